@@ -32,7 +32,7 @@ build: .venv/build.installed
 lock: $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--group build --group test --group lint --group bench --output-file $(LOCK)
+		--group build --group test --group lint --group docs --group bench --output-file $(LOCK)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
