@@ -6,6 +6,7 @@
 
 pub mod area;
 pub mod association;
+pub mod bivariate;
 pub mod calibration;
 pub mod compare;
 pub mod count;
@@ -16,6 +17,7 @@ mod error;
 pub mod estimate;
 pub mod input;
 pub mod machine;
+pub mod quadrature;
 pub mod random;
 pub mod resample;
 pub mod roots;
