@@ -44,13 +44,13 @@ def test_the_input_is_never_overwritten(tmp_path, monkeypatch, data, target):
 
 
 def test_a_failed_write_leaves_the_old_file(jungle, tmp_path, monkeypatch):
-    def fill_the_disk(path, text, encoding):
-        path.write_bytes(b"half")
+    def fill_the_disk(path, content):
+        path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
     target = tmp_path / "a.txt"
     target.write_text("old")
-    monkeypatch.setattr(Path, "write_text", fill_the_disk)
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
 
     with pytest.raises(rv.InputError, match="No space left"):
         jungle.save(target)

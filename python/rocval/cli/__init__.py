@@ -1,5 +1,28 @@
-"""The ``rocval`` command."""
+"""The ``rocval`` command.
 
-from rocval.cli.commands import main
+Each subcommand has a file, and imports what it needs as it runs, so that ``--help`` is quick.
+"""
+
+import click
+
+from rocval import _core
+from rocval.cli import demo, report
+from rocval.cli.failures import OneLineGroup
 
 __all__ = ["main"]
+
+
+@click.group("rocval", cls=OneLineGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(_core.VERSION, message="rocval %(version)s")
+def main() -> None:
+    """How well does a score predict an outcome?
+
+    \b
+    Examples:
+      rocval demo
+      rocval report cohort.csv --outcome reoffended --score total --cutoff 6
+    """
+
+
+main.add_command(demo.demo)
+main.add_command(report.report)

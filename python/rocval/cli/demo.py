@@ -1,8 +1,16 @@
-"""A simulated cohort, for a first look at the report."""
+"""``rocval demo``: a simulated cohort, for a first look at the report."""
+
+from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from rocval.report import Report, validate
+import click
+
+from rocval.cli import delivery
+
+if TYPE_CHECKING:
+    from rocval.report import Report
 
 _MODEL = (
     "These are not real people. Scores from 0 to 12 were drawn from a beta-binomial with shapes 2 "
@@ -14,7 +22,23 @@ _CONTROLS = (122, 231, 263, 252, 236, 213, 130, 91, 72, 31, 23, 2, 2)
 _CUTOFF = 6
 
 
+@click.command()
+@delivery.options
+def demo(format_: str | None, output: str | None) -> None:
+    """Report on a simulated cohort.
+
+    \b
+    Examples:
+      rocval demo
+      rocval demo --format json
+    """
+    format_ = delivery.settled_format(format_, output)
+    delivery.deliver(demo_report(), format_, output)
+
+
 def demo_report() -> Report:
+    from rocval.report import validate
+
     scores = range(len(_CASES))
     cohort = {
         "reoffended": ["yes"] * len(scores) + ["no"] * len(scores),

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rocval.report.model import Report
+    from rocval.report.model import ValidityReport
 
 _OF_OVERLAP = "Whether two intervals overlap is not a test of their difference."
 
 
-def of(report: Report) -> dict[str, str]:
+def of(report: ValidityReport) -> dict[str, str]:
     """Each topic that it leaves out, and why that matters."""
     options, is_timed = report.options, report.cohort.follow_up is not None
     is_plain = options.sample_weight is None and options.cluster is None

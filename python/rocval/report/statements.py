@@ -12,10 +12,10 @@ from rocval.report.parts import Choice, FollowUp, Rule
 from rocval.results import Estimate
 
 if TYPE_CHECKING:
-    from rocval.report.model import Report
+    from rocval.report.model import ValidityReport
 
 
-def facts(report: Report) -> Iterator[tuple[str, str]]:
+def facts(report: ValidityReport) -> Iterator[tuple[str, str]]:
     """Each fact about the sample and the rule, with its heading."""
     cohort, options = report.cohort, report.options
     if report.simulation:
@@ -43,7 +43,7 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
         yield "" if index else "Cut-off", _rule(report, rule)
 
 
-def risk(report: Report, name: str) -> str:
+def risk(report: ValidityReport, name: str) -> str:
     """What to call a stated risk."""
     return quoted(name) if name in report.options.risk else f"the norms of {quoted(name)}"
 
@@ -53,7 +53,7 @@ def p(value: float) -> str:
     return f"p = {shown}" if shown[0].isdigit() else f"p {shown}"
 
 
-def methods(report: Report) -> str:
+def methods(report: ValidityReport) -> str:
     design = [
         name
         for name, column in [
@@ -92,7 +92,7 @@ def methods(report: Report) -> str:
     return " ".join([*sentences, "Each method:"])
 
 
-def confidence(report: Report) -> str:
+def confidence(report: ValidityReport) -> str:
     return f"{100 * report.options.confidence_level:.12g}%"
 
 
@@ -104,19 +104,19 @@ def interval(name: str, estimate: Estimate) -> str:
     return f"{figure(name, estimate.low)} to {figure(name, estimate.high)}"
 
 
-def _with_interval(report: Report, name: str, estimate: Estimate) -> str:
+def _with_interval(report: ValidityReport, name: str, estimate: Estimate) -> str:
     level = "" if math.isnan(estimate.low) else f"{confidence(report)} interval "
     return f"{figure(name, estimate.value)} ({level}{interval(name, estimate)})"
 
 
-def _whether_aucs_differ(report: Report) -> Iterator[tuple[str, str]]:
+def _whether_aucs_differ(report: ValidityReport) -> Iterator[tuple[str, str]]:
     tests = report.comparisons if len(report.scores) == 2 else report.tests
     for test in tests:
         if test.name == "auc":
             yield "", f"Test that they are equal: {p(test.pvalue)}"
 
 
-def _data(report: Report) -> str:
+def _data(report: ValidityReport) -> str:
     cohort, count = report.cohort, report.options.count
     source = f" of {printable(cohort.source)}" if cohort.source else ""
     counted = f", with counts in {quoted(count)}" if count else ""
@@ -126,7 +126,7 @@ def _data(report: Report) -> str:
     return f"{plural(cohort.n_rows, 'row')}{source}{counted}; {dropped}"
 
 
-def _sample(report: Report) -> str:
+def _sample(report: ValidityReport) -> str:
     cohort = report.cohort
     size = f"{cohort.n:,} {'people' if cohort.n_clusters is None else 'observations'}"
     groups = [plural(cohort.n_cases, "case"), plural(cohort.n_controls, "control")]
@@ -140,7 +140,7 @@ def _sample(report: Report) -> str:
     return f"{size}: {classes}{effective}"
 
 
-def _event(report: Report) -> str:
+def _event(report: ValidityReport) -> str:
     cohort = report.cohort
     event = f"{quoted(cohort.outcome)} is {label(cohort.event)}"
     if cohort.follow_up is None:
@@ -149,7 +149,7 @@ def _event(report: Report) -> str:
     return f"{event}, by the horizon of {cohort.follow_up.horizon:,.12g}{unit}"
 
 
-def _follow_up(report: Report, follow_up: FollowUp) -> str:
+def _follow_up(report: ValidityReport, follow_up: FollowUp) -> str:
     options = report.options
     span = f"From {quoted(options.start)} to {quoted(options.end)}"
     if options.time is not None:
@@ -164,7 +164,7 @@ def _follow_up(report: Report, follow_up: FollowUp) -> str:
     return f"{said} Competing events by then: {follow_up.n_competing:,}; these people {role}."
 
 
-def _base_rate(report: Report) -> str:
+def _base_rate(report: ValidityReport) -> str:
     if report.options.prevalence is None:
         found = next(f for f in report.findings if f.name == "base_rate")
         said = _with_interval(report, found.name, found.estimate)
@@ -176,7 +176,7 @@ def _base_rate(report: Report) -> str:
     )
 
 
-def _rule(report: Report, rule: Rule) -> str:
+def _rule(report: ValidityReport, rule: Rule) -> str:
     means = f"High risk means {quoted(rule.score)} {'>=' if rule.direction == 'higher' else '<='}"
     if not rule.thresholds:
         why = "none was chosen" if rule.choice else "none was given"
@@ -187,7 +187,7 @@ def _rule(report: Report, rule: Rule) -> str:
     return f"{means} {cutoffs}" + (_choice(report, rule.choice) if rule.choice else "")
 
 
-def _choice(report: Report, choice: Choice) -> str:
+def _choice(report: ValidityReport, choice: Choice) -> str:
     tied = f" (one of {choice.n_tied:,} that tie)" if choice.n_tied > 1 else ""
     said = f", chosen on these data by {choice.criterion}{tied}."
     if choice.spread:

@@ -10,7 +10,7 @@ from rocval.report.analysis.request import Plan, Request
 if TYPE_CHECKING:
     from rocval.cutoffs.best import Criterion
     from rocval.inputs.options import Rng
-    from rocval.report.model import Report
+    from rocval.report.model import ValidityReport
     from rocval.survival import FollowUpOptions
 
 
@@ -34,7 +34,7 @@ def validate(
     n_resamples: int | None = None,
     rng: Rng = None,
     **given: Unpack[FollowUpOptions],
-) -> Report:
+) -> ValidityReport:
     """How well the score predicts the outcome: every indicator, its interval and its limitation.
 
     Parameters

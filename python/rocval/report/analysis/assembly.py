@@ -10,7 +10,7 @@ from rocval.report.analysis.binary import Binary
 from rocval.report.analysis.cautions import cautions
 from rocval.report.analysis.request import Plan
 from rocval.report.analysis.sheet import Sheet
-from rocval.report.model import Report
+from rocval.report.model import ValidityReport
 from rocval.statistics.area import direction_notes
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Study: TypeAlias = "Binary | Timed"
 
 
-def report(plan: Plan) -> Report:
+def report(plan: Plan) -> ValidityReport:
     study = _study(plan)
     reversals = [note for curve in study.curves for note in direction_notes(curve)]
     sheet = Sheet(plan.level, general=(*study.notes, *reversals))
@@ -48,7 +48,7 @@ def report(plan: Plan) -> Report:
         comparisons.of_timed(sheet, plan, study)
 
     cohort = describing.cohort(plan, study, base_rate.value, follow_up)
-    return Report(
+    return ValidityReport(
         scores=tuple(plan.scores),
         cohort=cohort,
         options=describing.options(plan, study, sheet.rules),

@@ -8,62 +8,64 @@ from typing import TYPE_CHECKING
 
 from rocval.errors import listed, quoted
 from rocval.report import statements
+from rocval.report.document import Block, Heading, Paragraph, Tabular
 from rocval.report.figures import difference, is_percentage, pvalue
 from rocval.report.parts import Comparison
-from rocval.report.text import cells, layout
+from rocval.report.sections import cells
 
 if TYPE_CHECKING:
-    from rocval.report.model import Report
+    from rocval.report.model import ValidityReport
 
 
-def differences(report: Report) -> Iterator[str]:
+def differences(report: ValidityReport) -> Iterator[Block]:
     if not report.comparisons:
         return
-    yield layout.heading("Do the scores differ?", "=")
+    yield Heading("Do the scores differ?")
     omnibus = [
         f"{cells.short_label(test.name)} {statements.p(test.pvalue)}"
         for test in report.tests
         if test.score is None
     ]
     if omnibus:
-        yield layout.paragraph(f"That all {len(report.scores)} are alike: {'; '.join(omnibus)}.")
+        yield Paragraph(f"That all {len(report.scores)} are alike: {'; '.join(omnibus)}.")
     is_adjusted = bool(omnibus)
-    header = ["", "Difference", cells.interval_title(report), "p", "Holm's p" * is_adjusted]
+    header = ["", "Difference", cells.interval_title(report), "p", "Holm's p"]
+    width = len(header) - (not is_adjusted)
     for first, second in dict.fromkeys((c.first, c.second) for c in report.comparisons):
         pair = [c for c in report.comparisons if (c.first, c.second) == (first, second)]
-        title = layout.paragraph(f"{quoted(first)} minus {quoted(second)}")
-        rows = [_row(comparison, is_adjusted) for comparison in pair]
-        yield "\n".join([title, layout.table([header, *rows], "<><>>")])
+        title = f"{quoted(first)} minus {quoted(second)}"
+        rows = [_row(comparison) for comparison in pair]
+        yield Tabular(header[:width], [row[:width] for row in rows], "<><>>"[:width], title)
     if len(report.scores) > 2:
         holm = "Holm's p allows for the number of pairs; the intervals do not."
-        yield layout.paragraph(holm if is_adjusted else "Nothing allows for the number of pairs.")
+        yield Paragraph(holm if is_adjusted else "Nothing allows for the number of pairs.")
 
 
-def _row(comparison: Comparison, is_adjusted: bool) -> list[str]:
+def _row(comparison: Comparison) -> list[str]:
     name, estimate = comparison.name, comparison.estimate
     title = cells.short_label(name) + (", in points" if is_percentage(name) else "")
     span = f"{difference(name, estimate.low)} to {difference(name, estimate.high)}"
     return [
-        *(title.ljust(22), difference(name, estimate.value)),
+        *(title, difference(name, estimate.value)),
         "" if math.isnan(estimate.low) else span,
         pvalue(comparison.pvalue),
-        pvalue(comparison.adjusted_pvalue) if is_adjusted else "",
+        pvalue(comparison.adjusted_pvalue),
     ]
 
 
-def added_value(report: Report) -> Iterator[str]:
+def added_value(report: ValidityReport) -> Iterator[Block]:
     if not report.added_value:
         return
-    yield layout.heading("What does a score add?", "=")
+    yield Heading("What does a score add?")
     for addition in report.added_value:
         beyond = listed(map(quoted, addition.beyond), most=20)
         title = f"{quoted(addition.score)} beyond {beyond}: {statements.p(addition.pvalue)}"
         rows = [
-            ["  Odds ratio, a point", cells.bracketed("odds_ratio", addition.per_point)],
-            ["  Odds ratio, an SD", cells.bracketed("odds_ratio", addition.per_sd)],
+            ["Odds ratio, a point", cells.bracketed("odds_ratio", addition.per_point)],
+            ["Odds ratio, an SD", cells.bracketed("odds_ratio", addition.per_sd)],
         ]
-        yield "\n".join([layout.paragraph(title), layout.table(rows, "<<")])
-    yield layout.paragraph(
+        yield Tabular(["", f"Estimate ({cells.interval_title(report)})"], rows, "<<", title)
+    yield Paragraph(
         "Each test compares logistic regressions with and without the score; comparing their AUCs "
         "would have almost no power. A small p does not show that the gain matters in practice."
     )

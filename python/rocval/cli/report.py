@@ -1,39 +1,14 @@
-"""The subcommands. Each imports what it needs as it runs, so that ``--help`` is quick."""
+"""``rocval report``."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from rocval import _core
-from rocval.cli import flags
-from rocval.cli.failures import OneLineGroup
+from rocval.cli import delivery, flags
 from rocval.cli.flags import once, repeated
-from rocval.errors import InputError, option
-
-if TYPE_CHECKING:
-    from rocval.report import Report
-
-_format = once(
-    "--format", "format_", type=click.Choice(["text", "json"]), help="The default is text."
-)
-_output = once("-o", "--output", metavar="PATH", help="Save as a .txt or .json file.")
 
 
-@click.group("rocval", cls=OneLineGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(_core.VERSION, message="rocval %(version)s")
-def main() -> None:
-    """How well does a score predict an outcome?
-
-    \b
-    Examples:
-      rocval demo
-      rocval report cohort.csv --outcome reoffended --score total --cutoff 6
-    """
-
-
-@main.command()
+@click.command()
 @click.argument("files", metavar="FILE", nargs=-1, required=True)
 @once("--outcome", metavar="COL", required=True, help="The column of what happened.")
 @repeated("--score", metavar="COL", required=True, help="What predicts it. Repeat to compare.")
@@ -94,8 +69,7 @@ def main() -> None:
 @once("--seed", "rng", metavar="N", type=click.IntRange(0, 2**64 - 1), help="The default is 0.")
 @once("--encoding", metavar="NAME", help="Unless it is UTF-8, UTF-16 or Windows-1252.")
 @once("--decimal", metavar="MARK", help="'.' or ',', for numbers such as 1,234.")
-@_format
-@_output
+@delivery.options
 def report(
     files: tuple[str, ...],
     outcome: str,
@@ -132,46 +106,9 @@ def report(
         raise click.UsageError(
             f"Got {len(files)} arguments for FILE. Put a pattern, or a name with spaces, in quotes."
         )
-    format_ = _settled_format(format_, output)
+    format_ = delivery.settled_format(format_, output)
     data = File(files[0], encoding=encoding, decimal=decimal)
     keywords = flags.keywords(typed, score, drop_missing, decimal)
     if "norms" in keywords:
         keywords["norms"] = File(keywords["norms"], encoding=encoding, decimal=decimal)
-    _deliver(validate(outcome, list(score), data=data, **keywords), format_, output)
-
-
-@main.command()
-@_format
-@_output
-def demo(format_: str | None, output: str | None) -> None:
-    """Report on a simulated cohort.
-
-    \b
-    Examples:
-      rocval demo
-      rocval demo --format json
-    """
-    from rocval.cli.demo import demo_report
-
-    _deliver(demo_report(), _settled_format(format_, output), output)
-
-
-def _settled_format(format_: str | None, output: str | None) -> str:
-    from rocval.report.saving import format_of
-
-    if output is None:
-        return format_ or "text"
-    implied = format_of(output)
-    if format_ not in (None, implied):
-        raise InputError(
-            f"{option('format', format_)} contradicts {option('output', output)}, "
-            "whose ending sets the format. Change one of them."
-        )
-    return implied
-
-
-def _deliver(result: Report, format_: str, output: str | None) -> None:
-    if output is None:
-        click.echo(result._render(format_), nl=False)
-    else:
-        result.save(output)
+    delivery.deliver(validate(outcome, list(score), data=data, **keywords), format_, output)

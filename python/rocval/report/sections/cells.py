@@ -10,7 +10,7 @@ from rocval.report.figures import figure, label, printable
 from rocval.report.parts import NO_METHOD, Finding
 
 if TYPE_CHECKING:
-    from rocval.report.model import Report
+    from rocval.report.model import ValidityReport
     from rocval.results import Estimate
 
 
@@ -54,11 +54,11 @@ def short_label(name: str) -> str:
     return guide.ENTRIES[name].label.removesuffix(")").rpartition("(")[2]
 
 
-def unit(report: Report) -> str:
+def unit(report: ValidityReport) -> str:
     if report.options.sample_weight is not None:
         return "Sums of weights"
     return "People" if report.n_clusters is None else "Observations"
 
 
-def interval_title(report: Report) -> str:
+def interval_title(report: ValidityReport) -> str:
     return f"{statements.confidence(report)} interval"

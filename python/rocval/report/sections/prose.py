@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING
 
 from rocval.errors import listed, quoted
 from rocval.report import guide, statements
+from rocval.report.document import Block, Bullets, Heading, Paragraph, Terms
 from rocval.report.figures import label
 from rocval.report.guide import ENTRIES
 from rocval.report.parts import NO_METHOD, Finding, Significance
-from rocval.report.text import cells, layout
+from rocval.report.sections import cells
 from rocval.statistics.naming import AVERAGES
 
 if TYPE_CHECKING:
-    from rocval.report.model import Report
+    from rocval.report.model import ValidityReport
 
 
-def notes(report: Report) -> Iterator[str]:
+def notes(report: ValidityReport) -> Iterator[Block]:
     names = dict.fromkeys(found.score for found in report.findings)
     said = [
         f"{quoted(name)}. {note}" if len(names) > 1 else note
@@ -28,11 +29,11 @@ def notes(report: Report) -> Iterator[str]:
     ]
     said += dict.fromkeys(_other_notes(report))
     if said:
-        yield layout.heading("Notes")
-        yield layout.bullets(said)
+        yield Heading("Notes")
+        yield Bullets(said)
 
 
-def _notes_on(report: Report, score: str) -> list[str]:
+def _notes_on(report: ValidityReport, score: str) -> list[str]:
     """Each note once, with the indicators and the cut-offs that it is about."""
     about = defaultdict(list)
     for found in report.findings:
@@ -49,7 +50,7 @@ def _notes_on(report: Report, score: str) -> list[str]:
     return [*general, *(at + " ".join(notes) for at, notes in notes_at.items())]
 
 
-def _other_notes(report: Report) -> Iterator[str]:
+def _other_notes(report: ValidityReport) -> Iterator[str]:
     about = defaultdict(list)
     for test in report.tests:
         for note in test.notes:
@@ -73,22 +74,21 @@ def _other_notes(report: Report) -> Iterator[str]:
         yield report.skipped
 
 
-def limitations(report: Report) -> Iterator[str]:
+def limitations(report: ValidityReport) -> Iterator[Block]:
     shown = {found.name for found in report.findings}
-    yield layout.heading("What each indicator says, and what it does not")
-    yield layout.paragraph(guide.LAYOUT)
+    yield Heading("What each indicator says, and what it does not")
+    yield Paragraph(guide.LAYOUT)
     entries = [entry for name, entry in ENTRIES.items() if name in shown]
     for limitation, family in groupby(entries, key=lambda entry: entry.limitation):
-        lines = []
+        terms = []
         for entry in family:
             findings = [found for found in report.findings if found.name == entry.name]
             value = f": {cells.value(findings[0])}" if len(findings) == 1 else ""
-            lines.append(layout.paragraph(entry.label + value))
-            lines.append(layout.paragraph(entry.meaning, 2 * layout.INDENT))
-        yield "\n".join([*lines, layout.paragraph(f"Limitation: {limitation}", 2 * layout.INDENT)])
+            terms.append((entry.label + value, entry.meaning))
+        yield Terms(terms, f"Limitation: {limitation}")
 
 
-def methods(report: Report) -> Iterator[str]:
+def methods(report: ValidityReport) -> Iterator[Block]:
     used_for = defaultdict(list)
     for found in report.findings:
         used_for[found.estimate.method].append(cells.short_label(found.name))
@@ -102,14 +102,14 @@ def methods(report: Report) -> Iterator[str]:
     for move in report.reclassification:
         used_for[move.total.method].append(guide.MOVES[move.name])
     used_for.pop(NO_METHOD, None)
-    yield layout.heading("Methods")
-    yield layout.paragraph(statements.methods(report))
-    yield layout.bullets(f"{_joined(names)}: {method}." for method, names in used_for.items())
+    yield Heading("Methods")
+    yield Paragraph(statements.methods(report))
+    yield Bullets([f"{_joined(names)}: {method}." for method, names in used_for.items()])
 
 
-def not_shown(report: Report) -> Iterator[str]:
-    yield layout.heading("What this report does not show")
-    yield layout.bullets(f"{topic}. {why}" for topic, why in report.not_shown.items())
+def not_shown(report: ValidityReport) -> Iterator[Block]:
+    yield Heading("What this report does not show")
+    yield Bullets([f"{topic}. {why}" for topic, why in report.not_shown.items()])
 
 
 def _test_label(test: Significance) -> str:

@@ -8,23 +8,24 @@ from typing import TYPE_CHECKING, Any
 
 from rocval.errors import listed
 from rocval.report import guide, statements
+from rocval.report.document import Block, Heading, Paragraph, Tabular
 from rocval.report.figures import amount, figure, percent, pvalue
 from rocval.report.parts import Bins, Finding
-from rocval.report.text import cells, layout
+from rocval.report.sections import cells
 
 if TYPE_CHECKING:
-    from rocval.report.model import Report
+    from rocval.report.model import ValidityReport
 
 
-def calibration(report: Report) -> Iterator[str]:
+def calibration(report: ValidityReport) -> Iterator[Block]:
     for bins in report.calibration_bins:
         title = f"Did the stated risks come true? From {statements.risk(report, bins.score)}"
-        yield layout.heading(title, "=")
+        yield Heading(title)
         own = [f for f in report.findings if f.score == bins.score and f.name in guide.RISK_ENTRIES]
         leading = [found for found in own if "expected" in found.name]
         yield _estimates(report, leading)
         yield _bins(report, bins)
-        yield layout.paragraph(
+        yield Paragraph(
             f"The observed rate is {percent(report.cohort.base_rate)}; the high side is the people "
             "whose stated risk is at least that. Below 1, O/E shows risks that are too high. "
             f"Brackets hold {cells.interval_title(report)}s."
@@ -32,27 +33,28 @@ def calibration(report: Report) -> Iterator[str]:
         yield _estimates(report, [found for found in own if found not in leading])
         for test in report.tests:
             if (test.name, test.score) == ("calibration", bins.score):
-                yield layout.paragraph(
+                yield Paragraph(
                     "Test that calibration in the large is 0 and the slope 1: "
                     f"{statements.p(test.pvalue)}. It sees only straight-line faults."
                 )
 
 
-def _estimates(report: Report, findings: list[Finding]) -> str:
+def _estimates(report: ValidityReport, findings: list[Finding]) -> Tabular:
     tests = {(test.name, test.score): test for test in report.tests}
     rows = []
     for found in findings:
-        title, tested = guide.ENTRIES[found.name].label.ljust(26), ["", ""]
+        title, tested = guide.ENTRIES[found.name].label, ["", ""]
         if test := tests.get((found.name, found.score)):
             by_chance = "" if math.isnan(test.null_value) else figure(found.name, test.null_value)
             tested = [by_chance, pvalue(test.pvalue)]
         rows.append([title, cells.value(found), cells.interval(found), *tested])
-    header = ["", "Estimate", cells.interval_title(report)]
-    header += [name * any(row[i] for row in rows) for i, name in [(3, "By chance"), (4, "p")]]
-    return layout.table([header, *rows], "<><>>")
+    header = ["", "Estimate", cells.interval_title(report), "By chance", "p"]
+    used = [i for i in range(len(header)) if i < 3 or any(row[i] for row in rows)]
+    header, *rows = ([row[i] for i in used] for row in (header, *rows))
+    return Tabular(header, rows, "<><>>"[: len(used)])
 
 
-def _bins(report: Report, bins: Bins) -> str:
+def _bins(report: ValidityReport, bins: Bins) -> Tabular:
     is_timed, is_weighted = report.cohort.follow_up, report.options.sample_weight is not None
     header = [
         *(
@@ -70,7 +72,7 @@ def _bins(report: Report, bins: Bins) -> str:
         ]
         for row in bins.rows()
     ]
-    return layout.table([header, *rows], ">>>>><<")
+    return Tabular(header, rows, ">>>>><<")
 
 
 def _expected(cases: float) -> str:
@@ -83,10 +85,10 @@ def _range(row: dict[str, Any], by_score: bool) -> str:
     return cells.short(" to ".join(dict.fromkeys(map(str, (row["lowest"], row["highest"])))))
 
 
-def reclassification(report: Report) -> Iterator[str]:
+def reclassification(report: ValidityReport) -> Iterator[Block]:
     if not report.reclassification:
         return
-    yield layout.heading("Reclassification", "=")
+    yield Heading("Reclassification")
     for old, new in dict.fromkeys((move.old, move.new) for move in report.reclassification):
         title = f"From {statements.risk(report, old)} to {statements.risk(report, new)}"
         rows = [
@@ -97,8 +99,7 @@ def reclassification(report: Report) -> Iterator[str]:
             for move in report.reclassification
             if move.new == new
         ]
-        table = layout.table([["", "Cases", "Controls", "Sum"], *rows], "<<<<")
-        yield "\n".join([layout.paragraph(title), table])
+        yield Tabular(["", "Cases", "Controls", "Sum"], rows, "<<<<", title)
     edges = report.options.risk_thresholds
     categories = f"Categories begin at risks of {listed(map(percent, edges))}. " if edges else ""
-    yield layout.paragraph(categories + guide.RECLASSIFICATION)
+    yield Paragraph(categories + guide.RECLASSIFICATION)

@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING
 
 from rocval.errors import quoted
 from rocval.report import guide, statements
+from rocval.report.document import Block, Heading, Paragraph, Tabular
 from rocval.report.figures import amount, figure, label, percent
 from rocval.report.guide import FACETS, FOCUSES, GRID
 from rocval.report.parts import Bins, Finding, Rule, Split
-from rocval.report.text import cells, layout
+from rocval.report.sections import cells
 
 if TYPE_CHECKING:
-    from rocval.report.model import Report
+    from rocval.report.model import ValidityReport
 
 
-def summaries(report: Report) -> Iterator[str]:
+def summaries(report: ValidityReport) -> Iterator[Block]:
     for rule in report.rules:
         if len(report.rules) > 1:
-            yield layout.heading(f"The score {quoted(rule.score)}", "=")
+            yield Heading(f"The score {quoted(rule.score)}")
         findings, has_one = _findings(report, rule), len(rule.thresholds) == 1
         if has_one:
             yield _two_by_two(report, rule, _splits(report, rule)[0])
@@ -30,43 +31,43 @@ def summaries(report: Report) -> Iterator[str]:
         yield from _against_chance(report, rule)
 
 
-def surveys(report: Report) -> Iterator[str]:
+def surveys(report: ValidityReport) -> Iterator[Block]:
     """The long tables of scores that have several cut-offs."""
     for rule in report.rules:
         if len(rule.thresholds) == 1:
             continue
-        yield layout.heading(f"{quoted(rule.score)} at each cut-off", "=")
+        yield Heading(f"{quoted(rule.score)} at each cut-off")
         if rule.note:
-            yield layout.paragraph(rule.note)
+            yield Paragraph(rule.note)
         if splits := _splits(report, rule):
             yield from _across_cutoffs(report, splits, _findings(report, rule))
 
 
-def _findings(report: Report, rule: Rule) -> list[Finding]:
+def _findings(report: ValidityReport, rule: Rule) -> list[Finding]:
     return [found for found in report.findings if found.score == rule.score]
 
 
-def _splits(report: Report, rule: Rule) -> list[Split]:
+def _splits(report: ValidityReport, rule: Rule) -> list[Split]:
     return [split for split in report.splits if split.score == rule.score]
 
 
-def _unit(report: Report, rule: Rule | None = None) -> str:
+def _unit(report: ValidityReport, rule: Rule | None = None) -> str:
     if rule and rule.choice and rule.choice.corrected:
         return "To expect"
     follow_up = report.cohort.follow_up
     return "Weighted for censoring" if follow_up and follow_up.n_censored else cells.unit(report)
 
 
-def _two_by_two(report: Report, rule: Rule, split: Split) -> str:
+def _two_by_two(report: ValidityReport, rule: Rule, split: Split, caption: str = "") -> Tabular:
     rows = [
         [_unit(report, rule), "Cases", "Controls", "All"],
         ["Rated high risk", *map(amount, (split.tp, split.fp, split.high_risk))],
         ["Rated low risk", *map(amount, (split.fn, split.tn, split.low_risk))],
     ]
-    return layout.table(rows, "<>>>")
+    return Tabular(rows[0], rows[1:], "<>>>", caption)
 
 
-def _risk_bins(report: Report, rule: Rule, bins: Bins) -> Iterator[str]:
+def _risk_bins(report: ValidityReport, rule: Rule, bins: Bins) -> Iterator[Block]:
     header = ["Bin", cells.unit(report), "Cases", "Rate", "Likelihood ratio"]
     rows = [
         [
@@ -75,36 +76,31 @@ def _risk_bins(report: Report, rule: Rule, bins: Bins) -> Iterator[str]:
         ]
         for row in bins.rows()
     ]
-    yield layout.heading("Risk bins")
-    yield layout.table([header, *rows], "<>><<")
+    yield Heading("Risk bins", 2)
+    yield Tabular(header, rows, "<>><<")
     splits = _splits(report, rule)
     for middle, split in [("high", splits[0]), ("low", splits[-1])]:
         title = f"With the middle as {middle} risk (cut-off {label(split.threshold)}):"
-        yield "\n".join([layout.paragraph(title), _two_by_two(report, rule, split)])
-    yield layout.paragraph(
+        yield _two_by_two(report, rule, split, title)
+    yield Paragraph(
         f"Brackets hold {cells.interval_title(report)}s. The indicators of both foldings are "
         "among those at each cut-off, below."
     )
 
 
-def _grid(report: Report, findings: list[Finding]) -> Iterator[str]:
-    # One table for both facets, so that their columns line up.
+def _grid(report: ValidityReport, findings: list[Finding]) -> Iterator[Block]:
     header = ["", "", "Estimate", cells.interval_title(report)]
-    rows: list[list[str]] = []
-    titles = {}
     for facet, title in FACETS.items():
-        titles[len(rows)] = title
-        rows.append(header)
-        for focus, group in FOCUSES.items():
-            for index, found in enumerate(_cell(findings, facet, focus)):
-                numbers = cells.value(found), cells.interval(found)
-                rows.append(["" if index else group, GRID[found.name].label, *numbers])
-    lines = layout.columns(rows, "<<><")
-    for first, end in zip(titles, [*list(titles)[1:], None], strict=True):
-        yield "\n".join([layout.heading(titles[first]), *lines[first:end]])
+        rows = [
+            ["" if index else group, GRID[f.name].label, cells.value(f), cells.interval(f)]
+            for focus, group in FOCUSES.items()
+            for index, f in enumerate(_cell(findings, facet, focus))
+        ]
+        yield Heading(title, 2)
+        yield Tabular(header, rows, "<<><")
 
 
-def _against_chance(report: Report, rule: Rule) -> Iterator[str]:
+def _against_chance(report: ValidityReport, rule: Rule) -> Iterator[Block]:
     tests = {test.name: test for test in report.tests if test.score == rule.score}
     said = [
         f"{GRID[name].label}: {figure(name, test.null_value)} by chance alone, "
@@ -117,10 +113,12 @@ def _against_chance(report: Report, rule: Rule) -> Iterator[str]:
     if rule is report.rules[0] and report.cohort.follow_up is None:
         said.append(guide.CONSTRUCTION)
     if said:
-        yield "\n".join(map(layout.paragraph, said))
+        yield Paragraph(" ".join(said), is_note=True)
 
 
-def _across_cutoffs(report: Report, splits: list[Split], findings: list[Finding]) -> Iterator[str]:
+def _across_cutoffs(
+    report: ValidityReport, splits: list[Split], findings: list[Finding]
+) -> Iterator[Block]:
     header = ["Cut-off", "Rated high risk", "TP", "FP", "FN", "TN"]
     rows = [
         [
@@ -129,15 +127,15 @@ def _across_cutoffs(report: Report, splits: list[Split], findings: list[Finding]
         ]
         for s in splits
     ]
-    yield layout.heading(_unit(report))
-    yield layout.table([header, *rows], ">" * len(header))
-    yield layout.paragraph(
+    yield Heading(_unit(report), 2)
+    yield Tabular(header, rows, ">" * len(header))
+    yield Paragraph(
         "TP and FP are the cases and controls rated high risk; FN and TN, those rated low risk. "
         f"Below, each estimate has its {cells.interval_title(report)} in brackets."
     )
     at_cutoffs = [found for found in findings if found.threshold is not None]
     for facet, title in FACETS.items():
-        yield layout.heading(title)
+        yield Heading(title, 2)
         for focus, group in FOCUSES.items():
             in_cell = _cell(at_cutoffs, facet, focus)
             corrected = [found for found in in_cell if found.name in guide.DOR_CORRECTIONS]
@@ -146,18 +144,17 @@ def _across_cutoffs(report: Report, splits: list[Split], findings: list[Finding]
                 yield _by_cutoff("Empty cell", corrected)
 
 
-def _by_cutoff(title: str, findings: list[Finding]) -> str:
+def _by_cutoff(title: str, findings: list[Finding]) -> Tabular:
     """A row for each cut-off, and a column for each indicator."""
     stubs = [cells.stub(threshold) for threshold in dict.fromkeys(f.threshold for f in findings)]
-    # The least widths line the tables up with each other.
-    first = [title.ljust(max(15, *map(len, stubs))), *stubs]
     others = []
     for name, of_one in groupby(findings, key=lambda found: found.name):
         pairs = [(cells.value(found), cells.interval(found)) for found in of_one]
         width = max((len(value) for value, span in pairs if span), default=1)
         column = [f"{value:>{width}}" + (f" ({span})" if span else "") for value, span in pairs]
-        others.append([f"{GRID[name].label:33}", *column])
-    return layout.side_by_side(first, others)
+        others.append([GRID[name].label, *column])
+    header, *rows = zip([title, *stubs], *others, strict=True)
+    return Tabular(header, rows, ">" + "<" * len(others))
 
 
 def _cell(findings: Iterable[Finding], facet: str, focus: str) -> list[Finding]:

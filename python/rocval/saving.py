@@ -1,4 +1,4 @@
-"""Writing a report to a file."""
+"""Writing a file, whole or not at all."""
 
 import os
 import shutil
@@ -6,33 +6,26 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rocval.errors import InputError, listed, quoted
+from rocval.errors import InputError, quoted
 from rocval.inputs.files.paths import shown
 
-_FORMAT_OF = {".txt": "text", ".json": "json"}
 
-
-def format_of(path: str | os.PathLike[str]) -> str:
+def checked_path(path: str | os.PathLike[str]) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
-        raise InputError(f"{quoted(path)} is not a path. Give one such as 'report.txt'.")
-    suffix = Path(path).suffix.lower()
-    if suffix not in _FORMAT_OF:
-        raise InputError(
-            f"cannot save a report as {shown(path)}. "
-            f"Give a name that ends in {listed(_FORMAT_OF, last='or')}."
-        )
-    return _FORMAT_OF[suffix]
+        raise InputError(f"{quoted(path)} is not a path. Give the name of a file to write.")
+    return Path(path)
 
 
-def write(content: str, path: str | os.PathLike[str], keep: Iterable[Path]) -> None:
+def write(content: bytes, path: str | os.PathLike[str], keep: Iterable[Path] = ()) -> None:
     """Replaces the file in one step, unless it is one of those to ``keep``."""
+    checked_path(path)
     target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111, as in find_files
     try:
         if target.exists():
             _require_replaceable(target, path, keep)
         with TemporaryDirectory(dir=target.parent, prefix=".rocval-") as folder:
             draft = Path(folder, target.name)
-            draft.write_text(content, encoding="utf-8")
+            draft.write_bytes(content)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

@@ -1,0 +1,47 @@
+"""Where a subcommand's report goes, and in which format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from rocval.cli.flags import once
+from rocval.errors import InputError, option
+
+if TYPE_CHECKING:
+    from rocval.report import Report
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def options(command: _Command) -> _Command:
+    """Gives the command the arguments ``format_`` and ``output``."""
+    formats = click.Choice(["text", "json"])
+    output = once("-o", "--output", metavar="PATH", help="Save as a .txt or .json file.")
+    return once("--format", "format_", type=formats, help="The default is text.")(output(command))
+
+
+def settled_format(format_: str | None, output: str | None) -> str:
+    """Asked before the analysis, so that a slip in a name does not waste it."""
+    from rocval.report import formats
+
+    if output is None:
+        return format_ or "text"
+    implied = formats.of_path(output)
+    if format_ not in (None, implied):
+        raise InputError(
+            f"{option('format', format_)} contradicts {option('output', output)}, "
+            "whose ending sets the format. Change one of them."
+        )
+    return implied
+
+
+def deliver(report: Report, format_: str, output: str | None) -> None:
+    from rocval.report import formats
+
+    if output is None:
+        click.echo(formats.rendered(report, format_), nl=False)
+    else:
+        report.save(output)
