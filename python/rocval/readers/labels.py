@@ -1,0 +1,68 @@
+"""Modalities, readers, cases and lesions as codes, in an order that the rows' does not affect."""
+
+import re
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocval.inputs.column import Column
+
+Codes: TypeAlias = NDArray[np.uint32]
+
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_DIGITS = re.compile(r"([0-9]+)")
+
+
+class Factor(NamedTuple):
+    labels: tuple[Any, ...]
+    codes: Codes
+    """Each row's index among the labels."""
+
+    def label(self, row: int) -> Any:
+        return self.labels[self.codes[row]]
+
+
+def constant(n_rows: int) -> Factor:
+    """What stands for a column that the study does without."""
+    return Factor((1,), np.zeros(n_rows, np.uint32))
+
+
+def factor(column: Column) -> Factor:
+    """The labels in use: an ordered categorical's in its order, others with 2 before 10."""
+    values, codes = _distinct(column.values)
+    if column.categories is None:
+        labels = values.tolist()
+        return Factor(tuple(map(plain, labels) if values.dtype.kind == "f" else labels), codes)
+    spelt = [plain(label) for label in column.categories[values].tolist()]
+    labels = list(dict.fromkeys(spelt))
+    if not column.ordered:
+        labels.sort(key=None if all(type(label) is int for label in labels) else _natural)
+    code_of = {label: code for code, label in enumerate(labels)}
+    return Factor(tuple(labels), np.array([code_of[label] for label in spelt], np.uint32)[codes])
+
+
+def plain(label: Any) -> Any:
+    """The one form of a label, wherever it was stored: 7, 7.0 and " 7" are 7. "07" is not."""
+    if isinstance(label, str):
+        text = label.strip()
+        return int(text) if _WHOLE.fullmatch(text) else text
+    return int(label) if isinstance(label, float) and label.is_integer() else label
+
+
+def _natural(label: object) -> tuple[list[tuple[int, str]], str]:
+    parts = _DIGITS.split(str(label).casefold())
+    # Digits are compared by length first: as numbers, but with no limit on their size.
+    key = [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
+    return key, repr(label)
+
+
+def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
+    whole = values.dtype.kind in "iu" and len(values)
+    if whole and values.min() >= 0 and values.max() < 4 * len(values) + 256:
+        # Ids are mostly small numbers, which need no sort.
+        seen = np.zeros(int(values.max()) + 1, np.uint32)
+        seen[values] = 1
+        return seen.nonzero()[0], (seen.cumsum(dtype=np.uint32) - np.uint32(1)).take(values)
+    distinct, codes = np.unique(values, return_inverse=True)
+    return distinct, codes.astype(np.uint32)

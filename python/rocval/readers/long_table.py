@@ -1,0 +1,125 @@
+"""A rating or LROC study from a table with a row for each reading."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rocval.errors import InputError, option, quoted
+from rocval.inputs import outcome
+from rocval.inputs.column import Column
+from rocval.inputs.labels import as_labels, fold
+from rocval.readers import columns as table
+from rocval.readers.columns import Columns
+from rocval.readers.labels import Factor, constant, factor
+from rocval.readers.options import StudyOptions, check
+from rocval.readers.parts import Flags, Readings
+from rocval.readers.ratings import oriented
+
+NEEDED = ("reader", "case", "truth", "rating")
+OPTIONAL = ("modality", "occasion", "group", "localized")
+
+_FOUND = {1: True, "yes": True, 0: False, "no": False}
+
+
+def from_data(data: Any, given: StudyOptions) -> dict[str, Any]:
+    check(given, StudyOptions.__optional_keys__)
+    return from_columns(table.from_frame(data, NEEDED, OPTIONAL, given), given)
+
+
+def from_columns(columns: Columns, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of the study."""
+    if "localized" in columns:
+        columns = {**columns, "localized": _excused(columns, given.get("pos_label"))}
+    columns, n_dropped = table.complete(columns, given)
+    n_rows = len(columns["case"])
+    if not n_rows:
+        raise InputError("The study has no readings. Give a row for each rating of a case.")
+    factors = {
+        role: factor(columns[role]) if role in columns else constant(n_rows)
+        for role in ("modality", "reader", "occasion", "case")
+    }
+    modality, reader, occasion, case = factors.values()
+    diseased = outcome.cases(columns["truth"], given.get("pos_label"))
+    truth = table.one_for_each(
+        case, diseased, ("normal", "diseased"), columns["truth"], ("case", "truth")
+    )
+    order, repeat = table.in_order(table.combined(factors.values()))
+    if repeat is not None:
+        raise InputError(_repeated(factors, columns, *repeat))
+    ratings, scale = oriented(
+        columns["rating"], given.get("direction", "higher"), given.get("levels")
+    )
+    localized = _localized(columns["localized"], diseased) if "localized" in columns else None
+    group = factor(columns["group"]) if "group" in columns else None
+    return {
+        "modalities": modality.labels,
+        "readers": reader.labels,
+        "cases": case.labels,
+        "occasions": occasion.labels,
+        "groups": () if group is None else group.labels,
+        "truth": truth,
+        "reader_group": None if group is None else table.groups_of(reader, group, columns["group"]),
+        "readings": Readings(
+            modality.codes[order],
+            reader.codes[order],
+            occasion.codes[order],
+            case.codes[order],
+            ratings[order],
+            None if localized is None else localized[order],
+        ),
+        "n_dropped": n_dropped,
+        "notes": table.dropped(n_dropped),
+        "_scale": scale,
+    }
+
+
+def _repeated(factors: dict[str, Factor], columns: Columns, one: int, other: int) -> str:
+    def label(role: str) -> str:
+        return quoted(factors[role].label(one))
+
+    place = columns["rating"].place
+    setting = f" under modality {label('modality')}" if "modality" in columns else ""
+    remedy = f"If these are repeat readings, number them in a column named by {option('occasion')}"
+    if "occasion" in columns:
+        setting += f" on occasion {label('occasion')}"
+        remedy = "Give each reading an occasion of its own"
+    elif "modality" not in columns:
+        remedy += f"; if they are modalities, name their column with {option('modality')}"
+    return (
+        f"Reader {label('reader')} rates case {label('case')} twice{setting}, at {place(one)} and "
+        f"at {place(other)}. {remedy}."
+    )
+
+
+def _excused(columns: Columns, pos_label: object) -> Column:
+    """A normal case has nothing to localise, so its empty cell is no missing value."""
+    column, truth = columns["localized"], columns["truth"]
+    empty, unknown = column.missing(), truth.missing()
+    if empty is None:
+        return column
+    known = np.arange(len(truth)) if unknown is None else np.flatnonzero(~unknown)
+    diseased = np.zeros(len(truth), bool)
+    diseased[known] = outcome.cases(truth.take(known), pos_label)
+    values, categories = np.where(empty, 0, column.values), column.categories
+    if categories is not None:
+        values[empty] = len(categories)
+        categories = np.append(categories, 0)
+    return replace(column, values=values, categories=categories, absent=empty & diseased)
+
+
+def _localized(column: Column, diseased: Flags) -> Flags:
+    rows = np.flatnonzero(diseased)
+    column = column.take(rows)
+    labels, codes = as_labels(column)
+    meanings = np.array([_FOUND.get(fold(label), -1) for label in labels], np.int8)[codes]  # type: ignore[call-overload]
+    if (meanings < 0).any():
+        row = int(meanings.argmin())
+        raise InputError(
+            f"{column.name} has {quoted(labels[codes[row]])} at {column.place(row)}. Give 1 or yes "
+            "where the reader found the disease, and 0 or no elsewhere."
+        )
+    localized = np.zeros(len(diseased), bool)
+    localized[rows] = meanings
+    return localized
