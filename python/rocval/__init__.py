@@ -17,7 +17,7 @@ from rocval.statistics.area import auc, auc_covariance, auc_intervals
 from rocval.statistics.confusion import ConfusionTable
 
 if TYPE_CHECKING:
-    from rocval import convert, simulate, survival
+    from rocval import convert, plot, simulate, survival
     from rocval.association import (
         compare_correlations,
         compare_reported_correlations,
@@ -58,6 +58,7 @@ __all__ = [
     "net_benefit",
     "odds_ratio",
     "permutation_test",
+    "plot",
     "point_biserial",
     "reclassification",
     "roc",
@@ -83,6 +84,7 @@ _MODULE_OF = {
     "compare_strata": "rocval.tools",
     "survival": "rocval.survival",
     "simulate": "rocval.simulate",
+    "plot": "rocval.plot",
     "Report": "rocval.report",
     "validate": "rocval.report",
 }

@@ -36,3 +36,9 @@ def cuts_at_shares(
 
 def isotonic_steps(curve: Counts, prevalence: float | None) -> list[tuple[int, float, float]]:
     """Each step's first level, the share of everyone below it, and its rate."""
+
+def merged(curve: Counts, cuts: list[int]) -> Counts:
+    """The levels from each rising cut to the next as one, under its least risky score."""
+
+def visible_cuts(curve: Counts, step: float) -> list[int]:
+    """Cuts between which a drawn curve moves by at most this share of either class."""

@@ -20,7 +20,7 @@ pub mod module {
     #[pymodule_export]
     use super::{
         averages, averages_by_chance, bin_tables, catalogue, choose, cuts_at_shares,
-        isotonic_steps, validate,
+        isotonic_steps, merged, validate, visible_cuts,
     };
 }
 
@@ -136,4 +136,14 @@ fn isotonic_steps(
     prevalence: Option<f64>,
 ) -> PyResult<Vec<(usize, f64, f64)>> {
     detached(py, || Ok(cutoffs::isotonic_steps(&curve.0, given(prevalence)?)))
+}
+
+#[pyfunction]
+fn merged(py: Python, curve: &Counts, cuts: Vec<usize>) -> PyResult<Counts> {
+    detached(py, || Ok(Counts(cutoffs::merged(&curve.0, &cuts))))
+}
+
+#[pyfunction]
+fn visible_cuts(py: Python, curve: &Counts, step: f64) -> PyResult<Vec<usize>> {
+    detached(py, || Ok(cutoffs::visible_cuts(&curve.0, step)))
 }
