@@ -96,19 +96,27 @@ def _is_pandas_categorical(value: Any, data: Any) -> bool:
 
 
 def gather(
-    y_true: Any, y_score: Any, covariates: list[Covariate], given: gate.DataOptions
+    y_true: Any,
+    scores: Mapping[str, Any],
+    covariates: list[Covariate],
+    given: gate.DataOptions,
+    others: Mapping[str, tuple[Any, Kind]] | None = None,
 ) -> gate.Sample:
+    """The sample, whose extra columns are the covariates and then any others."""
+
     def read(as_text: list[bool]) -> gate.Sample:
         kinds: list[Kind] = ["label" if is_text else "number" for is_text in as_text]
         extra = {c.argument: (c.value, kind) for c, kind in zip(covariates, kinds, strict=True)}
-        return gate.gather(y_true, {"y_score": y_score}, given, extra)
+        return gate.gather(y_true, scores, given, {**extra, **(others or {})})
+
+    if not covariates:
+        return read([])
 
     # A file's columns have no types, so only reading them shows which hold text.
     with suppress(InputError):
         return read([covariate.is_categorical for covariate in covariates])
-    columns = read([True] * len(covariates)).extra.values()
-    both = zip(covariates, columns, strict=True)
-    return read([c.is_categorical or not _numerals(column) for c, column in both])
+    columns = read([True] * len(covariates)).extra
+    return read([c.is_categorical or not _numerals(columns[c.argument]) for c in covariates])
 
 
 def _numerals(column: Column) -> list[object]:

@@ -94,7 +94,7 @@ def odds_ratio(
     """
     asked = scores.asked(method, alternative, confidence_level)
     wanted = covariates.named(adjust, categorical, given.get("data"))
-    sample = covariates.gather(y_true, y_score, wanted, given)
+    sample = covariates.gather(y_true, {"y_score": y_score}, wanted, given)
     name = sample.scores[0].name
     if not wanted:
         return of_counted(count_sample(sample), asked, name)

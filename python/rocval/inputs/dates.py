@@ -59,7 +59,7 @@ class _Dates(NamedTuple):
     readings: dict[DateOrder, list[datetime | None]]
 
     def refuse(self, index: int, remedy: str) -> NoReturn:
-        label, place = self.labels[index], self.column.place(int((self.codes == index).argmax()))
+        label, place = self.labels[index], self.column.place(self.column.first(self.codes == index))
         raise InputError(f"{self.column.name} holds {quoted(label)} (first at {place}){remedy}")
 
 
@@ -81,12 +81,13 @@ def follow_up(start: Column, end: Column, order: DateOrder | None) -> tuple[Colu
         times = _difference(start.values, end.values)
     if (backwards := times < 0).any():
         raise InputError(
-            f"{end.name} is before {start.name} in {plural(backwards.sum(), 'row')}, the first at "
-            f"{end.place(int(backwards.argmax()))}. Correct those rows, or check that the two "
-            "columns are not swapped."
+            f"{end.name} is before {start.name} in {plural(end.n_rows(backwards), 'row')}, the "
+            f"first at {end.place(end.first(backwards))}. Correct those rows, or check that the "
+            "two columns are not swapped."
         )
     name = f"the time from {start.name} to {end.name}"
-    return Column(name, times, place=end.place), first is not None
+    time = Column(name, times, place=end.place, repeats=end.repeats, first_rows=end.first_rows)
+    return time, first is not None
 
 
 def as_days(column: Column) -> Column | None:

@@ -15,10 +15,10 @@ import numpy as np
 from rocval import _core
 from rocval.errors import InputError, option, plural, quoted
 from rocval.inputs import options, outcome, weights
-from rocval.inputs.column import Column, Kind
+from rocval.inputs.column import Column, Kind, Reading
 from rocval.inputs.containers import for_core, from_objects
 from rocval.inputs.scale import Direction, Scale, rankable
-from rocval.inputs.sources import Wanted, fetch
+from rocval.inputs.sources import Wanted, fetch_rows
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -46,6 +46,8 @@ class DataOptions(TypedDict, total=False):
     """Marks rows that come from one person or site."""
     nan_policy: Literal["raise", "omit"]
     """Whether a missing value is an error (the default) or leaves its row out."""
+    where: str | None
+    """A condition that selects a file's rows, such as ``"age >= 18 and site in ('A', 'B')"``."""
 
 
 _DESIGN = ("count", "sample_weight", "cluster")
@@ -62,6 +64,18 @@ class Sample(NamedTuple):
     extra: dict[str, Column]
     """Whatever else the call needs of each row, such as covariates or times."""
     n_dropped: int = 0
+    n_unselected: int = 0
+    """Rows of the file that do not meet ``where``."""
+
+    def people(self) -> NDArray[np.float64] | None:
+        """How many people each entry stands for; None if one each."""
+        count, repeats = self.design.get("count"), self.outcome.repeats
+        if count is None:
+            return None if repeats is None else repeats.astype(np.float64)
+        if repeats is None:
+            return weights.as_floats(count)
+        # Checked first, since two rows of half a person would pass for a whole one.
+        return weights.counts(count) * repeats
 
     def columns(self) -> list[Column]:
         return [self.outcome, *self.scores, *self.design.values(), *self.extra.values()]
@@ -91,8 +105,13 @@ def gather(
     given: DataOptions,
     extra: Mapping[str, tuple[Any, Kind]] | None = None,
     outcome_argument: str = "y_true",
+    distinct: bool = True,
 ) -> Sample:
-    """Finds the columns. The mappings go from each argument's name to what was given for it."""
+    """Finds the columns. The mappings go from each argument's name to what was given for it.
+
+    A large source may give its ``distinct`` rows with their repeats, so two samples from one
+    source do not line up.
+    """
     check_options(given, len(scores))
     extra = extra or {}
     kind: Kind = "number" if given.get("levels") is None else "label"
@@ -105,13 +124,16 @@ def gather(
     ]
     if given.get("data") is not None and any(_same_name(y_true, name) for name in scores.values()):
         raise InputError(f"{quoted(y_true)} is both the outcome and the score. Name two columns.")
-    columns = iter(fetch(wanted, given.get("data")))
+    reading = Reading(distinct, given.get("where"), given.get("nan_policy") == "omit")
+    fetched = fetch_rows(wanted, given.get("data"), reading)
+    columns = iter(fetched.columns)
     return Sample(
         next(columns),
         [next(columns) for _ in scores],
         {name: _ids(next(columns)) if name == "cluster" else next(columns) for name in design},
         given,
         {name: _marked(next(columns)) for name in extra},
+        n_unselected=fetched.n_unselected,
     )
 
 
@@ -182,7 +204,8 @@ def event_of(column: Column, is_case: NDArray[np.bool_]) -> object:
     if not is_case.any():
         return None
     if column.categories is None:
-        return column.values[is_case.argmax()].item()
+        code = column.values[is_case.argmax()].item()
+        return (column.value_labels or {}).get(code, code)
     # Of several spellings, the one that is first among the labels: row order must not matter.
     return column.categories.item(np.compress(is_case, column.values).min())
 
@@ -190,6 +213,7 @@ def event_of(column: Column, is_case: NDArray[np.bool_]) -> object:
 def _core_can_judge(sample: Sample) -> bool:
     return (
         sample.outcome.categories is None
+        and not sample.outcome.value_labels
         and sample.options.get("pos_label") is None
         and sample.options.get("levels") is None
         and all(column.absent is None for column in sample.columns())
@@ -200,9 +224,9 @@ def as_rows(sample: Sample, classes: NDArray[Any]) -> tuple[list[_core.Rows], Pa
     """The arrays that the core takes, for each score."""
     scores = zip(sample.scores, _directions(sample.options, len(sample.scores)), strict=True)
     ranked = [rankable(*score, sample.options.get("levels")) for score in scores]
-    count, weight, cluster = map(sample.design.get, _DESIGN)
+    weight, cluster = sample.design.get("sample_weight"), sample.design.get("cluster")
     design = (
-        None if count is None else weights.as_floats(count),
+        sample.people(),
         None if weight is None else weights.as_floats(weight),
         None if cluster is None else for_core(cluster.values),
     )
@@ -219,9 +243,10 @@ def _without_missing(sample: Sample) -> Sample:
     if sample.options.get("nan_policy") != "omit":
         column, rows = gaps[0]
         raise InputError(
-            f"{column.name} has {plural(rows.sum(), 'missing value')}, the first at "
-            f"{column.place(int(rows.argmax()))}. To leave such rows out, use "
+            f"{column.name} has {plural(column.n_rows(rows), 'missing value')}, the first at "
+            f"{column.place(column.first(rows))}. To leave such rows out, use "
             f"{option('nan_policy', 'omit')}."
         )
     missing = np.logical_or.reduce([rows for _, rows in gaps])
-    return sample.take(~missing)._replace(n_dropped=int(missing.sum()))
+    n_dropped = sample.n_dropped + sample.outcome.n_rows(missing)
+    return sample.take(~missing)._replace(n_dropped=n_dropped)

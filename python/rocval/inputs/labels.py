@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from rocval.errors import InputError, listed, quoted
 from rocval.inputs.column import Column
 
 
@@ -36,7 +37,25 @@ def as_labels(column: Column) -> tuple[list[object], np.ndarray]:
     return labels.tolist(), codes
 
 
-def rows_of_each(labels: list[object], codes: np.ndarray) -> list[int]:
+def code_named(column: Column, label: object) -> object:
+    """The code that has this value label. Any other label, a code among them, is left as it is."""
+    names = column.value_labels or {}
+    if fold(label) in map(fold, names):
+        return label
+    codes = [code for code, name in names.items() if fold(name) == fold(label)]
+    if len(codes) > 1:
+        raise InputError(
+            f"In {column.name}, {quoted(label)} labels the codes {listed(map(quoted, codes))}. "
+            "Give one of the codes."
+        )
+    return codes[0] if codes else label
+
+
+def rows_of_each(
+    labels: list[object], codes: np.ndarray, repeats: np.ndarray | None = None
+) -> list[int]:
+    if repeats is not None:
+        return list(map(int, np.bincount(codes, repeats, len(labels))))
     if len(labels) == 2:
         ones = int(np.count_nonzero(codes))
         return [len(codes) - ones, ones]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rocval.errors import InputError, listed, option, quoted
 from rocval.inputs.column import Column
 from rocval.inputs.containers import NEVER_ROUNDED, for_core, is_missing, is_number, is_several
-from rocval.inputs.labels import as_labels, fold, rows_of_each
+from rocval.inputs.labels import as_labels, code_named, fold, rows_of_each
 
 Direction = Literal["higher", "lower"]
 
@@ -94,13 +94,13 @@ def _checked(levels: Any) -> tuple[Any, ...]:
 
 def _codes_by(order: tuple[Any, ...], column: Column) -> NDArray[np.int64]:
     labels, codes = as_labels(column)
-    position = _positions(order)
+    position = _positions(tuple(code_named(column, level) for level in order))
     positions = [position.get(fold(label), -1) for label in labels]
     if -1 in positions:
         rows = rows_of_each(labels, codes)
         unknown = [index for index, place in enumerate(positions) if place < 0 and rows[index]]
         if unknown:
-            first = column.place(int(np.isin(codes, unknown).argmax()))
+            first = column.place(column.first(np.isin(codes, unknown)))
             raise InputError(
                 f"The score, {column.name}, holds {listed(quoted(labels[i]) for i in unknown)} "
                 f"(first at {first}), which the levels do not list. Add to {option('levels')}."

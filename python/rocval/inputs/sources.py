@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from rocval.errors import InputError, listed, plural, quoted
-from rocval.inputs.column import Column, Kind
+from rocval.errors import InputError, listed, option, plural, quoted
+from rocval.inputs.column import Column, Fetched, Kind, Reading
 from rocval.inputs.containers import as_column, frame_names
+
+if TYPE_CHECKING:
+    from rocval.inputs.files import File
 
 
 class Wanted(NamedTuple):
@@ -19,23 +22,43 @@ class Wanted(NamedTuple):
 
 
 def fetch(wanted: Sequence[Wanted], data: Any) -> list[Column]:
-    """Columns of one length, whose rows belong together."""
+    """Columns of one length, with an entry for each row."""
+    return fetch_rows(wanted, data, Reading()).columns
+
+
+def fetch_rows(wanted: Sequence[Wanted], data: Any, reading: Reading) -> Fetched:
+    """Columns of one length, whose entries belong together."""
+    file = as_file(data)
+    if file is None and reading.where is not None:
+        raise InputError(
+            f"{option('where')} selects rows of a file. Give a path as data=, or select the rows "
+            "of these data first."
+        )
     if data is None:
-        return _aligned([(item.argument, item.value) for item in wanted])
+        return Fetched(_aligned([(item.argument, item.value) for item in wanted]))
     for argument, value, _ in wanted:
         if not isinstance(value, str | int):
             raise InputError(
                 f"With data=, {argument} is a column's name, not a {type(value).__name__}."
             )
-    if isinstance(data, str | os.PathLike) or type(data).__module__ == "rocval":
-        from rocval.inputs.files import File, read_columns
+    if file is not None:
+        from rocval.inputs.files import read_columns
 
-        if isinstance(data, File | str | os.PathLike):
-            file = data if isinstance(data, File) else File(data)
-            return read_columns(file, [(str(item.value), item.kind) for item in wanted])
+        return Fetched(read_columns(file, [(str(item.value), item.kind) for item in wanted]))
     names = [item.value for item in wanted]
     frame = _holding(names, data)
-    return _aligned([(f"column {quoted(name)}", frame[name]) for name in names])
+    return Fetched(_aligned([(f"column {quoted(name)}", frame[name]) for name in names]))
+
+
+def as_file(data: Any) -> "File | None":
+    """The file that ``data=`` stands for, if it is not data in memory."""
+    if not isinstance(data, str | os.PathLike) and type(data).__module__ != "rocval":
+        return None
+    from rocval.inputs.files import File
+
+    if isinstance(data, str | os.PathLike):
+        return File(data)
+    return data if isinstance(data, File) else None
 
 
 def _holding(names: list[Any], data: Any) -> Any:

@@ -26,7 +26,7 @@ def checked(column: Column, whole: bool, otherwise: str = "") -> NDArray[np.floa
         faults.append((np.floor(values) != values, f"Counts are whole numbers.{otherwise}"))
     for wrong, remedy in faults:
         if wrong.any():
-            first, others = int(wrong.argmax()), int(wrong.sum()) - 1
+            first, others = column.first(wrong), column.n_rows(wrong) - 1
             more = f", and {plural(others, 'more row')} like it" if others else ""
             raise InputError(
                 f"{column.name} has {values[first]:g} at {column.place(first)}{more}. {remedy}"
@@ -34,12 +34,16 @@ def checked(column: Column, whole: bool, otherwise: str = "") -> NDArray[np.floa
     return values
 
 
+def counts(column: Column) -> NDArray[np.float64]:
+    hint = f" For survey or inverse-probability weights, use {option('sample_weight')}."
+    return checked(column, whole=True, otherwise=hint)
+
+
 def has_weight(count: Column | None, sample_weight: Column | None) -> NDArray[np.bool_] | None:
     """Which rows stand for anybody; None if all do."""
     nonzero = []
     if count is not None:
-        hint = f" For survey or inverse-probability weights, use {option('sample_weight')}."
-        nonzero.append(checked(count, whole=True, otherwise=hint) > 0)
+        nonzero.append(counts(count) > 0)
     if sample_weight is not None:
         nonzero.append(checked(sample_weight, whole=False) > 0)
     return None if all(rows.all() for rows in nonzero) else np.logical_and.reduce(nonzero)

@@ -10,7 +10,7 @@ from rocval.errors import InputError, listed, option, plural, quoted
 from rocval.inputs import outcome
 from rocval.inputs.column import Column
 from rocval.inputs.containers import is_number
-from rocval.inputs.labels import as_labels, fold, rows_of_each
+from rocval.inputs.labels import as_labels, code_named, fold, rows_of_each
 
 CENSORED, CASE, COMPETING = range(3)
 
@@ -26,7 +26,8 @@ def fates(event: Column, cause: object, censored: object, pos_label: object) -> 
     labels, codes = as_labels(event)
     present = _present(labels, codes)
     found = f"The event, {event.name}, holds {listed(map(quoted, present.values()))}."
-    wanted, unseen = fold(cause), fold(0 if censored is None else censored)
+    wanted = fold(code_named(event, cause))
+    unseen = fold(0 if censored is None else code_named(event, censored))
     if wanted == unseen:
         raise InputError(f"{option('cause', cause)} is what marks censoring. Name an event.")
     if wanted not in present:
@@ -82,12 +83,12 @@ def competing_notes(
 
 
 def _with_one_kind(event: Column, pos_label: object) -> NDArray[np.bool_]:
-    if event.categories is None and pos_label is None:
+    if event.categories is None and pos_label is None and not event.value_labels:
         is_one: NDArray[np.bool_] = event.values == 1
         if (is_one | (event.values == 0)).all():
             return is_one
     present = _present(*as_labels(event))
-    if pos_label is None and present.keys() == {1, 2}:
+    if pos_label is None and present.keys() == {1, 2} and not event.value_labels:
         raise InputError(
             f"The event, {event.name}, holds 1 and 2. If 1 marks censoring and 2 the event, as in "
             f"R, use {option('pos_label', 2)}. Otherwise give {option('cause')} and "

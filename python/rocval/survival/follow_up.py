@@ -90,9 +90,7 @@ class Observed(NamedTuple):
         clock = Scale("higher", time.values.dtype)
         cautions = self.cautions
         if self.controls is not None:
-            count = self.sample.design.get("count")
-            people = None if count is None else weights.as_floats(count)
-            cautions += events.competing_notes(self.sample.outcome, fate, people)
+            cautions += events.competing_notes(self.sample.outcome, fate, self.sample.people())
         return Followed(
             cohort, passed.scales, clock, passed.n_dropped, self.controls, self.in_days, cautions
         )
@@ -219,8 +217,9 @@ def _open_ends(sample: Sample, given: FollowUpOptions) -> tuple[str, ...]:
     known = np.arange(len(end)) if unknown is None else np.flatnonzero(~unknown)
     if not len(known):
         return ()
-    rows = known[blank[known] & (_fates(sample.outcome.take(known), given) == events.CENSORED)]
-    if not len(rows):
+    rows = np.zeros(len(end), dtype=np.bool_)
+    rows[known] = blank[known] & (_fates(sample.outcome.take(known), given) == events.CENSORED)
+    if not rows.any():
         return ()
     remedy = (
         "Fill in the date on which their follow-up closed: leaving them out overstates the risk."
@@ -228,8 +227,8 @@ def _open_ends(sample: Sample, given: FollowUpOptions) -> tuple[str, ...]:
     if given.get("nan_policy") == "omit":
         return (f"Censored rows with no end were left out. {remedy}",)
     raise InputError(
-        f"{end.name} is missing in {plural(len(rows), 'censored row')}, the first at "
-        f"{end.place(int(rows[0]))}. {remedy}"
+        f"{end.name} is missing in {plural(end.n_rows(rows), 'censored row')}, the first at "
+        f"{end.place(end.first(rows))}. {remedy}"
     )
 
 

@@ -24,7 +24,7 @@ class Binary:
     def __init__(self, plan: Plan) -> None:
         gathered = _gather(plan)
         (counts, self.rows, self.sample), passed = gate.run_with_extra(_count, gathered)
-        self.n_rows, self.event = len(gathered.outcome), passed.event
+        self.n_rows, self.event = gathered.outcome.n_rows(), passed.event
         self.curves = [
             Counted(*pair, passed.n_dropped) for pair in zip(counts, passed.scales, strict=True)
         ]
@@ -48,12 +48,7 @@ def design(rows: _core.Rows) -> gate.DataOptions:
 
 def _gather(plan: Plan) -> gate.Sample:
     y_true, scores, given = plan.request.y_true, plan.score_arguments(), plan.data_options
-    sample = gate.gather(y_true, scores, given, plan.risk_arguments())
-    if not plan.covariates:
-        return sample
-    first = next(iter(scores.values()))
-    others = covariates.gather(y_true, first, plan.covariates, given | {"direction": "higher"})
-    return sample._replace(extra=sample.extra | others.extra)
+    return covariates.gather(y_true, scores, plan.covariates, given, plan.risk_arguments())
 
 
 def _count(

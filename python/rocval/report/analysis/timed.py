@@ -30,7 +30,7 @@ class Timed:
         )
         self._observed = follow_up.observed(gathered, request.given)
         self._all = self._observed.ordered()
-        self.sample, self.n_rows = self._observed.sample, len(gathered.outcome)
+        self.sample, self.n_rows = self._observed.sample, gathered.outcome.n_rows()
         self.horizon = self._all.horizon(request.horizon)
         self._all.cohort.require_both_classes(self.horizon)
 
