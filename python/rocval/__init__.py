@@ -17,7 +17,7 @@ from rocval.statistics.area import auc, auc_covariance, auc_intervals
 from rocval.statistics.confusion import ConfusionTable
 
 if TYPE_CHECKING:
-    from rocval import convert, plot, simulate, survival
+    from rocval import convert, plot, power, simulate, survival
     from rocval.association import (
         compare_correlations,
         compare_reported_correlations,
@@ -60,6 +60,7 @@ __all__ = [
     "permutation_test",
     "plot",
     "point_biserial",
+    "power",
     "reclassification",
     "roc",
     "simulate",
@@ -83,6 +84,7 @@ _MODULE_OF = {
     "compare_many": "rocval.tools",
     "compare_strata": "rocval.tools",
     "survival": "rocval.survival",
+    "power": "rocval.power",
     "simulate": "rocval.simulate",
     "plot": "rocval.plot",
     "Report": "rocval.report",

@@ -14,6 +14,7 @@ from rocval.statistics.comparison import Alternative, ComparisonMethod, Question
 from rocval.statistics.resampling import DEFAULT_RESAMPLES, BootstrapMethod
 
 if TYPE_CHECKING:
+    from rocval.inputs.hypotheses import Margin
     from rocval.inputs.options import Rng
     from rocval.results import BootstrapEstimate, TestResult
 
@@ -105,6 +106,7 @@ def compare_paired(
     prevalence: float | None = None,
     method: ComparisonMethod = "auto",
     alternative: Alternative = "two-sided",
+    margin: Margin = None,
     confidence_level: float = 0.95,
     n_resamples: int | None = None,
     rng: Rng = None,
@@ -139,6 +141,10 @@ def compare_paired(
         and ``"leisenring-wald"`` the ratio of their odds. The result then says so.
     alternative
         ``"greater"`` asks whether the first is higher. The interval is two-sided all the same.
+    margin
+        Tests equivalence within this distance of no difference, or within a pair of bounds. With
+        ``alternative="greater"`` it tests that the first is not lower by as much, and with
+        ``"less"`` that it is not higher. p is below 0.025 just when the 95% interval shows it.
 
     References
     ----------
@@ -162,6 +168,7 @@ def compare_paired(
         prevalence,
         method,
         alternative,
+        margin,
         confidence_level,
         n_resamples,
         rng,
@@ -180,6 +187,7 @@ def compare_independent(
     prevalence: float | None = None,
     method: ComparisonMethod = "auto",
     alternative: Alternative = "two-sided",
+    margin: Margin = None,
     confidence_level: float = 0.95,
     n_resamples: int | None = None,
     rng: Rng = None,
@@ -205,6 +213,7 @@ def compare_independent(
         prevalence,
         method,
         alternative,
+        margin,
         confidence_level,
         n_resamples,
         rng,
@@ -244,6 +253,7 @@ def permutation_test(
         prevalence=prevalence,
         method="permutation",
         alternative=alternative,
+        margin=None,
         confidence_level=confidence_level,
         n_resamples=n_resamples,
         rng=rng,

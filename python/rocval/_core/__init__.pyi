@@ -24,6 +24,10 @@ Request: TypeAlias = tuple[str, int | None, float | None]
 Subject: TypeAlias = tuple[list[Counts], list[Request], bool]
 # Number of resamples, seed, stratify, confidence level.
 Resampling: TypeAlias = tuple[int, int, bool | None, float]
+# The alternative, alone or with a margin: nothing, a size or two bounds.
+Hypothesis: TypeAlias = str | tuple[str, Sequence[float]]
+# The rate that is held, its low and its high end, and the scale.
+Part: TypeAlias = tuple[str, float, float, str]
 # Told how many more replicates are done.
 Advance: TypeAlias = Callable[[float], None]
 
@@ -153,7 +157,7 @@ def bootstrap_function(
     advance: Advance,
 ) -> BootstrapFields: ...
 def compare(
-    subject: Subject, method: str, alternative: str, resampling: Resampling, advance: Advance
+    subject: Subject, method: str, stated: Hypothesis, resampling: Resampling, advance: Advance
 ) -> tuple[TestFields, BootstrapFields | None]: ...
 def permutation_test(
     subject: Subject, alternative: str, resampling: Resampling, advance: Advance

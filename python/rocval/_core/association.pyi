@@ -4,10 +4,10 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rocval._core import Counts, EstimateFields, Floats, Rows, TestFields
+from rocval._core import Counts, EstimateFields, Floats, Hypothesis, Rows, TestFields
 
 # Method, alternative, confidence level.
-Asked: TypeAlias = tuple[str, str, float]
+Asked: TypeAlias = tuple[str, Hypothesis, float]
 # What messages call it; numbers or codes; the label of each code.
 Predictor: TypeAlias = tuple[str, Floats | NDArray[np.uint32], Sequence[str]]
 # For controls, for cases, and their sum.

@@ -11,6 +11,7 @@ from rocval._core import (
     Counts,
     EstimateFields,
     Floats,
+    Hypothesis,
     Resampling,
     Rows,
     TestFields,
@@ -68,7 +69,7 @@ class Cohort:
         self,
         requests: Sequence[Request],
         method: str,
-        alternative: str,
+        stated: Hypothesis,
         resampling: Resampling,
         advance: Advance,
     ) -> tuple[TestFields, BootstrapFields | None]: ...

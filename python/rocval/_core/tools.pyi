@@ -1,6 +1,6 @@
 from typing import TypeAlias
 
-from rocval._core import Advance, Cells, Counts, Floats, Subject, TestFields
+from rocval._core import Advance, Cells, Counts, Floats, Hypothesis, Subject, TestFields
 
 # Row after row: value, se, low, high and any other numbers. Then the notes of each row.
 Rows: TypeAlias = tuple[Floats, list[str]]
@@ -10,7 +10,12 @@ Omnibus: TypeAlias = tuple[float, float, float, str, list[str]]
 Stratified: TypeAlias = list[Cells] | tuple[Counts, int, Counts]
 
 def many(
-    subject: Subject, method: str, correction: str, level: float, advance: Advance
+    subject: Subject,
+    method: str,
+    correction: str,
+    level: float,
+    advance: Advance,
+    stated: Hypothesis | None = None,
 ) -> tuple[Omnibus, Rows, Rows]: ...
 def strata(
     subject: Stratified, method: str, continuity: bool, alternative: str, level: float

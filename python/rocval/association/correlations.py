@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from rocval.inputs.column import Column, Kind
+    from rocval.inputs.hypotheses import Margin
     from rocval.results import TestResult
     from rocval.statistics.comparison import Alternative
 
@@ -34,6 +35,7 @@ def compare_correlations(
     by: Any = None,
     method: str = "auto",
     alternative: Alternative = "two-sided",
+    margin: Margin = None,
     confidence_level: float = 0.95,
     **given: Unpack[gate.DataOptions],
 ) -> TestResult:
@@ -49,6 +51,8 @@ def compare_correlations(
     method
         "auto" assumes no distribution, and respects clusters and sampling weights. The tests of
         :func:`compare_reported_correlations` are there by name.
+    margin
+        For equivalence or non-inferiority, as in :func:`compare_paired`.
 
     Examples
     --------
@@ -57,7 +61,7 @@ def compare_correlations(
     >>> round(rv.compare_correlations(y, a, b, method="steiger").estimate.value, 3)
     0.39
     """
-    asked = scores.asked(method, alternative, confidence_level)
+    asked = scores.asked(method, alternative, confidence_level, margin)
     if (by is None) == (score_b is None and y_true_b is None):
         raise InputError(
             "Say what to compare: on the same people, give score_b, y_true_b or both; "
@@ -106,6 +110,7 @@ def compare_reported_correlations(
     between: float | Sequence[float] | None = None,
     method: str = "auto",
     alternative: Alternative = "two-sided",
+    margin: Margin = None,
     confidence_level: float = 0.95,
 ) -> TestResult:
     """Whether two published correlations differ, assuming normal variables. Zou's interval.
@@ -121,6 +126,8 @@ def compare_reported_correlations(
         For different people "fisher". For the same people "steiger" (the default) or
         "pearson-filon"; with a shared variable also "williams", "dunn-clark" or "meng", and
         without one "raghunathan".
+    margin
+        For equivalence or non-inferiority by Zou's interval, as in :func:`compare_paired`.
 
     Examples
     --------
@@ -128,7 +135,7 @@ def compare_reported_correlations(
     >>> round(rv.compare_reported_correlations(0.42, 0.55, 113, between=0.6).pvalue, 3)
     0.071
     """
-    asked = scores.asked(method, alternative, confidence_level)
+    asked = scores.asked(method, alternative, confidence_level, margin)
     sizes, links = _as_list(n), [] if between is None else _as_list(between)
     if (len(sizes), len(links)) not in [(2, 0), (1, 1), (1, 4)]:
         raise InputError(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocval.errors import InputError
-from rocval.inputs import options
+from rocval.inputs import hypotheses, options
 from rocval.results import Estimate, TestResult
 
 if TYPE_CHECKING:
@@ -58,9 +58,11 @@ def notes(*scales: Scale) -> tuple[str, ...]:
     return tuple(said)
 
 
-def asked(method: object, alternative: object, confidence_level: object) -> Asked:
+def asked(
+    method: object, alternative: object, confidence_level: object, margin: object = None
+) -> Asked:
     level = options.share("confidence_level", confidence_level)
-    return options.text("method", method), options.text("alternative", alternative), level
+    return options.text("method", method), hypotheses.checked(alternative, margin), level
 
 
 def as_test(fields: TestFields, question: Asked, notes: tuple[str, ...]) -> TestResult:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from rocval import _core
 from rocval.errors import InputError
-from rocval.inputs import options
+from rocval.inputs import hypotheses, options
 from rocval.inputs.options import Rng
 from rocval.results import BootstrapEstimate, Estimate, TestResult
 from rocval.statistics.area import direction_notes
@@ -52,6 +52,7 @@ class Question(NamedTuple):
     prevalence: float | None
     method: ComparisonMethod
     alternative: Alternative
+    margin: hypotheses.Margin
     confidence_level: float
     n_resamples: int | None
     rng: Rng
@@ -67,14 +68,14 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
     ]
     method = _method(curves, paired, options.text("method", question.method))
     how, subject = _resampling(question), ([curve.counts for curve in curves], wanted, paired)
-    alternative, replicates = options.text("alternative", question.alternative), None
+    hypothesis, replicates = hypotheses.checked(question.alternative, question.margin), None
     notes = dropped_notes(curves[0].n_dropped if paired else sum(c.n_dropped for c in curves))
-    notes += _orientation(curves, alternative)
+    notes += _orientation(curves, hypothesis)
     with how.progress(question.progress) as advance:
         if len(curves) == 1:
-            fields = _core.permutation_test(subject, alternative, how, advance)
+            fields = _core.permutation_test(subject, hypothesis.alternative, how, advance)
         else:
-            fields, replicates = _core.compare(subject, method, alternative, how, advance)
+            fields, replicates = _core.compare(subject, method, hypothesis, how, advance)
     if method == "permutation":
         notes += (f"From {how.n_resamples:,} permutations, seed {how.seed}.",)
     if replicates is None:
@@ -83,13 +84,13 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
     return TestResult._from_core(fields, estimate, notes)
 
 
-def _orientation(curves: Sequence[Counted], alternative: str) -> tuple[str, ...]:
+def _orientation(curves: Sequence[Counted], hypothesis: hypotheses.Hypothesis) -> tuple[str, ...]:
     """Which way the test looks, and which score seems to point the other way."""
     sides = {"greater": "higher", "less": "lower"}
     subject = "the statistic is" if len(curves) == 1 else "the first is"
     notes = (
-        [f"One-sided: the alternative is that {subject} {sides[alternative]}."]
-        if alternative in sides
+        [f"One-sided: the alternative is that {subject} {sides[hypothesis.alternative]}."]
+        if hypothesis.alternative in sides and not hypothesis.margin
         else []
     )
     for which, curve in zip(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from rocval.errors import InputError
-from rocval.inputs import options
+from rocval.inputs import hypotheses, options
 from rocval.results import BootstrapEstimate, Estimate, TestResult
 from rocval.statistics import naming, resampling
 from rocval.statistics.indicators import INDICATORS
@@ -14,6 +14,7 @@ from rocval.survival.questions import ESTIMATORS, How
 
 if TYPE_CHECKING:
     from rocval._core.survival import Request
+    from rocval.inputs.hypotheses import Margin
     from rocval.inputs.options import Rng
     from rocval.statistics.comparison import Alternative
     from rocval.survival.follow_up import Followed, FollowUpOptions
@@ -33,6 +34,7 @@ def compare_paired(
     prevalence: float | None = None,
     method: Literal["auto", "wald", "bootstrap"] = "auto",
     alternative: Alternative = "two-sided",
+    margin: Margin = None,
     confidence_level: float = 0.95,
     n_resamples: int | None = None,
     rng: Rng = None,
@@ -53,6 +55,8 @@ def compare_paired(
     method
         ``"auto"`` combines the two default intervals and their correlation, as
         :func:`rocval.compare_paired` does. ``"wald"`` is the published test.
+    margin
+        For equivalence or non-inferiority, as in :func:`rocval.compare_paired`.
 
     Examples
     --------
@@ -82,7 +86,7 @@ def compare_paired(
         requests = _at_cutoffs(followed, name, limit, threshold, prevalence)
     with how.resampling.progress(progress) as advance:
         fields, drawn = followed.cohort.compare(
-            requests, method, options.text("alternative", alternative), how.resampling, advance
+            requests, method, hypotheses.checked(alternative, margin), how.resampling, advance
         )
     level, seed = how.resampling.level, how.resampling.seed
     estimate = (

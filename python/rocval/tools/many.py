@@ -11,11 +11,12 @@ import numpy as np
 from rocval import _core
 from rocval.curve import Curve
 from rocval.errors import InputError, plural
-from rocval.inputs import gate, matrix, options
+from rocval.inputs import gate, hypotheses, matrix, options
 from rocval.results import Table
 from rocval.results.base import number, with_notes
 from rocval.results.estimate import _Record
 from rocval.statistics.area import direction_notes
+from rocval.statistics.comparison import Alternative
 from rocval.statistics.counted import Counted, count_paired, dropped_notes
 from rocval.statistics.naming import check_statistics, one_each
 from rocval.statistics.progress import Progress
@@ -29,7 +30,7 @@ class ManyComparison(_Record):
     """An omnibus test that a statistic is the same for all, and a test of every pair."""
 
     statistic: float
-    """A chi-square."""
+    """A chi-square. With a margin, the test is that of the weakest pair."""
     pvalue: float
     df: float
     """By the default method it may be a fraction."""
@@ -44,7 +45,9 @@ class ManyComparison(_Record):
     notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
-        test = f"chi-square {number(self.statistic)}, df {number(self.df)}, p {number(self.pvalue)}"
+        name = "statistic" if self.method.endswith("of every pair") else "chi-square"
+        df = "" if np.isnan(self.df) else f", df {number(self.df)}"
+        test = f"{name} {number(self.statistic)}{df}, p {number(self.pvalue)}"
         head = with_notes(f"{self.method}: {test}", self.notes)
         return (
             f"{head}\n\n{self.estimates!r}\n\nPairs (correction: {self.correction})\n{self.pairs!r}"
@@ -60,6 +63,8 @@ def compare_many(
     prevalence: float | None = None,
     method: Literal["auto", "delong", "wald"] = "auto",
     correction: Correction = "holm",
+    alternative: Alternative = "two-sided",
+    margin: hypotheses.Margin = None,
     confidence_level: float = 0.95,
     progress: bool = True,
     **data_options: Unpack[gate.DataOptions],
@@ -85,6 +90,9 @@ def compare_many(
     correction
         How ``adjusted_pvalue`` allows for the number of pairs. Holm's and Bonferroni's hold the
         chance of any false finding, and Benjamini and Hochberg's their expected share.
+    margin, alternative
+        Each pair is tested for equivalence, or its first for non-inferiority, as in
+        :func:`compare_paired`. The overall test is then that this holds for every pair.
 
     References
     ----------
@@ -110,7 +118,7 @@ def compare_many(
     level = options.share("confidence_level", confidence_level)
     rate = options.optional_share("prevalence", prevalence)
     chosen = options.text("method", method), options.text("correction", correction)
-    paired = y_score is not None
+    hypothesis, paired = hypotheses.checked(alternative, margin), y_score is not None
     named = _of_rows(y_true, y_score, data_options) if paired else _of_curves(y_true, data_options)
     curves, names = list(named.values()), parts.objects(list(named))
     wanted = [
@@ -119,7 +127,7 @@ def compare_many(
     ]
     subject = [curve.counts for curve in curves], wanted, paired
     with Progress(len(curves) * (len(curves) - 1) // 2, "pairs", progress) as advance:
-        omnibus, each, pairs = _core.tools.many(subject, *chosen, level, advance)
+        omnibus, each, pairs = _core.tools.many(subject, *chosen, level, advance, hypothesis)
     first, second = np.triu_indices(len(curves), 1)
     tests = parts.columns(pairs, "difference", "statistic", "pvalue", "adjusted_pvalue")
     dropped = curves[0].n_dropped if paired else sum(curve.n_dropped for curve in curves)

@@ -12,7 +12,7 @@ use rocval_core::association::net_benefit as benefit;
 use rocval_core::association::odds::{self, Predictor};
 use rocval_core::association::reclassification::{self, Improvement, Moves, Risks};
 use rocval_core::association::{Sample, biserial, convert};
-use rocval_core::compare::Alternative;
+use rocval_core::compare::{Alternative, Hypothesis};
 use rocval_core::estimate::Confidence;
 use rocval_core::table::Prevalence;
 use rocval_core::{Error, Result};
@@ -20,6 +20,7 @@ use rocval_core::{Error, Result};
 use crate::arrays::{Floats, NewFloats, slice, unclean};
 use crate::call::{Raised, detached, exception};
 use crate::curve::Counts;
+use crate::hypothesis::Stated;
 use crate::results::{self, EstimateFields, TestFields};
 use crate::rows::Columns;
 
@@ -34,11 +35,16 @@ pub mod module {
 
 /// Method, alternative and confidence level.
 #[derive(FromPyObject)]
-struct Asked(String, String, f64);
+struct Asked(String, Stated, f64);
 
 impl Asked {
     fn parsed(&self) -> Result<(&str, Alternative, Confidence)> {
-        Ok((&self.0, self.1.parse()?, Confidence::new(self.2)?))
+        let (method, hypothesis, confidence) = self.of_difference()?;
+        Ok((method, hypothesis.alternative, confidence))
+    }
+
+    fn of_difference(&self) -> Result<(&str, Hypothesis, Confidence)> {
+        Ok((&self.0, self.1.hypothesis()?, Confidence::new(self.2)?))
     }
 }
 
@@ -145,7 +151,7 @@ fn compare_paired(
         (sample_of(py, &first)?, second.map(|second| sample_of(py, &second)).transpose()?);
     let sides =
         [(&first, slice(&scores[0])?), (second.as_ref().unwrap_or(&first), slice(&scores[1])?)];
-    detached(py, || correlations::compare_paired(sides, asked.parsed()?)).map(results::test)
+    detached(py, || correlations::compare_paired(sides, asked.of_difference()?)).map(results::test)
 }
 
 #[pyfunction]
@@ -158,7 +164,7 @@ fn compare_groups(
 ) -> PyResult<TestFields> {
     let (side, in_second) =
         ((&sample_of(py, &columns)?, slice(&scores)?), in_second.as_slice().map_err(unclean)?);
-    detached(py, || correlations::compare_groups(side, in_second, asked.parsed()?))
+    detached(py, || correlations::compare_groups(side, in_second, asked.of_difference()?))
         .map(results::test)
 }
 
@@ -176,8 +182,8 @@ fn compare_reported(
             [scores] => Relation::Overlapping(scores),
             _ => Relation::Disjoint(between.try_into().map_err(|_| Error::Unclean)?),
         };
-        let (method, alternative, confidence) = asked.parsed()?;
-        Reported { r, people: people[0], relation }.test(method, alternative, confidence)
+        let (method, hypothesis, confidence) = asked.of_difference()?;
+        Reported { r, people: people[0], relation }.test(method, hypothesis, confidence)
     });
     test.map(results::test)
 }

@@ -12,6 +12,7 @@ use rocval_core::{Error, Result};
 use crate::arrays::{Floats, NewFloats, slice};
 use crate::call::{Raised, exception, watched};
 use crate::curve::Counts;
+use crate::hypothesis::Stated;
 use crate::results::{self, BootstrapFields, TestFields};
 
 /// A statistic's name, its cut if it has one, and any prevalence.
@@ -107,24 +108,30 @@ pub fn compare<'py>(
     py: Python<'py>,
     subject: Subject,
     method: &str,
-    alternative: &str,
+    stated: Stated,
     resampling: Resampling,
     advance: Py<PyAny>,
 ) -> PyResult<(TestFields, Option<BootstrapFields<'py>>)> {
     let (test, replicates) = watched(py, &advance, |watcher| {
-        let ((samples, target), alternative, options) =
-            (subject.unpack()?, alternative.parse()?, resampling.options()?);
-        let method = Method::for_two(method, samples, target[0])?;
-        if let Some(test) = method.test(samples, &target, alternative, options.confidence) {
+        let ((samples, target), hypothesis, options) =
+            (subject.unpack()?, stated.hypothesis()?, resampling.options()?);
+        let method = Method::for_two(method, samples, target[0], hypothesis)?;
+        if let Some(test) = method.test(samples, &target, hypothesis, options.confidence) {
             return Ok((test?, None));
         }
         match BootstrapMethod::among_others(method.name) {
             Some(method) => {
-                resample::bootstrap_test(samples, target, method?, alternative, options, watcher)
+                resample::bootstrap_test(samples, target, method?, hypothesis, options, watcher)
                     .map(|(test, replicates)| (test, Some(replicates)))
             }
             None => Ok((
-                resample::permutation_test(samples, &target, alternative, options, watcher)?,
+                resample::permutation_test(
+                    samples,
+                    &target,
+                    hypothesis.alternative,
+                    options,
+                    watcher,
+                )?,
                 None,
             )),
         }

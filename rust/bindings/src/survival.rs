@@ -10,6 +10,7 @@ use rocval_core::{Error, Result};
 use crate::arrays::{Array, Floats, NewFloats, slice, unclean};
 use crate::call::{detached, exception, from_bytes, to_bytes, watched};
 use crate::curve::Counts;
+use crate::hypothesis::Stated;
 use crate::inference::Resampling;
 use crate::results::{self, BootstrapFields, EstimateFields, TestFields};
 use crate::rows::Columns;
@@ -165,19 +166,19 @@ impl Cohort {
         py: Python<'py>,
         requests: [Request; 2],
         method: &str,
-        alternative: &str,
+        stated: Stated,
         resampling: Resampling,
         advance: Py<PyAny>,
     ) -> PyResult<(TestFields, Option<BootstrapFields<'py>>)> {
         let (test, replicates) = watched(py, &advance, |watcher| {
             let targets = [requests[0].target()?, requests[1].target()?];
-            let (alternative, options) = (alternative.parse()?, resampling.options()?);
+            let (hypothesis, options) = (stated.hypothesis()?, resampling.options()?);
             if method == "bootstrap" {
                 let (test, replicates) =
-                    self.0.bootstrap_test(targets, alternative, options, watcher)?;
+                    self.0.bootstrap_test(targets, hypothesis, options, watcher)?;
                 return Ok((test, Some(replicates)));
             }
-            Ok((self.0.compare(targets, method.parse()?, alternative, options.confidence)?, None))
+            Ok((self.0.compare(targets, method.parse()?, hypothesis, options.confidence)?, None))
         })?;
         Ok((results::test(test), replicates.map(|found| results::bootstrapped(py, found))))
     }

@@ -3,13 +3,14 @@
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use rocval_core::Result;
-use rocval_core::compare::{Many, Pair, Strata};
+use rocval_core::compare::{Alternative, Many, Pair, Strata};
 use rocval_core::estimate::{Confidence, Estimate, Measure};
 use rocval_core::table::{FN, FP, Reading, TN, TP};
 
 use crate::arrays::NewFloats;
 use crate::call::{detached, watched};
 use crate::curve::Counts;
+use crate::hypothesis::Stated;
 use crate::inference::Request;
 use crate::results::{self, TestFields};
 use crate::table::Cells;
@@ -45,6 +46,7 @@ struct Several(Vec<Py<Counts>>, Vec<Request>, bool);
 
 /// The omnibus test, the curves' estimates, and the pairs with statistic, p and adjusted p.
 #[pyfunction]
+#[pyo3(signature = (subject, method, correction, level, advance, stated=None))]
 fn many<'py>(
     py: Python<'py>,
     subject: Several,
@@ -52,18 +54,20 @@ fn many<'py>(
     correction: &str,
     level: f64,
     advance: Py<PyAny>,
+    stated: Option<Stated>,
 ) -> PyResult<(Omnibus, Rows<'py>, Rows<'py>)> {
     let Several(curves, requests, paired) = subject;
     let found = watched(py, &advance, |watcher| {
         let curves = Vec::from_iter(curves.iter().map(|counts| &counts.get().0));
         let target = requests.iter().map(Request::statistic).collect::<Result<Vec<_>>>()?;
+        let hypothesis = stated.map_or(Ok(Alternative::TwoSided.into()), |it| it.hypothesis())?;
         Many::new(
             &curves,
             &target,
             paired,
             method,
             correction.parse()?,
-            Confidence::new(level)?,
+            (hypothesis, Confidence::new(level)?),
             watcher,
         )
     })?;

@@ -17,6 +17,7 @@ mod error;
 pub mod estimate;
 pub mod input;
 pub mod machine;
+pub mod partial;
 pub mod quadrature;
 pub mod random;
 pub mod resample;

@@ -4,7 +4,7 @@ use super::biserial::{Pair, fisher_limits};
 use super::linear::Cholesky;
 use super::sample::Sample;
 use super::scaled::Standardized;
-use crate::compare::{Alternative, Difference, Test, sum_over_pairs};
+use crate::compare::{Difference, Hypothesis, Test, sum_over_pairs};
 use crate::curve::Correction;
 use crate::distributions::t_cdf;
 use crate::error::{choose, require};
@@ -132,11 +132,14 @@ impl Reported {
     pub fn test(
         &self,
         method: &str,
-        alternative: Alternative,
+        hypothesis: Hypothesis,
         confidence: Confidence,
     ) -> Result<Test> {
         let (method, name) = self.relation.method(method)?;
         self.check()?;
+        if !matches!(method, Classical::Fisher | Classical::Steiger) {
+            hypothesis.refuse_margin(name)?;
+        }
         let ([a, b], n, relation) = (self.r, self.people, self.relation);
         let (mean, gap) = ((a + b) / 2.0, a.atanh() - b.atanh());
         let of_gap = |dependence: f64| gap * ((n - 3.0) / (2.0 - 2.0 * dependence)).sqrt();
@@ -166,26 +169,31 @@ impl Reported {
             }
         };
         let df = if let Classical::Williams = method { n - 3.0 } else { f64::INFINITY };
-        let [of_a, of_b] = [0, 1].map(|i| fisher_limits(self.r[i], self.sizes()[i], confidence));
-        let limits = [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
-            let margins = [(of_a[end] - a).abs(), (of_b[1 - end] - b).abs()];
-            a - b + sign * joint_margin(margins[0], margins[1], -dependence(self.r, relation))
-        });
-        Ok(Test {
+        let zou = |confidence| {
+            let [of_a, of_b] =
+                [0, 1].map(|i| fisher_limits(self.r[i], self.sizes()[i], confidence));
+            [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
+                let margins = [(of_a[end] - a).abs(), (of_b[1 - end] - b).abs()];
+                a - b + sign * joint_margin(margins[0], margins[1], -dependence(self.r, relation))
+            })
+        };
+        let limits = zou(confidence);
+        let test = Test {
             statistic,
-            pvalue: alternative.pvalue(t_cdf(statistic, df), t_cdf(-statistic, df)),
+            pvalue: hypothesis.alternative.pvalue(t_cdf(statistic, df), t_cdf(-statistic, df)),
             df: df.is_finite().then_some(df),
             estimate: Estimate { value: a - b, se, limits, method: "Zou".into(), notes: vec![] },
             method: name.into(),
             notes: vec![],
-        })
+        };
+        hypothesis.by_interval(test, [-2.0, 2.0], zou)
     }
 }
 
 /// One of the two correlations: a score, with the outcome of a sample of rows.
 pub type Side<'a> = (&'a Sample<'a>, &'a [f64]);
 
-pub type Question<'a> = (&'a str, Alternative, Confidence);
+pub type Question<'a> = (&'a str, Hypothesis, Confidence);
 
 /// Two correlations on the same rows. Both sides may have the very same sample.
 pub fn compare_paired(sides: [Side; 2], question: Question) -> Result<Test> {
@@ -244,14 +252,11 @@ fn classical(
     relation: Relation,
     question: Question,
 ) -> Result<Test> {
-    let (method, alternative, confidence) = question;
+    let (method, hypothesis, confidence) = question;
     relation.method(method)?;
     first.require_simple(method)?;
-    Reported { r: [pairs[0].r, pairs[1].r], people: first.total(), relation }.test(
-        method,
-        alternative,
-        confidence,
-    )
+    Reported { r: [pairs[0].r, pairs[1].r], people: first.total(), relation }
+        .test(method, hypothesis, confidence)
 }
 
 /// Joins the two default intervals, by the correlation of the units' pulls on the two.
@@ -275,10 +280,10 @@ fn robust(
         doubt: 0.0,
         wald_df: f64::INFINITY,
     };
-    let mut test = difference.test(question.1, question.2);
-    if difference.value().abs() < 1e-13 && !variance.is_nan() {
+    let mut test = difference.test_of(question.1, question.2)?;
+    if difference.value().abs() < 1e-13 && !variance.is_nan() && !question.1.has_margin() {
         // One score is the other in new units, and all that differs is rounding.
-        (test.statistic, test.pvalue) = (0.0, question.1.pvalue(0.5, 0.5));
+        (test.statistic, test.pvalue) = (0.0, question.1.alternative.pvalue(0.5, 0.5));
     }
     Ok(test)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use super::Hypothesis;
 use super::test::{Alternative, Test, deviate};
 use crate::estimate::{
     Confidence, Estimate, Limits, Measure, correlation, margin_of_difference, wald,
@@ -130,6 +131,23 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             _ => root_from(short_of_zero, (0.0, value.abs()), 1.0).copysign(value),
         };
         Test::of_deviate("MOVER", deviate, f64::INFINITY, alternative, estimate)
+    }
+
+    /// The default test, with a margin if the hypothesis has one.
+    pub fn test_of(&self, hypothesis: Hypothesis, confidence: Confidence) -> Result<Test> {
+        let test = self.test(hypothesis.alternative, confidence);
+        hypothesis.by_interval(test, self.range(), |confidence| self.limits(confidence))
+    }
+
+    /// Wald's test, with a margin if the hypothesis has one.
+    pub fn wald_test_of(
+        &self,
+        name: &str,
+        hypothesis: Hypothesis,
+        confidence: Confidence,
+    ) -> Result<Test> {
+        let test = self.wald_test(name, hypothesis.alternative, confidence);
+        hypothesis.by_t(test, self.range(), self.wald_df)
     }
 
     /// The difference over its standard error.

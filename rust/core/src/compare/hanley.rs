@@ -46,13 +46,10 @@ fn test(question: &Question, name: &str, correlation: Correlation) -> Result<Tes
     notes.extend(overstated(value, se));
     let limits = wald(value, se, question.confidence.z, [-1.0, 1.0]);
     let estimate = Estimate { value, se, limits, method: "Hanley-McNeil".into(), notes };
-    Ok(Test::of_deviate(
-        "Hanley-McNeil",
-        deviate(value, se),
-        f64::INFINITY,
-        question.alternative,
-        estimate,
-    ))
+    let (hypothesis, df) = (question.hypothesis, f64::INFINITY);
+    let test =
+        Test::of_deviate("Hanley-McNeil", deviate(value, se), df, hypothesis.alternative, estimate);
+    hypothesis.by_t(test, [-1.0, 1.0], df)
 }
 
 /// The correlation of two AUCs of this size, from binormal scores with this correlation.

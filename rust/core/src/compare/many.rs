@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Alternative, Difference, Method, Test};
+use super::{Alternative, Difference, Hypothesis, Method, Test};
 use crate::association::linear::{Cholesky, dot};
 use crate::distributions::{chi_square_tail, t_cdf};
 use crate::error::{choose, require};
@@ -15,7 +15,7 @@ use crate::{Curve, Error, Result};
 const MOST_CURVES: usize = 1000;
 
 pub struct Many {
-    /// A chi-square.
+    /// A chi-square. With a margin, the lowest of the pairs' statistics.
     pub statistic: f64,
     pub df: f64,
     pub pvalue: f64,
@@ -41,13 +41,17 @@ impl Many {
         paired: bool,
         method: &str,
         adjustment: Adjustment,
-        confidence: Confidence,
+        (hypothesis, confidence): (Hypothesis, Confidence),
         watcher: Watcher,
     ) -> Result<Self> {
         let count = curves.len();
         require!(
             (2..=MOST_CURVES).contains(&count) && target.len() == count,
             "A comparison takes from 2 to {MOST_CURVES} scores or curves, and this has {count}."
+        );
+        require!(
+            hypothesis.has_margin() || hypothesis.alternative == Alternative::TwoSided,
+            "The test of several at once is two-sided. Leave the alternative out, or give a margin."
         );
         let wald = match Method::for_several(method, curves, paired, target[0])?.name {
             "auto" => None,
@@ -82,25 +86,31 @@ impl Many {
                 Difference::independent(measures, target[0], places.map(|place| curves[place]))
             };
             let test = match wald {
-                None => difference.test(Alternative::TwoSided, confidence),
-                Some(name) => difference.wald_test(name, Alternative::TwoSided, confidence),
+                None => difference.test_of(hypothesis, confidence)?,
+                Some(name) => difference.wald_test_of(name, hypothesis, confidence)?,
             };
             let correlation = if paired { difference.correlation() } else { 0.0 };
-            let adjusted_pvalue =
-                tail_df.map_or(test.pvalue, |df| 2.0 * t_cdf(-test.statistic.abs(), df));
-            Pair { places, test, adjusted_pvalue, correlation }
+            let adjusted_pvalue = match tail_df {
+                None => test.pvalue,
+                Some(df) if hypothesis.has_margin() => t_cdf(-test.statistic, df).max(test.pvalue),
+                Some(df) => 2.0 * t_cdf(-test.statistic.abs(), df),
+            };
+            Ok(Pair { places, test, adjusted_pvalue, correlation })
         };
         let (places, mut pairs): (Vec<_>, _) = (pairs_of(count).collect(), vec![]);
         for wave in places.chunks(256) {
             let tasks = threads::map(wave.chunks(16), |task| {
                 Vec::from_iter(task.iter().copied().map(pair))
             });
-            pairs.extend(tasks.into_iter().flatten());
+            pairs.extend(tasks.into_iter().flatten().collect::<Result<Vec<_>>>()?);
             watcher(wave.len() as f64)?;
         }
         adjustment.apply(&mut pairs);
 
         let estimates = measures.iter().map(|measure| measure.estimate(confidence)).collect();
+        if hypothesis.has_margin() {
+            return Ok(Self::of_weakest(estimates, pairs));
+        }
         let (statistic, df) = match wald {
             None => mean_square(&measures, &pairs),
             Some(_) => quadratic_form(&measures, &pairs),
@@ -109,6 +119,19 @@ impl Many {
         let pvalue = chi_square_tail(statistic, df);
         let notes = Vec::from_iter(shortfall(statistic, &pairs));
         Ok(Self { statistic, df, pvalue, method, notes, estimates, pairs })
+    }
+
+    /// That every pair is within the margin is shown when the weakest pair is, and needs no
+    /// correction (Berger 1982).
+    fn of_weakest(estimates: Vec<Estimate>, pairs: Vec<Pair>) -> Self {
+        // A pair that has no test is the weakest.
+        let tests = pairs.iter().map(|pair| &pair.test);
+        let weakest = tests.fold(&pairs[0].test, |weakest, test| {
+            if test.pvalue.is_nan() || test.pvalue > weakest.pvalue { test } else { weakest }
+        });
+        let Test { statistic, pvalue, df, method, notes, .. } = weakest.clone();
+        let (df, method) = (df.unwrap_or(f64::NAN), format!("{method} of every pair"));
+        Self { statistic, df, pvalue, method, notes, estimates, pairs }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which method suits which statistic and design. Every refusal is worded from this one table.
 
 use super::paired::{self, McNemar};
-use super::{Alternative, Difference, HomogeneityMethod, Samples, Test, hanley, ratio};
+use super::{Difference, HomogeneityMethod, Hypothesis, Samples, Test, hanley, ratio};
 use crate::estimate::Confidence;
 use crate::statistic::Statistic;
 use crate::table::Indicator;
@@ -12,7 +12,7 @@ pub struct Method {
     statistics: Statistics,
     /// Whether it compares scores on the same people, and whether curves of different people.
     designs: [bool; 2],
-    /// What it can allow for: any of [`WEIGHTS_AND_CLUSTERS`], [`PREVALENCE`] and [`SEVERAL`].
+    /// What it can allow for: any of [`WEIGHTS_AND_CLUSTERS`], [`PREVALENCE`], [`SEVERAL`] and [`MARGIN`].
     takes: u8,
     /// None for those that resample, which have a module of their own.
     run: Option<fn(&Question) -> Result<Test>>,
@@ -44,6 +44,8 @@ const WEIGHTS_AND_CLUSTERS: u8 = 1;
 const PREVALENCE: u8 = 2;
 /// More than two curves at once.
 const SEVERAL: u8 = 4;
+/// Equivalence and non-inferiority, which need an interval of the method's own.
+const MARGIN: u8 = 8;
 const ANY_DATA: u8 = WEIGHTS_AND_CLUSTERS | PREVALENCE;
 
 const fn analytic(
@@ -62,28 +64,28 @@ const fn resampled(name: &'static str, designs: [bool; 2], takes: u8) -> Method 
 
 #[rustfmt::skip]
 static METHODS: [Method; 24] = [
-    analytic("auto", ANY, EITHER, ANY_DATA | SEVERAL, |q| q.mover()),
-    analytic("delong", AUC, EITHER, ANY_DATA | SEVERAL, |q| q.wald("DeLong")),
-    analytic("wald", Except(&["auc"]), EITHER, ANY_DATA | SEVERAL, |q| q.wald("Wald")),
-    analytic("hanley-mcneil", AUC, EITHER, PLAIN, hanley::by_pearson),
-    analytic("hanley-mcneil-kendall", AUC, PAIRED, PLAIN, hanley::by_kendall),
-    analytic("mcnemar", FIXED_SHARES, PAIRED, PLAIN, |q| McNemar::Plain.test(q)),
+    analytic("auto", ANY, EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.mover()),
+    analytic("delong", AUC, EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.wald("DeLong")),
+    analytic("wald", Except(&["auc"]), EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.wald("Wald")),
+    analytic("hanley-mcneil", AUC, EITHER, MARGIN, hanley::by_pearson),
+    analytic("hanley-mcneil-kendall", AUC, PAIRED, MARGIN, hanley::by_kendall),
+    analytic("mcnemar", FIXED_SHARES, PAIRED, MARGIN, |q| McNemar::Plain.test(q)),
     analytic("mcnemar-corrected", FIXED_SHARES, PAIRED, PLAIN, |q| McNemar::Corrected.test(q)),
     analytic("mcnemar-exact", FIXED_SHARES, PAIRED, PLAIN, |q| McNemar::Exact.test(q)),
     analytic("mcnemar-midp", FIXED_SHARES, PAIRED, PLAIN, |q| McNemar::MidP.test(q)),
-    analytic("leisenring-wald", PREDICTIVE, PAIRED, WEIGHTS_AND_CLUSTERS, ratio::leisenring),
+    analytic("leisenring-wald", PREDICTIVE, PAIRED, WEIGHTS_AND_CLUSTERS | MARGIN, ratio::leisenring),
     analytic("leisenring-score", PREDICTIVE, PAIRED, WEIGHTS_AND_CLUSTERS, paired::leisenring),
     analytic("kosinski", PREDICTIVE, PAIRED, PLAIN, paired::kosinski),
-    analytic("moskowitz-pepe", PREDICTIVE, PAIRED, WEIGHTS_AND_CLUSTERS, |q| ratio::log(q, "Moskowitz-Pepe")),
-    analytic("gu-pepe", LIKELIHOOD_RATIOS, PAIRED, WEIGHTS_AND_CLUSTERS, |q| ratio::log(q, "Gu-Pepe")),
-    analytic("log", POSITIVE, EITHER, ANY_DATA, |q| ratio::log(q, "Wald, log scale")),
+    analytic("moskowitz-pepe", PREDICTIVE, PAIRED, WEIGHTS_AND_CLUSTERS | MARGIN, |q| ratio::log(q, "Moskowitz-Pepe")),
+    analytic("gu-pepe", LIKELIHOOD_RATIOS, PAIRED, WEIGHTS_AND_CLUSTERS | MARGIN, |q| ratio::log(q, "Gu-Pepe")),
+    analytic("log", POSITIVE, EITHER, ANY_DATA | MARGIN, |q| ratio::log(q, "Wald, log scale")),
     analytic("breslow-day", DOR, INDEPENDENT, PLAIN, |q| ratio::homogeneity(q, HomogeneityMethod::BreslowDay)),
     analytic("tarone", DOR, INDEPENDENT, PLAIN, |q| ratio::homogeneity(q, HomogeneityMethod::Tarone)),
-    resampled("bootstrap", EITHER, ANY_DATA),
-    resampled("bootstrap-percentile", EITHER, ANY_DATA),
-    resampled("bootstrap-basic", EITHER, ANY_DATA),
-    resampled("bootstrap-bca", EITHER, ANY_DATA),
-    resampled("bootstrap-studentized", EITHER, ANY_DATA),
+    resampled("bootstrap", EITHER, ANY_DATA | MARGIN),
+    resampled("bootstrap-percentile", EITHER, ANY_DATA | MARGIN),
+    resampled("bootstrap-basic", EITHER, ANY_DATA | MARGIN),
+    resampled("bootstrap-bca", EITHER, ANY_DATA | MARGIN),
+    resampled("bootstrap-studentized", EITHER, ANY_DATA | MARGIN),
     resampled("permutation", PAIRED, ANY_DATA),
     resampled("permutation", INDEPENDENT, PREVALENCE),
 ];
@@ -97,9 +99,15 @@ struct Setting {
 
 impl Method {
     /// The method of this name for two curves, or why it does not suit them and which ones do.
-    pub fn for_two(name: &str, samples: Samples, statistic: Statistic) -> Result<&'static Self> {
+    pub fn for_two(
+        name: &str,
+        samples: Samples,
+        statistic: Statistic,
+        hypothesis: Hypothesis,
+    ) -> Result<&'static Self> {
         let paired = matches!(samples, Samples::Paired(_));
-        Self::find(name, &Setting::new(samples.curves(), paired, statistic, PLAIN))
+        let needs = if hypothesis.has_margin() { MARGIN } else { PLAIN };
+        Self::find(name, &Setting::new(samples.curves(), paired, statistic, needs))
     }
 
     /// The same for a test of several curves at once.
@@ -117,10 +125,10 @@ impl Method {
         &self,
         samples: Samples,
         target: &[Statistic],
-        alternative: Alternative,
+        hypothesis: Hypothesis,
         confidence: Confidence,
     ) -> Option<Result<Test>> {
-        self.run.map(|run| run(&Question { samples, target, alternative, confidence }))
+        self.run.map(|run| run(&Question { samples, target, hypothesis, confidence }))
     }
 
     fn find(name: &str, setting: &Setting) -> Result<&'static Self> {
@@ -157,6 +165,9 @@ impl Method {
                 "needs independent rows of equal weight".into()
             }
             _ if lacks & PREVALENCE != 0 => "cannot restate the base rate".into(),
+            _ if lacks & MARGIN != 0 => {
+                "tests only for no difference, so it takes no margin".into()
+            }
             _ => return None,
         })
     }
@@ -189,7 +200,7 @@ impl Setting {
 pub(super) struct Question<'a> {
     pub samples: Samples<'a>,
     pub target: &'a [Statistic],
-    pub alternative: Alternative,
+    pub hypothesis: Hypothesis,
     pub confidence: Confidence,
 }
 
@@ -210,10 +221,10 @@ impl Question<'_> {
     }
 
     fn mover(&self) -> Result<Test> {
-        Ok(self.difference()?.test(self.alternative, self.confidence))
+        self.difference()?.test_of(self.hypothesis, self.confidence)
     }
 
     fn wald(&self, name: &str) -> Result<Test> {
-        Ok(self.difference()?.wald_test(name, self.alternative, self.confidence))
+        self.difference()?.wald_test_of(name, self.hypothesis, self.confidence)
     }
 }

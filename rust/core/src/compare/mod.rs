@@ -3,6 +3,7 @@
 mod difference;
 mod hanley;
 mod many;
+mod margin;
 mod methods;
 mod paired;
 mod ratio;
@@ -12,6 +13,7 @@ mod test;
 pub use difference::{Difference, Samples, sum_over_pairs};
 pub(crate) use difference::{doubt_at_cuts, doubt_of_areas};
 pub use many::{Adjustment, Many, Pair};
+pub use margin::Hypothesis;
 pub use methods::Method;
 pub use strata::{HomogeneityMethod, Strata};
 pub use test::{Alternative, Departure, Test};

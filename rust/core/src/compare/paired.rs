@@ -4,7 +4,7 @@ use super::methods::Question;
 use super::{Departure, Test, sum_over_pairs};
 use crate::curve::Correction;
 use crate::distributions::boundary;
-use crate::estimate::{Estimate, Limits, Measure};
+use crate::estimate::{Confidence, Estimate, Limits, Measure};
 use crate::machine::threads;
 use crate::table::{Cells, Chances, Share, Table, table_cell};
 use crate::{Curve, Error, Result};
@@ -70,16 +70,23 @@ impl McNemar {
             let continuity = if wins + losses > 0.0 { continuity } else { 0.0 };
             let departure =
                 Departure { continuity, ..Departure::new(wins - losses, wins + losses) };
-            Ok(departure.test(name, question.alternative, estimate))
+            departure.test(name, question.hypothesis.alternative, estimate)
         };
         let binomial = |name, share_of_ties, estimate| {
             let [at_most, at_least] = Chances::of_heads(wins, losses)?.tails(share_of_ties);
-            let pvalue = question.alternative.pvalue(at_most, at_least);
+            let pvalue = question.hypothesis.alternative.pvalue(at_most, at_least);
             Ok(Test::new(name, wins, pvalue, None, estimate))
         };
         match self {
-            Self::Plain => chi_square("McNemar", 0.0, estimate),
-            Self::Corrected => chi_square("McNemar, continuity corrected", 1.0, estimate),
+            Self::Plain => {
+                let limits = |confidence: Confidence| tango(wins, losses, people, confidence.z);
+                question.hypothesis.by_interval(
+                    chi_square("McNemar", 0.0, estimate),
+                    [-1.0, 1.0],
+                    limits,
+                )
+            }
+            Self::Corrected => Ok(chi_square("McNemar, continuity corrected", 1.0, estimate)),
             Self::Exact => binomial("McNemar, exact", 1.0, estimate),
             Self::MidP => binomial("McNemar, mid-p", 0.5, estimate),
         }
@@ -117,7 +124,11 @@ impl Pooled {
 /// A score test has no interval of its own, so its estimate is the default one.
 fn score_test(question: &Question, name: &str, variance: f64) -> Result<Test> {
     let estimate = question.difference()?.estimate(question.confidence);
-    Ok(Departure::new(estimate.value, variance).test(name, question.alternative, estimate))
+    Ok(Departure::new(estimate.value, variance).test(
+        name,
+        question.hypothesis.alternative,
+        estimate,
+    ))
 }
 
 /// Leisenring, Alonzo and Pepe's (2000) generalised score test.

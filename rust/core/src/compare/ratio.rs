@@ -50,13 +50,25 @@ impl Ratio {
 /// same people, and Gu and Pepe's (2009) for likelihood ratios.
 pub(super) fn log(question: &Question, name: &str) -> Result<Test> {
     let Ratio { log, se, estimate } = Ratio::new(question, false)?;
-    Ok(Test::of_deviate(name, deviate(log, se), f64::INFINITY, question.alternative, estimate))
+    let test = Test::of_deviate(
+        name,
+        deviate(log, se),
+        f64::INFINITY,
+        question.hypothesis.alternative,
+        estimate,
+    );
+    question.hypothesis.by_log_ratio(test, se)
 }
 
 /// Leisenring, Alonzo and Pepe's (2000) Wald test: what their logistic model's sandwich comes to.
 pub(super) fn leisenring(question: &Question) -> Result<Test> {
     let Ratio { log, se, estimate } = Ratio::new(question, true)?;
-    Ok(Departure::new(log, se * se).test("Leisenring, Wald", question.alternative, estimate))
+    let test = Departure::new(log, se * se).test(
+        "Leisenring, Wald",
+        question.hypothesis.alternative,
+        estimate,
+    );
+    question.hypothesis.by_log_ratio(test, se)
 }
 
 /// Two independent odds ratios, as two strata.
@@ -67,5 +79,5 @@ pub(super) fn homogeneity(question: &Question, method: HomogeneityMethod) -> Res
     let Ratio { log, estimate, .. } = Ratio::new(question, false)?;
     let departure = Departure::new(found.statistic.sqrt().copysign(log), 1.0);
     let why_not = found.notes.into_iter().filter(|_| found.statistic.is_nan());
-    Ok(departure.test(&found.method, question.alternative, estimate).noting(why_not))
+    Ok(departure.test(&found.method, question.hypothesis.alternative, estimate).noting(why_not))
 }

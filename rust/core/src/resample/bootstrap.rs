@@ -3,11 +3,11 @@
 use super::Options;
 use super::draw::{Draw, Sampler, as_block};
 use super::frame::{Detail, Frame, Merging};
-use super::interval::{BootstrapMethod, Interval, acceleration};
+use super::interval::{BootstrapMethod, Interval, Rule, acceleration};
 use super::quantiles::Spread;
 use super::statistics::{TIE, Target, studentize};
-use crate::compare::{Alternative, Samples, Test};
-use crate::distributions::t_cdf;
+use crate::compare::{Hypothesis, Samples, Test};
+use crate::distributions::{normal_quantile, t_cdf};
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS};
 use crate::machine::Watcher;
 use crate::machine::lanes::{Lanes, Times};
@@ -46,6 +46,31 @@ pub struct Bootstrapped {
     pub monte_carlo_error: Limits,
     /// The replicates gave no interval that could be trusted.
     pub is_analytic: bool,
+    /// None if the interval is analytic.
+    pub rule: Option<Rule>,
+}
+
+impl Bootstrapped {
+    /// `test` as it is without a margin, and otherwise the test that agrees with the interval.
+    pub fn with_margin(&self, test: Test, hypothesis: Hypothesis, range: Limits) -> Result<Test> {
+        if !hypothesis.has_margin() {
+            return Ok(test);
+        }
+        let (value, replicates) = (self.estimate.value, &self.replicates[..]);
+        let spread = Spread::new(replicates, value);
+        let limits = |confidence| match &self.rule {
+            Some(rule) => rule.interval(value, replicates, spread, confidence).limits,
+            None => NO_LIMITS,
+        };
+        let test = hypothesis.by_interval(test, range, limits)?;
+        if !test.statistic.is_infinite() {
+            return Ok(test);
+        }
+        // The margin lies beyond every replicate, and they can show no more than that.
+        let tail = (1.0 / (spread.defined + 1) as f64).min(0.5);
+        let pvalue = if test.statistic > 0.0 { tail } else { 1.0 - tail };
+        Ok(Test { statistic: -normal_quantile(pvalue), pvalue, ..test })
+    }
 }
 
 #[derive(Default)]
@@ -101,15 +126,15 @@ pub fn bootstrap(
         },
     )?;
 
-    let pivots = columns.split_off(targets.len());
+    let mut pivots = columns.split_off(targets.len());
     let summarise = |(i, replicates): (usize, Vec<f64>)| {
         let (target, measure) = (targets[i], &*measures[i]);
         let mut summary = Summary::new(&frame, measure.value(), replicates, options.confidence);
         let interval = match method {
             BootstrapMethod::Auto if is_thin(measure) => None,
-            BootstrapMethod::Studentized => {
-                Some(summary.studentized(&pivots[i], standard_error(&frame, target)))
-            }
+            BootstrapMethod::Studentized => Some(
+                summary.studentized(std::mem::take(&mut pivots[i]), standard_error(&frame, target)),
+            ),
             _ => Some(summary.interval(method, || Ok(target.leave_one_out(&frame)))?),
         };
         Ok(summary.finish(interval, Some(measure)))
@@ -129,7 +154,7 @@ pub fn bootstrap_test(
     samples: Samples,
     target: Vec<Statistic>,
     method: BootstrapMethod,
-    alternative: Alternative,
+    hypothesis: Hypothesis,
     options: Options,
     watcher: Watcher,
 ) -> Result<(Test, Bootstrapped)> {
@@ -137,9 +162,9 @@ pub fn bootstrap_test(
     let resampled = bootstrap(samples, &[target], method, options, watcher)?.remove(0);
     let (estimate, notes, df) =
         (resampled.estimate.clone(), resampled.estimate.notes.clone(), difference.df());
+    let alternative = hypothesis.alternative;
     let test = if resampled.is_analytic || !estimate.se.is_finite() {
-        let analytic = difference.test(alternative, options.confidence);
-        Test { estimate, notes, ..analytic }
+        Test { estimate, notes, ..difference.test(alternative, options.confidence) }
     } else {
         let statistic = estimate.value / estimate.se;
         let pvalue = alternative.pvalue(t_cdf(statistic, df), t_cdf(-statistic, df));
@@ -152,6 +177,11 @@ pub fn bootstrap_test(
             notes,
         }
     };
+    let test = if resampled.is_analytic {
+        hypothesis.by_interval(test, difference.range(), |level| difference.limits(level))?
+    } else {
+        resampled.with_margin(test, hypothesis, difference.range())?
+    };
     Ok((test, resampled))
 }
 
@@ -162,6 +192,7 @@ pub struct Summary<'a> {
     replicates: Vec<f64>,
     spread: Spread,
     confidence: Confidence,
+    rule: Option<Rule>,
     notes: Vec<String>,
 }
 
@@ -169,7 +200,7 @@ impl<'a> Summary<'a> {
     pub fn new(frame: &'a Frame, value: f64, replicates: Vec<f64>, confidence: Confidence) -> Self {
         let spread = Spread::new(&replicates, value);
         let notes = Vec::from_iter(undefined_note(replicates.len(), spread.defined));
-        Self { frame, value, replicates, spread, confidence, notes }
+        Self { frame, value, replicates, spread, confidence, rule: None, notes }
     }
 
     pub fn interval(
@@ -177,31 +208,30 @@ impl<'a> Summary<'a> {
         method: BootstrapMethod,
         leave_one_out: impl FnOnce() -> Result<Vec<f64>>,
     ) -> Result<(Interval, &'static str)> {
-        let percentile =
-            || Interval::percentile(&self.replicates, self.spread.defined, self.confidence);
         Ok(match method {
-            BootstrapMethod::Percentile => (percentile(), "percentile"),
-            BootstrapMethod::Basic => {
-                (percentile().reflected(self.value, self.value, 1.0), "basic")
-            }
+            BootstrapMethod::Percentile => (self.by(Rule::Percentile), "percentile"),
+            BootstrapMethod::Basic => (self.by(Rule::Basic), "basic"),
             _ => {
                 let mut acceleration = acceleration(self.frame, &leave_one_out()?);
                 if !acceleration.is_finite() {
                     self.notes.push("The jackknife is undefined here, so the interval is corrected for bias but not accelerated.".into());
                     acceleration = 0.0;
                 }
-                (Interval::bca(&self.replicates, self.spread, acceleration, self.confidence), "BCa")
+                (self.by(Rule::Bca { acceleration }), "BCa")
             }
         })
     }
 
-    fn studentized(&self, pivots: &[f64], se: f64) -> (Interval, &'static str) {
+    fn studentized(&mut self, mut pivots: Vec<f64>, se: f64) -> (Interval, &'static str) {
         // Leaving out the replicates that have no standard error would cut off one tail.
-        let usable =
-            if Spread::new(pivots, 0.0).defined == self.spread.defined { pivots } else { &[] };
-        let interval =
-            Interval::percentile(usable, self.spread.defined.min(usable.len()), self.confidence);
-        (interval.reflected(0.0, self.value, se), "studentized")
+        if Spread::new(&pivots, 0.0).defined != self.spread.defined {
+            pivots.clear();
+        }
+        (self.by(Rule::Studentized { pivots, se }), "studentized")
+    }
+
+    fn by(&mut self, rule: Rule) -> Interval {
+        self.rule.insert(rule).interval(self.value, &self.replicates, self.spread, self.confidence)
     }
 
     /// Falls back on the analytic interval, if there is one, where resampling gave none of any width.
@@ -241,6 +271,7 @@ impl<'a> Summary<'a> {
                 replicates,
                 monte_carlo_error: [0.0; 2],
                 is_analytic: true,
+                rule: None,
             };
         };
         if se.is_infinite() {
@@ -264,6 +295,7 @@ impl<'a> Summary<'a> {
             replicates,
             monte_carlo_error: interval.monte_carlo_error,
             is_analytic: false,
+            rule: self.rule,
         }
     }
 }

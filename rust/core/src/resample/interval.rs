@@ -45,6 +45,37 @@ impl FromStr for BootstrapMethod {
     }
 }
 
+/// How replicates give an interval, at whatever confidence.
+#[derive(Debug, Clone)]
+pub enum Rule {
+    Percentile,
+    Basic,
+    Bca { acceleration: f64 },
+    Studentized { pivots: Vec<f64>, se: f64 },
+}
+
+impl Rule {
+    pub fn interval(
+        &self,
+        value: f64,
+        replicates: &[f64],
+        spread: Spread,
+        confidence: Confidence,
+    ) -> Interval {
+        let percentile = |values: &[f64]| {
+            Interval::percentile(values, spread.defined.min(values.len()), confidence)
+        };
+        match self {
+            Self::Percentile => percentile(replicates),
+            Self::Basic => percentile(replicates).reflected(value, value, 1.0),
+            Self::Bca { acceleration } => {
+                Interval::bca(replicates, spread, *acceleration, confidence)
+            }
+            Self::Studentized { pivots, se } => percentile(pivots).reflected(0.0, value, *se),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Interval {
     pub limits: Limits,

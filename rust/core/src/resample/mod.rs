@@ -28,7 +28,7 @@ pub use {
     bootstrap::{Summary, is_thin, undefined_note},
     draw::{Draw, Sampler, as_block},
     frame::{Detail, Entry, Frame, Layout, Merging, Unit},
-    interval::{Interval, acceleration},
+    interval::{Interval, Rule, acceleration},
     quantiles::{Spread, quantiles},
     statistics::TIE,
 };

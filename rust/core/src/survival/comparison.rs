@@ -4,7 +4,7 @@ use super::cohort::Cohort;
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
-use crate::compare::{Alternative, Difference, Test, doubt_at_cuts, doubt_of_areas};
+use crate::compare::{Difference, Hypothesis, Test, doubt_at_cuts, doubt_of_areas};
 use crate::distributions::t_cdf;
 use crate::estimate::{Confidence, Estimate, Measure};
 use crate::machine::Watcher;
@@ -17,7 +17,7 @@ impl Cohort {
         &self,
         targets: [Target; 2],
         method: Method,
-        alternative: Alternative,
+        hypothesis: Hypothesis,
         confidence: Confidence,
     ) -> Result<Test> {
         let (ended, statistic) = (targets[0].prepare(self)?, targets[0].statistic);
@@ -27,17 +27,23 @@ impl Cohort {
             .ok_or_else(|| Error::Input(NO_FORMULA.into()))?;
         let published = statistic.published_variance(&design, &influence)?;
         let mut test = match method {
-            Method::Auto => difference.test(alternative, confidence),
+            Method::Auto => difference.test(hypothesis.alternative, confidence),
             Method::Wald => {
                 difference.variance = published;
-                difference.wald_test("Wald", alternative, confidence)
+                difference.wald_test("Wald", hypothesis.alternative, confidence)
             }
         };
         if matches!((statistic, method), (Statistic::Brier, Method::Auto)) {
             test.estimate.method = difference.measures[0].estimate(confidence).method;
         }
         test.estimate = targets[0].labelled(Estimate { se: published.sqrt(), ..test.estimate });
-        Ok(Test { method: test.estimate.method.clone(), ..test })
+        let test = Test { method: test.estimate.method.clone(), ..test };
+        match method {
+            Method::Auto => {
+                hypothesis.by_interval(test, difference.range(), |level| difference.limits(level))
+            }
+            Method::Wald => hypothesis.by_t(test, difference.range(), difference.wald_df),
+        }
     }
 
     /// The difference over its bootstrap standard error. Where the bootstrap interval gives way
@@ -45,7 +51,7 @@ impl Cohort {
     pub fn bootstrap_test(
         &self,
         targets: [Target; 2],
-        alternative: Alternative,
+        hypothesis: Hypothesis,
         options: Options,
         watcher: Watcher,
     ) -> Result<(Test, Bootstrapped)> {
@@ -53,22 +59,25 @@ impl Cohort {
         let (estimate, ended) = (resampled.estimate.clone(), targets[0].prepare(self)?);
         let notes = estimate.notes.clone();
         let analytic = self.difference(targets, ended, &Design::new(self, ended))?;
-        if analytic.is_some() && (resampled.is_analytic || !estimate.se.is_finite()) {
-            let test = self.compare(targets, Method::Auto, alternative, options.confidence)?;
-            return Ok((Test { estimate, notes, ..test }, resampled));
+        let lacks_se = !estimate.se.is_finite() && !hypothesis.has_margin();
+        if analytic.is_some() && (resampled.is_analytic || lacks_se) {
+            let test = self.compare(targets, Method::Auto, hypothesis, options.confidence)?;
+            let of_margin = test.notes.last().filter(|_| hypothesis.has_margin()).cloned();
+            return Ok((Test { estimate, notes, ..test }.noting(of_margin), resampled));
         }
         let statistic = match estimate.value {
             0.0 => 0.0,
             _ if estimate.limits[0].is_nan() => f64::NAN,
             value => value / estimate.se,
         };
-        let df = analytic.map_or(f64::INFINITY, |(difference, _)| difference.df());
-        let pvalue = alternative.pvalue(t_cdf(statistic, df), t_cdf(-statistic, df));
+        let (df, range) = analytic.map_or((f64::INFINITY, [-1.0, 1.0]), |(difference, _)| {
+            (difference.df(), difference.range())
+        });
+        let pvalue = hypothesis.alternative.pvalue(t_cdf(statistic, df), t_cdf(-statistic, df));
         let method = format!("{}, bootstrap", targets[0].statistic.name());
-        Ok((
-            Test { statistic, pvalue, df: df.is_finite().then_some(df), estimate, method, notes },
-            resampled,
-        ))
+        let test =
+            Test { statistic, pvalue, df: df.is_finite().then_some(df), estimate, method, notes };
+        Ok((resampled.with_margin(test, hypothesis, range)?, resampled))
     }
 
     /// None for the estimators that have no influence function.
