@@ -5,7 +5,9 @@
 //! its variance.
 
 use crate::Result;
-use crate::curve::{Block, ClusterDeviations, Correction, Curve, allowance_for_clusters, bessel};
+use crate::curve::{
+    Block, ClusterDeviations, Correction, Curve, allowance_for_clusters, bessel, weighted_df,
+};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
@@ -20,6 +22,8 @@ pub struct Area {
     pub df: f64,
     /// The factor by which uneven clusters make the variance run low.
     pub inflation: f64,
+    /// See [`unseen_weight`].
+    pub unseen: f64,
     pub clustered: bool,
 }
 
@@ -27,6 +31,7 @@ impl Area {
     pub fn new(curve: &Curve) -> Result<Self> {
         let (value, variance, sizes) =
             (curve.totals.area, variance_of_people(curve), curve.kish_sizes());
+        let unseen = unseen_weight(sizes, curve.people);
         let Some((units, clusters)) = curve.clusters() else {
             let [a, b] = curve.weighted_df();
             return Ok(Self {
@@ -35,6 +40,7 @@ impl Area {
                 sizes,
                 df: a.min(b),
                 inflation: 1.0,
+                unseen,
                 clustered: false,
             });
         };
@@ -54,8 +60,18 @@ impl Area {
         let fewer = usize::from(kish_clusters[CASE] < kish_clusters[CONTROL]);
         let (df, inflation) =
             allowance_for_clusters(deviations.holding[fewer], kish_clusters[fewer]);
-        Ok(Self { value, variance: clustered, sizes, df, inflation, clustered: true })
+        Ok(Self { value, variance: clustered, sizes, df, inflation, unseen, clustered: true })
     }
+}
+
+/// The squared shares of their class of a few misranked people whom the sample may lack by chance.
+///
+/// If weights are heaviest where the score is wrong, such a sample overstates the AUC and
+/// understates its variance at once. It is 0 for equal weights, and four typical people at most.
+pub fn unseen_weight(kish_sizes: [f64; 2], people: [f64; 2]) -> f64 {
+    let [a, b] = [0, 1]
+        .map(|class| 4.0 / (kish_sizes[class] * weighted_df(kish_sizes[class], people[class])));
+    a.max(b)
 }
 
 /// Calls `visit` with each level of a block and the AUC's derivatives by its two weights.

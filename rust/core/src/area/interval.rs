@@ -141,9 +141,12 @@ impl Area {
         if self.variance == 0.0 {
             return [area; 2];
         }
-        let margin = confidence.with_df(self.df).z * (self.inflation * self.variance).sqrt()
-            / (area * (1.0 - area));
-        [margin, -margin].map(|shift| area / (area + (1.0 - area) * libm::exp(shift)))
+        let z = confidence.with_df(self.df).z / (area * (1.0 - area));
+        // Someone unseen would pull the area towards 0 or 1 by its distance from that end.
+        [area, area - 1.0].map(|pull| {
+            let variance = self.inflation * self.variance + self.unseen * pull * pull;
+            area / (area + (1.0 - area) * libm::exp(z * variance.sqrt().copysign(pull)))
+        })
     }
 
     /// Newcombe's (2006) score interval, from Hanley and McNeil's variance made symmetric.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::censoring::Censoring;
 use super::cohort::{Census, Cohort, Fate, Ranking, Sample};
 use super::influence::Influence;
+use crate::curve::weighted_df;
 use crate::curve::{People, Units};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
@@ -264,10 +265,8 @@ impl Sizes {
 
     /// What unequal weights leave of the degrees of freedom: see [`Curve::weighted_df`].
     pub fn df(&self) -> f64 {
-        let [controls, cases] = [CONTROL, CASE].map(|class| {
-            let lost = 1.0 - self.kish[class] / self.people[class];
-            if lost > 1e-9 { self.kish[class] / lost } else { f64::INFINITY }
-        });
+        let [controls, cases] =
+            [CONTROL, CASE].map(|class| weighted_df(self.kish[class], self.people[class]));
         controls.min(cases)
     }
 }

@@ -3,7 +3,7 @@
 use super::cohort::{Cohort, Fate};
 use super::horizon::Sizes;
 use crate::Result;
-use crate::area::Area;
+use crate::area::{Area, unseen_weight};
 use crate::compare::sum_over_pairs;
 use crate::curve::{ClusterDeviations, Correction, Units, allowance_for_clusters, bessel};
 
@@ -94,6 +94,7 @@ impl Design {
             sizes: sizes.kish,
             df: if by_class { sizes.df() } else { (sizes.kish[CASE] - 1.0).max(1.0) },
             inflation: if by_class { 1.0 } else { bessel(sizes.people[CASE]) },
+            unseen: unseen_weight(sizes.kish, sizes.people),
             clustered: false,
         };
         let Some(clusters) = self.clusters()? else { return Ok(area) };

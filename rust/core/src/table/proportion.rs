@@ -60,11 +60,10 @@ impl Proportion {
                 let squares = spread.squares(both);
                 let (df, inflation) =
                     allowance_for_clusters(spread.holding(both), total * total / squares);
-                // Without both hits and misses nothing shows how alike a cluster's rows are, so
-                // they are taken as copies.
                 let measured = inflation * variance / table.covariance_of_people(slopes, slopes);
-                let as_copies = squares / sum_of(both, &table.squares);
-                (df, if hits > 0.0 && misses > 0.0 { measured } else { as_copies }.max(1.0))
+                let as_copies = (squares / sum_of(both, &table.squares)).max(1.0);
+                let rarer = spread.holding(share.hits).min(spread.holding(share.misses));
+                (df, design_effect(measured, as_copies, rarer, spread.holding(both)))
             }
         };
         Self {
@@ -123,11 +122,29 @@ fn lowest_mean(count: f64, z: f64) -> f64 {
     count * (1.0 - 1.0 / (9.0 * count) - z / (3.0 * count.sqrt())).max(0.0).powi(3)
 }
 
-/// The weight that a set of cells is made of, by Kish's rule. One typical person of the cells'
-/// classes is counted in, since a small or empty cell may lack its heavy members by chance.
+/// How alike a cluster's rows are is shown only by the clusters that hold the `rarer` of hits and
+/// misses. The fewer those are, the nearer the rows are taken to be to copies.
+fn design_effect(measured: f64, as_copies: f64, rarer: f64, clusters: f64) -> f64 {
+    if rarer == 0.0 {
+        return as_copies;
+    }
+    let (measured, doubt) = (measured.max(1.0), (1.0 - rarer / clusters) / (2.0 * rarer));
+    measured * libm::pow((as_copies / measured).max(1.0), doubt)
+}
+
+/// The weight that a set of cells is made of, by Kish's rule. A small or empty cell may lack its
+/// heavy members by chance, so a quarter of a person is counted in, who weighs what is typical of
+/// the cells' classes, or up to four times that as their weights grow more unequal.
 pub(super) fn typical_weight(table: &Table, set: u8) -> f64 {
-    let kish = |set: u8| sum_of(set, &table.squares) / sum_of(set, &table.cells);
+    let sums = |set: u8| (sum_of(set, &table.cells), sum_of(set, &table.squares));
     let classes = set | (set << 2 | set >> 2) & 0b1111;
-    let typical = if sum_of(classes, &table.cells) > 0.0 { kish(classes) } else { kish(0b1111) };
-    (sum_of(set, &table.squares) + typical * typical) / (sum_of(set, &table.cells) + typical)
+    let classes = if sums(classes).0 > 0.0 { classes } else { 0b1111 };
+    let unevenness = |class: usize| {
+        let (weight, squares) = sums(classes & 0b0101 << class);
+        weight * (weight / squares) / table.weighted_df[class]
+    };
+    let (weight, squares) = sums(classes);
+    let heavy = squares / weight * (1.0 + 3.0 * unevenness(0).max(unevenness(1)));
+    let (weight, squares) = sums(set);
+    (squares + heavy * heavy / 4.0) / (weight + heavy / 4.0)
 }
