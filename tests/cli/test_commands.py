@@ -168,7 +168,7 @@ def test_output_goes_to_the_file_alone():
         (f"{REPORT} --direction up", "'higher', 'lower'"),
         (f"{REPORT} --drop-missing --nan-policy raise", "contradicts"),
         (f"{REPORT} --format json -o out.txt", "contradicts"),
-        (f"{REPORT} -o out.pdf", ".txt or .json"),
+        (f"{REPORT} -o out.pdf", ".json or .txt"),
         (f"{REPORT} -o cohort.txt", "data that were analysed"),
         ("demo 'two\nlines'", r"two\nlines"),
     ],

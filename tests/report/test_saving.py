@@ -20,7 +20,7 @@ def test_the_ending_chooses_the_format(jungle, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("a.pdf", r"\.txt or \.json"), ("a", r"\.txt or \.json"), ("none/a.txt", "cannot write")],
+    [("a.pdf", r"\.json or \.txt"), ("a", r"\.json or \.txt"), ("none/a.txt", "cannot write")],
 )
 def test_a_path_that_cannot_be_used(jungle, tmp_path, name, message):
     with pytest.raises(rv.InputError, match=message):

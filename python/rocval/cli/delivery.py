@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,9 +19,15 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 def options(command: _Command) -> _Command:
     """Gives the command the arguments ``format_`` and ``output``."""
-    formats = click.Choice(["text", "json"])
-    output = once("-o", "--output", metavar="PATH", help="Save as a .txt or .json file.")
-    return once("--format", "format_", type=formats, help="The default is text.")(output(command))
+    formats = click.Choice(["text", "json", "csv", "markdown", "html", "docx"])
+    format_ = once("--format", "format_", type=formats, help="What to print. The default is text.")
+    output = once(
+        "-o",
+        "--output",
+        metavar="PATH",
+        help="Save in place of printing, as .html, .docx, .md, .csv, .json or .txt.",
+    )
+    return format_(output(command))
 
 
 def settled_format(format_: str | None, output: str | None) -> str:
@@ -28,6 +35,8 @@ def settled_format(format_: str | None, output: str | None) -> str:
     from rocval.report import formats
 
     if output is None:
+        if format_ == "docx" and sys.stdout.isatty():
+            raise InputError("A terminal cannot show a Word file. Give -o report.docx.")
         return format_ or "text"
     implied = formats.of_path(output)
     if format_ not in (None, implied):
@@ -41,7 +50,10 @@ def settled_format(format_: str | None, output: str | None) -> str:
 def deliver(report: Report, format_: str, output: str | None) -> None:
     from rocval.report import formats
 
-    if output is None:
-        click.echo(formats.rendered(report, format_), nl=False)
-    else:
+    if output is not None:
         report.save(output)
+    elif format_ == "text":
+        click.echo(report.to_text())
+    else:
+        # The others are UTF-8, whatever the terminal's encoding is.
+        click.echo(formats.encoded(report, format_), nl=False)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rocval import _core, saving
-from rocval.report import formats
-from rocval.report.formats import json, text
+from rocval.report import document, formats
+from rocval.report.formats import csv, json, markdown, text
 from rocval.results import Table
 
 if TYPE_CHECKING:
@@ -34,6 +34,14 @@ class Report(ABC):
     @abstractmethod
     def _record(self) -> dict[str, Any]:
         """The record for programs, without the version."""
+
+    def _document(self) -> list[Block]:
+        return [document.printed(block) for block in self._blocks()]
+
+    def _settings(self) -> dict[str, Any]:
+        """The options that were set, as the record has them. Not all are set by the user."""
+        options: dict[str, Any] = self.to_dict().get("options", {})
+        return {name: value for name, value in options.items() if value not in (None, [])}
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -62,14 +70,31 @@ class Report(ABC):
     def to_text(self) -> str:
         return text.render(self)
 
+    def to_markdown(self) -> str:
+        """The report with pipe tables, and without its figures."""
+        return markdown.render(self)
+
+    def to_html(self) -> str:
+        """One page that holds its figures and styles, and loads nothing."""
+        from rocval.report.formats import html
+
+        return html.render(self)
+
+    def to_csv(self) -> str:
+        """The ``indicators``, with the version and the options beside each row."""
+        return csv.render(self)
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the format that the ending names, whole or not at all, and never over the data."""
+        """Writes a ``.html``, ``.docx``, ``.md``, ``.csv``, ``.json`` or ``.txt`` file.
+
+        It is written whole or not at all, and never over the data.
+        """
         saving.write(formats.encoded(self, formats.of_path(path)), path, keep=self._input_files)
 
     def __repr__(self) -> str:
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        from html import escape
+        from rocval.report.formats import html
 
-        return f"<pre>{escape(self.to_text())}</pre>"
+        return html.fragment(self)

@@ -72,6 +72,8 @@ def label(value: object) -> str:
 
 def printable(text: str) -> str:
     """The text on one line, with control characters escaped."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 

@@ -25,6 +25,8 @@ class ValidityReport(Report):
     """The people between several cut-offs."""
     calibration_bins: tuple[parts.Bins, ...]
     """For each stated risk, observed against expected."""
+    outlines: tuple[parts.Outline, ...]
+    """What the figures show of each score."""
     comparisons: tuple[parts.Comparison, ...]
     added_value: tuple[parts.Addition, ...]
     reclassification: tuple[parts.Move, ...]

@@ -1,4 +1,4 @@
-"""What a report is made of. No part holds a row or a curve."""
+"""What a report is made of. No part holds a row or a full curve."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -199,6 +199,18 @@ class Bins(_Record):
 
     def rows(self) -> list[dict[str, Any]]:
         return rows_of(self.table)
+
+
+@dataclass(frozen=True, eq=False)
+class Outline(_Record):
+    """One score's curve, with its scores joined into about twenty bands, for the figures."""
+
+    score: str
+    bands: Table
+    """Least risky first: the ``threshold`` that begins each, its ``n_scores``, ``cases`` and
+    ``controls``, and the indicators at that cut-off."""
+    rates: Table
+    """The outcome's ``rate`` in about ten groups of bands, by percentile."""
 
 
 @dataclass(frozen=True, eq=False)

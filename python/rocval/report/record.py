@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocval.report import guide
 from rocval.report.formats.json import measured, part
-from rocval.report.parts import Bins
+from rocval.report.parts import Bins, Outline, rows_of
 
 if TYPE_CHECKING:
     from rocval.report.model import ValidityReport
@@ -31,6 +31,7 @@ def of(report: ValidityReport) -> dict[str, Any]:
         "tests": list(map(part, report.tests)),
         "risk_bins": list(map(_bins, report.risk_bins)),
         "calibration_bins": list(map(_bins, report.calibration_bins)),
+        "outlines": list(map(_outline, report.outlines)),
         "comparisons": list(map(part, report.comparisons)),
         "added_value": list(map(part, report.added_value)),
         "reclassification": list(map(part, report.reclassification)),
@@ -43,6 +44,12 @@ def _bins(bins: Bins) -> dict[str, Any]:
     rows = list(map(measured, bins.rows()))
     by_score = {"by_score": bins.by_score} if "lowest" in bins.table.columns else {}
     return {"score": bins.score, **by_score, "bins": rows, "notes": bins.table.notes}
+
+
+def _outline(outline: Outline) -> dict[str, Any]:
+    tables = {"bands": outline.bands, "rates": outline.rates}
+    rows = {name: list(map(measured, rows_of(table))) for name, table in tables.items()}
+    return {"score": outline.score, **rows}
 
 
 def _definition(name: str) -> dict[str, Any]:

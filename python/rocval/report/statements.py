@@ -22,7 +22,7 @@ def facts(report: ValidityReport) -> Iterator[tuple[str, str]]:
         yield "Simulated", report.simulation
     yield "Data", _data(report)
     yield "Sample", _sample(report)
-    yield "Event", _event(report)
+    yield "Event", event(report)
     if cohort.follow_up:
         yield "Follow-up", _follow_up(report, cohort.follow_up)
     if options.sample_weight is not None:
@@ -51,45 +51,6 @@ def risk(report: ValidityReport, name: str) -> str:
 def p(value: float) -> str:
     shown = pvalue(value)
     return f"p = {shown}" if shown[0].isdigit() else f"p {shown}"
-
-
-def methods(report: ValidityReport) -> str:
-    design = [
-        name
-        for name, column in [
-            ("the sampling weights", report.options.sample_weight),
-            ("the clusters", report.options.cluster),
-        ]
-        if column is not None
-    ]
-    basis = f"allow for {' and '.join(design)}" if design else "take people as independent"
-    sentences = [
-        f"Computed by rocval {report.version}. Intervals are two-sided at {confidence(report)} and "
-        f"{basis}."
-    ]
-    choices = [rule.choice for rule in report.rules if rule.choice and rule.thresholds]
-    if any(choice.corrected for choice in choices):
-        sentences.append(
-            "A chosen cut-off was chosen again in each bootstrap resample. Its 2x2 table is the "
-            "observed one less the optimism that the people left out of the resamples show."
-        )
-    if not choices or not all(choice.corrected for choice in choices):
-        sentences.append(
-            "They take a cut-off as fixed beforehand: one picked on these data flatters the score."
-        )
-    if report.cohort.follow_up:
-        strata = report.options.censoring_strata
-        within = f" within each value of {quoted(strata)}" if strata else ""
-        sentences.append(
-            "Cases and controls are weighted by the inverse of their chance of staying uncensored, "
-            f"estimated by Kaplan-Meier{within}, and the intervals allow for that estimate. This "
-            f"assumes that censoring is unrelated to the score and the event{within}."
-        )
-    elif any(c.corrected for c in choices) or any(
-        t.null_value == t.null_value for t in report.tests
-    ):
-        sentences.append(f"Resampling uses the seed {report.options.seed}.")
-    return " ".join([*sentences, "Each method:"])
 
 
 def confidence(report: ValidityReport) -> str:
@@ -140,13 +101,15 @@ def _sample(report: ValidityReport) -> str:
     return f"{size}: {classes}{effective}"
 
 
-def _event(report: ValidityReport) -> str:
+def event(report: ValidityReport) -> str:
     cohort = report.cohort
-    event = f"{quoted(cohort.outcome)} is {label(cohort.event)}"
-    if cohort.follow_up is None:
-        return event
-    unit = f" {cohort.follow_up.unit}" if cohort.follow_up.unit else ""
-    return f"{event}, by the horizon of {cohort.follow_up.horizon:,.12g}{unit}"
+    by = f", by {horizon(cohort.follow_up)}" if cohort.follow_up else ""
+    return f"{quoted(cohort.outcome)} is {label(cohort.event)}{by}"
+
+
+def horizon(follow_up: FollowUp) -> str:
+    unit = f" {follow_up.unit}" if follow_up.unit else ""
+    return f"the horizon of {follow_up.horizon:,.12g}{unit}"
 
 
 def _follow_up(report: ValidityReport, follow_up: FollowUp) -> str:

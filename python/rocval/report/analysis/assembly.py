@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeAlias
 
 from rocval.errors import listed, option
-from rocval.report.analysis import additions, comparisons, cutoffs, describing, overall, risks
+from rocval.report.analysis import (
+    additions,
+    comparisons,
+    cutoffs,
+    describing,
+    outlines,
+    overall,
+    risks,
+)
 from rocval.report.analysis.binary import Binary
 from rocval.report.analysis.cautions import cautions
 from rocval.report.analysis.request import Plan
@@ -48,6 +56,8 @@ def report(plan: Plan) -> ValidityReport:
         comparisons.of_timed(sheet, plan, study)
 
     cohort = describing.cohort(plan, study, base_rate.value, follow_up)
+    each = zip(study.curves, sheet.rules, strict=True)
+    drawn = [outlines.of(plan, curve, rule, base_rate.value) for curve, rule in each]
     return ValidityReport(
         scores=tuple(plan.scores),
         cohort=cohort,
@@ -58,6 +68,7 @@ def report(plan: Plan) -> ValidityReport:
         tests=tuple(sheet.tests),
         risk_bins=tuple(sheet.risk_bins),
         calibration_bins=tuple(sheet.calibration_bins),
+        outlines=tuple(filter(None, drawn)),
         comparisons=tuple(sheet.comparisons),
         added_value=tuple(sheet.additions),
         reclassification=tuple(sheet.moves),

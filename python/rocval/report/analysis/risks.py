@@ -128,13 +128,29 @@ def _bins(risk: Stated, level: float) -> Bins:
         cuts = thinning.bin_starts(counts)
         ranges = _between(_edges(risk.curve, cuts))
     else:
-        starts = sorted({0, *published.ends} - {len(counts)})
-        cuts = thinning.apart(counts, starts[:: -(-len(starts) // thinning.MOST_CUTOFFS)])
+        cuts = _between_norms(published)
         ranges = [_scores_of(published, *span) for span in pairwise([0, *cuts, len(counts)])]
     stated = None if published is None else published.risks()
     levels = _core.calibration.Stated(counts, stated, level)
     table = binning.Bins(levels, [*cuts, len(counts)], ranges).table(counts.is_weighted, ())
     return Bins(risk.name, table, by_score=published is not None)
+
+
+def _between_norms(published: Published) -> list[int]:
+    counts = published.scores.counts
+    starts = sorted({0, *published.ends} - {len(counts)})
+    return thinning.apart(counts, starts[:: -(-len(starts) // thinning.MOST_CUTOFFS)])
+
+
+def cuts_in(plan: Plan, curve: Counted, score: str, base_rate: float) -> list[int]:
+    """The levels at which the bins and the two sides of stated risks divide this score."""
+    if score in plan.risks:
+        return [*thinning.bin_starts(curve.counts), curve.cut(base_rate)]
+    if plan.norms is None:
+        return []
+    published = plan.norms.applied(curve, score)
+    crossings = np.flatnonzero(np.diff(published.risks() >= base_rate)) + 1
+    return [*_between_norms(published), *crossings.tolist()]
 
 
 def _scores_of(published: Published, start: int, end: int) -> tuple[Any, Any]:

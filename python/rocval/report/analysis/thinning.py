@@ -54,6 +54,28 @@ def apart(
     return _several_people_apart(starts, sums, _squares(counts, starts, sums))
 
 
+def clear_of(counts: _core.Counts, wanted: list[int], shown: list[int]) -> list[int]:
+    """Of the wanted cuts, those that leave no small band, even beside cuts shown elsewhere."""
+    starts = sorted({0, *wanted, *shown} - {len(counts)})
+    place = {cut: index for index, cut in enumerate(starts)}
+    sums = np.add(*(np.add.reduceat(counts.weights(side), starts) for side in (False, True)))
+    squares = _squares(counts, starts, sums)
+    others = [place[cut] for cut in shown if cut in place]
+
+    def is_clear(at: int) -> bool:
+        between = (slice(*sorted((at, other))) for other in others if other != at)
+        return all(_is_large(sums[band], squares[band]) for band in between)
+
+    kept = sorted({0, *(place[cut] for cut in wanted if cut in place and is_clear(place[cut]))})
+    joined = (np.add.reduceat(column, kept) for column in (sums, squares))
+    return _several_people_apart([starts[at] for at in kept], *joined)
+
+
+def _is_large(sums: NDArray[np.float64], squares: NDArray[np.float64]) -> bool:
+    # Kish's effective size is never more than the number of people, whatever they weigh.
+    return bool(sums.sum() ** 2 > (FEWEST_BETWEEN - 0.5) * squares.sum())
+
+
 def _weight_below(counts: _core.Counts) -> Callable[[int], float]:
     """How many people, or how much weight, a cut at any level rates low risk."""
     if counts.is_weighted or counts.is_clustered:
@@ -87,8 +109,7 @@ def _several_people_apart(
     """Joins neighbouring bands until each is large enough, and gives the cuts between them."""
 
     def is_large(band: slice) -> bool:
-        # Kish's effective size is never more than the number of people, whatever they weigh.
-        return bool(sums[band].sum() ** 2 > (FEWEST_BETWEEN - 0.5) * squares[band].sum())
+        return _is_large(sums[band], squares[band])
 
     cuts, first = [], 0
     for index in range(1, len(starts)):

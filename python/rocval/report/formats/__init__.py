@@ -13,7 +13,14 @@ from rocval.inputs.files.paths import shown
 if TYPE_CHECKING:
     from rocval.report.base import Report
 
-BY_ENDING = {".txt": "text", ".json": "json"}
+BY_ENDING = {
+    ".html": "html",
+    ".docx": "docx",
+    ".md": "markdown",
+    ".csv": "csv",
+    ".json": "json",
+    ".txt": "text",
+}
 
 
 def of_path(path: str | os.PathLike[str]) -> str:
@@ -26,11 +33,6 @@ def of_path(path: str | os.PathLike[str]) -> str:
     return BY_ENDING[ending]
 
 
-def rendered(report: Report, format_: str) -> str | bytes:
-    content: str | bytes = import_module(f"{__name__}.{format_}").render(report)
-    return content + "\n" if isinstance(content, str) else content
-
-
 def encoded(report: Report, format_: str) -> bytes:
-    content = rendered(report, format_)
-    return content.encode() if isinstance(content, str) else content
+    content: str | bytes = import_module(f"{__name__}.{format_}").render(report)
+    return f"{content}\n".encode() if isinstance(content, str) else content

@@ -17,10 +17,10 @@ INDENT = "  "
 
 
 def render(report: Report) -> str:
-    return "\n\n".join(filter(None, map(_set, report._blocks())))
+    return "\n\n".join(filter(None, map(_set, document.without_figures(report._document()))))
 
 
-def _set(block: document.Block) -> str:
+def _set(block: document.Simple) -> str:
     match block:
         case document.Title(text):
             return _heading(text, "=")
@@ -30,9 +30,9 @@ def _set(block: document.Block) -> str:
             return _paragraph(text)
         case document.Bullets(items, tone):
             lead = f"{INDENT}{'!' if tone == 'caution' else '-'} "
-            return "\n".join(_paragraph(item, lead) for item in items)
+            return "\n".join(_paragraph("".join(item), lead) for item in items)
         case document.Facts(items):
-            width = max(len(name) for name, _ in items)
+            width = max((len(name) for name, _ in items), default=0)
             return "\n".join(_paragraph(text, f"{INDENT}{name:{width}}  ") for name, text in items)
         case document.Terms(items, remark):
             lines = [f"{_paragraph(term)}\n{_paragraph(text, 2 * INDENT)}" for term, text in items]

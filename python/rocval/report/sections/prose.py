@@ -1,4 +1,4 @@
-"""What follows the numbers: notes, limitations, methods, and what is left out."""
+"""What follows the numbers: notes, limitations, what is left out, and each method."""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ def limitations(report: ValidityReport) -> Iterator[Block]:
         yield Terms(terms, f"Limitation: {limitation}")
 
 
-def methods(report: ValidityReport) -> Iterator[Block]:
+def each_method(report: ValidityReport) -> list[str]:
     used_for = defaultdict(list)
     for found in report.findings:
         used_for[found.estimate.method].append(cells.short_label(found.name))
@@ -102,9 +102,7 @@ def methods(report: ValidityReport) -> Iterator[Block]:
     for move in report.reclassification:
         used_for[move.total.method].append(guide.MOVES[move.name])
     used_for.pop(NO_METHOD, None)
-    yield Heading("Methods")
-    yield Paragraph(statements.methods(report))
-    yield Bullets([f"{_joined(names)}: {method}." for method, names in used_for.items()])
+    return [f"{_joined(names)}: {method}." for method, names in used_for.items()]
 
 
 def not_shown(report: ValidityReport) -> Iterator[Block]:

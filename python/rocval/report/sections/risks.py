@@ -11,7 +11,7 @@ from rocval.report import guide, statements
 from rocval.report.document import Block, Heading, Paragraph, Tabular
 from rocval.report.figures import amount, figure, percent, pvalue
 from rocval.report.parts import Bins, Finding
-from rocval.report.sections import cells
+from rocval.report.sections import cells, illustrations
 
 if TYPE_CHECKING:
     from rocval.report.model import ValidityReport
@@ -24,11 +24,13 @@ def calibration(report: ValidityReport) -> Iterator[Block]:
         own = [f for f in report.findings if f.score == bins.score and f.name in guide.RISK_ENTRIES]
         leading = [found for found in own if "expected" in found.name]
         yield _estimates(report, leading)
+        yield from illustrations.calibration(report, bins)
         yield _bins(report, bins)
         yield Paragraph(
             f"The observed rate is {percent(report.cohort.base_rate)}; the high side is the people "
             "whose stated risk is at least that. Below 1, O/E shows risks that are too high. "
-            f"Brackets hold {cells.interval_title(report)}s."
+            f"Brackets hold {cells.interval_title(report)}s.",
+            is_note=True,
         )
         yield _estimates(report, [found for found in own if found not in leading])
         for test in report.tests:

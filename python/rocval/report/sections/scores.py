@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rocval.errors import quoted
 from rocval.report import guide, statements
-from rocval.report.document import Block, Heading, Paragraph, Tabular
+from rocval.report.document import Block, Grid, Heading, Paragraph, Tabular
 from rocval.report.figures import amount, figure, label, percent
 from rocval.report.guide import FACETS, FOCUSES, GRID
 from rocval.report.parts import Bins, Finding, Rule, Split
@@ -22,12 +22,14 @@ def summaries(report: ValidityReport) -> Iterator[Block]:
     for rule in report.rules:
         if len(report.rules) > 1:
             yield Heading(f"The score {quoted(rule.score)}")
+        else:
+            yield Heading("Calibration and discrimination")
         findings, has_one = _findings(report, rule), len(rule.thresholds) == 1
         if has_one:
             yield _two_by_two(report, rule, _splits(report, rule)[0])
         for bins in report.risk_bins:
             yield from _risk_bins(report, rule, bins)
-        yield from _grid(report, [f for f in findings if has_one or f.threshold is None])
+        yield _grid(report, [f for f in findings if has_one or f.threshold is None])
         yield from _against_chance(report, rule)
 
 
@@ -44,11 +46,11 @@ def surveys(report: ValidityReport) -> Iterator[Block]:
 
 
 def _findings(report: ValidityReport, rule: Rule) -> list[Finding]:
-    return [found for found in report.findings if found.score == rule.score]
+    return [found for found in report.findings if (found.score, found.group) == (rule.score, None)]
 
 
 def _splits(report: ValidityReport, rule: Rule) -> list[Split]:
-    return [split for split in report.splits if split.score == rule.score]
+    return [split for split in report.splits if (split.score, split.group) == (rule.score, None)]
 
 
 def _unit(report: ValidityReport, rule: Rule | None = None) -> str:
@@ -88,16 +90,15 @@ def _risk_bins(report: ValidityReport, rule: Rule, bins: Bins) -> Iterator[Block
     )
 
 
-def _grid(report: ValidityReport, findings: list[Finding]) -> Iterator[Block]:
-    header = ["", "", "Estimate", cells.interval_title(report)]
-    for facet, title in FACETS.items():
+def _grid(report: ValidityReport, findings: list[Finding]) -> Grid:
+    def cell(facet: str, focus: str) -> Tabular:
         rows = [
-            ["" if index else group, GRID[f.name].label, cells.value(f), cells.interval(f)]
-            for focus, group in FOCUSES.items()
-            for index, f in enumerate(_cell(findings, facet, focus))
+            [GRID[found.name].label, cells.value(found), cells.interval(found)]
+            for found in _cell(findings, facet, focus)
         ]
-        yield Heading(title, 2)
-        yield Tabular(header, rows, "<<><")
+        return Tabular(["", "Estimate", cells.interval_title(report)], rows, "<><", FOCUSES[focus])
+
+    return Grid([(title, [cell(facet, f) for f in FOCUSES]) for facet, title in FACETS.items()])
 
 
 def _against_chance(report: ValidityReport, rule: Rule) -> Iterator[Block]:

@@ -1,0 +1,78 @@
+"""The works that a methods paragraph can cite, by how it cites them."""
+
+from rocval.report.document import Block, Bullets, Heading
+
+WORKS = {
+    "Agresti and Coull 1998": (
+        'Agresti A, Coull BA (1998). Approximate is better than "exact" for interval estimation '
+        "of binomial proportions. The American Statistician 52, 119-126."
+    ),
+    "Blanche et al. 2013": (
+        "Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing time-dependent "
+        "areas under receiver operating characteristic curves for censored event times with "
+        "competing risks. Statistics in Medicine 32, 5381-5397."
+    ),
+    "Cox 1958": (
+        "Cox DR (1958). Two further applications of a model for binary regression. Biometrika 45, "
+        "562-565."
+    ),
+    "DeLong et al. 1988": (
+        "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more "
+        "correlated receiver operating characteristic curves: a nonparametric approach. "
+        "Biometrics 44, 837-845."
+    ),
+    "Dimitriadis et al. 2021": (
+        "Dimitriadis T, Gneiting T, Jordan AI (2021). Stable reliability diagrams for "
+        "probabilistic classifiers. Proceedings of the National Academy of Sciences 118, "
+        "e2016191118."
+    ),
+    "Harrell et al. 1982": (
+        "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of "
+        "medical tests. JAMA 247, 2543-2546."
+    ),
+    "Holm 1979": (
+        "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
+        "Journal of Statistics 6, 65-70."
+    ),
+    "Newcombe 2006": (
+        "Newcombe RG (2006). Confidence intervals for an effect size measure based on the "
+        "Mann-Whitney statistic. Part 2: asymptotic methods and evaluation. Statistics in "
+        "Medicine 25, 559-573."
+    ),
+    "Obuchowski 1997": (
+        "Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data. Biometrics 53, "
+        "567-578."
+    ),
+    "Pencina et al. 2008": (
+        "Pencina MJ, D'Agostino RB, D'Agostino RB, Vasan RS (2008). Evaluating the added "
+        "predictive ability of a new marker: from area under the ROC curve to reclassification "
+        "and beyond. Statistics in Medicine 27, 157-172."
+    ),
+    "Pencina et al. 2011": (
+        "Pencina MJ, D'Agostino RB, Steyerberg EW (2011). Extensions of net reclassification "
+        "improvement calculations to measure usefulness of new biomarkers. Statistics in Medicine "
+        "30, 11-21."
+    ),
+    "Singh 2013": (
+        "Singh JP (2013). Predictive validity performance indicators in violence risk assessment: "
+        "a methodological primer. Behavioral Sciences and the Law 31, 8-22."
+    ),
+    "Uno et al. 2007": (
+        "Uno H, Cai T, Tian L, Wei LJ (2007). Evaluating prediction rules for t-year survivors "
+        "with censored regression models. Journal of the American Statistical Association 102, "
+        "527-537."
+    ),
+    "Woolf 1955": (
+        "Woolf B (1955). On estimating the relation between blood group and disease. Annals of "
+        "Human Genetics 19, 251-253."
+    ),
+    "Zou and Donner 2008": (
+        "Zou GY, Donner A (2008). Construction of confidence limits about effect measures: a "
+        "general approach. Statistics in Medicine 27, 1693-1702."
+    ),
+}
+
+
+def cited_in(text: str) -> list[Block]:
+    works = sorted(work for citation, work in WORKS.items() if citation in text)
+    return [Heading("References", 2), Bullets(works, "reference")] if works else []
