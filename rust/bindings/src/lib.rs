@@ -7,6 +7,7 @@ mod calibration;
 mod call;
 mod curve;
 mod cutoffs;
+mod groups;
 mod hypothesis;
 mod inference;
 mod partial;
@@ -31,6 +32,7 @@ mod _core {
         call::Unclean,
         curve::Counts,
         cutoffs::module as cutoffs,
+        groups::module as groups,
         inference::{band, bootstrap, bootstrap_function, compare, permutation_test},
         rows::{auc, auc_columns, auc_covariance, auc_intervals, count, count_paired, plain_auc},
         simulate::{Population, Scenario, child_seed, findings, performance},

@@ -44,6 +44,15 @@ impl<'a> Risks<'a> {
         Ok(Self { curve, stated, confidence })
     }
 
+    /// For means over people alone, which need neither class.
+    pub(crate) fn of_any_class(
+        curve: &'a Curve,
+        stated: &'a [f64],
+        confidence: Confidence,
+    ) -> Self {
+        Self { curve, stated, confidence }
+    }
+
     pub fn levels(&self, side: Side) -> Range<usize> {
         let split = || self.stated.partition_point(|&risk| risk < self.base_rate());
         match side {
@@ -82,9 +91,11 @@ impl<'a> Risks<'a> {
         running_sums(self.levels(Side::Both).map(|level| self.weight(level)))
     }
 
-    /// What a control and a case typically weigh, by Kish's rule.
+    /// What a control and a case typically weigh, by Kish's rule. A class that is absent is taken
+    /// to weigh as the other does.
     pub(super) fn typical_weights(&self) -> [f64; 2] {
         [CONTROL, CASE]
+            .map(|class| if self.curve.people[class] > 0.0 { class } else { 1 - class })
             .map(|class| self.curve.totals.squares[class] / self.curve.totals.weights[class])
     }
 

@@ -105,7 +105,7 @@ impl Many {
             pairs.extend(tasks.into_iter().flatten().collect::<Result<Vec<_>>>()?);
             watcher(wave.len() as f64)?;
         }
-        adjustment.apply(&mut pairs);
+        adjustment.apply(pairs.iter_mut().map(|pair| &mut pair.adjusted_pvalue));
 
         let estimates = measures.iter().map(|measure| measure.estimate(confidence)).collect();
         if hypothesis.has_margin() {
@@ -250,10 +250,10 @@ impl FromStr for Adjustment {
 }
 
 impl Adjustment {
-    /// Each pair's `adjusted_pvalue` comes in as the p-value to start from.
-    fn apply(self, pairs: &mut [Pair]) {
-        let mut tested = Vec::from_iter(pairs.iter_mut().filter(|pair| !pair.test.pvalue.is_nan()));
-        tested.sort_by(|a, b| a.adjusted_pvalue.total_cmp(&b.adjusted_pvalue));
+    /// Adjusts the p-values in place. One that is NaN does not count as a test.
+    pub fn apply<'a>(self, pvalues: impl IntoIterator<Item = &'a mut f64>) {
+        let mut tested = Vec::from_iter(pvalues.into_iter().filter(|pvalue| !pvalue.is_nan()));
+        tested.sort_by(|a, b| a.total_cmp(b));
         let count = tested.len() as f64;
         // Holm steps down from the smallest p-value, and Benjamini and Hochberg up from the largest.
         let steps_up = self == Self::BenjaminiHochberg;
@@ -261,15 +261,15 @@ impl Adjustment {
             tested.reverse();
         }
         let mut adjusted = f64::from(steps_up);
-        for (done, pair) in tested.into_iter().enumerate() {
-            let (pvalue, left) = (pair.adjusted_pvalue, count - done as f64);
+        for (done, place) in tested.into_iter().enumerate() {
+            let (pvalue, left) = (*place, count - done as f64);
             adjusted = match self {
                 Self::Holm => adjusted.max(left * pvalue),
                 Self::Bonferroni => count * pvalue,
                 Self::BenjaminiHochberg => adjusted.min(count / left * pvalue),
                 Self::None => pvalue,
             };
-            pair.adjusted_pvalue = adjusted.min(1.0);
+            *place = adjusted.min(1.0);
         }
     }
 }

@@ -16,6 +16,7 @@ mod influence;
 mod mean;
 mod resampling;
 mod statistic;
+mod subgroup;
 mod table;
 mod tally;
 

@@ -1,0 +1,144 @@
+//! What one group says about one indicator, in the terms that comparing groups needs.
+
+use super::members::Members;
+use crate::Result;
+use crate::curve::bessel;
+use crate::estimate::{Confidence, Estimate, Limits, Measure};
+use crate::table::formula::sum_of;
+use crate::table::{FN, FP, Indicator, TN, TP, Table};
+
+pub struct Evidence {
+    pub group: u32,
+    pub measure: Box<dyn Measure + Send>,
+    pub value: f64,
+    /// Without bias, and with `df` degrees of freedom.
+    pub variance: f64,
+    pub df: f64,
+    /// What the variance is inversely proportional to, if the groups are alike. It goes by the
+    /// numbers of people and not by the estimate, so a lucky result earns no extra weight.
+    pub size: f64,
+    /// The pulls of the clusters that other groups share. All pulls' squares add up to 1.
+    pub pulls: Vec<(u32, f64)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Size {
+    /// See [`Evidence::size`].
+    precision: f64,
+    /// The fewest people that any part of the estimate rests on.
+    people: f64,
+    /// Whether the variance of independent people is still to be made up by n / (n - 1).
+    is_binomial: bool,
+}
+
+impl Size {
+    /// For what sets the cases against the controls, given Kish's size of each.
+    pub fn of_classes([controls, cases]: [f64; 2]) -> Self {
+        let precision = 1.0 / (1.0 / controls + 1.0 / cases);
+        Self { precision, people: controls.min(cases), is_binomial: false }
+    }
+
+    pub fn of_indicator(table: &Table, indicator: &Indicator) -> Self {
+        let Some(share) = indicator.share() else {
+            return Self { is_binomial: true, ..Self::of_classes(class_sizes(table)) };
+        };
+        let people = kish_size(table, share.hits | share.misses);
+        Self { precision: people, people, is_binomial: true }
+    }
+
+    /// For observed over expected, whose variance is a share's over the mean risk squared.
+    pub fn of_ratio(table: &Table, mean_risk: f64) -> Self {
+        let people = table.size();
+        Self { precision: people * mean_risk / (1.0 - mean_risk), people, is_binomial: false }
+    }
+}
+
+fn class_sizes(table: &Table) -> [f64; 2] {
+    [1 << TN | 1 << FP, 1 << FN | 1 << TP].map(|class| kish_size(table, class))
+}
+
+fn kish_size(table: &Table, cells: u8) -> f64 {
+    let weight = sum_of(cells, &table.cells);
+    weight * (weight / sum_of(cells, &table.squares))
+}
+
+impl Evidence {
+    /// None if the group is too small for a variance. `pulls` has one for each of its clusters.
+    pub fn new(
+        members: &Members,
+        measure: Box<dyn Measure + Send>,
+        size: Size,
+        pulls: impl FnOnce() -> Result<Vec<f64>>,
+    ) -> Result<Option<Self>> {
+        let is_biased = size.is_binomial && members.clusters.is_none();
+        let variance = measure.variance() * if is_biased { bessel(size.people) } else { 1.0 };
+        let (value, df) = (measure.value(), (size.people - 1.0).min(measure.df()));
+        if !((value + variance).is_finite() && size.precision.is_normal() && df > 1e-9) {
+            return Ok(None);
+        }
+        let mut shared = vec![];
+        if let Some(clusters) = members.clusters.as_ref().filter(|_| members.shares_clusters()) {
+            let pulls = pulls()?;
+            let length = pulls.iter().map(|pull| pull * pull).sum::<f64>().sqrt();
+            let scaled =
+                clusters.shared.iter().map(|&(own, id)| (id, pulls[own as usize] / length));
+            shared.extend(scaled.filter(|(_, pull)| pull.is_normal()));
+        }
+        let (group, size) = (members.group, size.precision);
+        Ok(Some(Self { group, measure, value, variance, df, size, pulls: shared }))
+    }
+}
+
+/// The weighted mean of the groups' values, and their weighted sum of squares about it.
+pub fn mean_and_squares(values: &[f64], weights: &[f64]) -> (f64, f64) {
+    let pairs = || values.iter().zip(weights);
+    // About the first value, so that equal values leave exactly nothing.
+    let first = values.first().copied().unwrap_or(f64::NAN);
+    let shift = pairs().map(|(value, weight)| weight * (value - first)).sum::<f64>();
+    let mean = first + shift / weights.iter().sum::<f64>();
+    (mean, pairs().map(|(value, weight)| weight * (value - mean).powi(2)).sum())
+}
+
+/// The groups' variances at a size of 1, summed by their degrees of freedom, and the sum of those.
+pub fn within(evidence: &[Evidence]) -> (f64, f64) {
+    let add = |(sum, df), own: &Evidence| (sum + own.df * own.size * own.variance, df + own.df);
+    evidence.iter().fold((0.0, 0.0), add)
+}
+
+/// A ratio that is known by its interval at one confidence. At others, the margins are scaled.
+pub struct Ratio {
+    pub estimate: Estimate,
+    pub confidence: Confidence,
+    pub df: f64,
+}
+
+impl Measure for Ratio {
+    fn value(&self) -> f64 {
+        self.estimate.value
+    }
+
+    fn variance(&self) -> f64 {
+        self.estimate.se.powi(2)
+    }
+
+    fn range(&self) -> Limits {
+        [0.0, f64::INFINITY]
+    }
+
+    fn limits(&self, confidence: Confidence) -> Limits {
+        let (value, scale) = (self.value(), confidence.z / self.confidence.z);
+        self.estimate.limits.map(|limit| (value + scale * (limit - value)).max(0.0))
+    }
+
+    fn estimate(&self, confidence: Confidence) -> Estimate {
+        Estimate { limits: self.limits(confidence), ..self.estimate.clone() }
+    }
+
+    fn support(&self) -> f64 {
+        (self.value().powi(2) / self.variance()).max(0.0)
+    }
+
+    fn df(&self) -> f64 {
+        self.df
+    }
+}

@@ -1,0 +1,125 @@
+//! The test that an indicator is the same in every group.
+//!
+//! The statistic is the groups' sum of squares, weighted by their sizes. Its expectation and its
+//! degrees of freedom follow from their covariance (Box 1954), so no matrix is inverted and no
+//! group's weight hangs on its own noisy variance. That covariance is taken in two ways, and the
+//! larger p-value stands:
+//!
+//! - from one variance pooled over the groups, which for shares gives Pearson's chi-square. It
+//!   guards against a small group that shows no spread by luck.
+//! - from each group's own variance, as in Brown and Forsythe's (1974) F. It guards against
+//!   groups that are alike in the indicator and yet differ in its variance.
+
+use super::correlations::Correlations;
+use super::evidence::{Evidence, mean_and_squares, within};
+use crate::distributions::f_tail;
+
+#[derive(Debug, Clone)]
+pub struct Homogeneity {
+    /// An F ratio.
+    pub statistic: f64,
+    pub df: [f64; 2],
+    pub pvalue: f64,
+    pub notes: Vec<String>,
+    /// Between two groups' estimates, on average. NaN if that was too much work.
+    pub(super) mean_correlation: f64,
+}
+
+impl Homogeneity {
+    pub(super) fn new(evidence: &[Evidence], correlations: &Correlations) -> Self {
+        if evidence.len() < 2 {
+            return Self::none(
+                "There is no test: it needs two groups in which this has a variance.",
+            );
+        }
+        if correlations.are_too_many() {
+            return Self::none(
+                "There is no test: so many groups share each cluster that their covariance would take too long. Use fewer groups.",
+            );
+        }
+        let column = |of: fn(&Evidence) -> f64| Vec::from_iter(evidence.iter().map(of));
+        let sizes = column(|own| own.size);
+        let (_, squares) = mean_and_squares(&column(|own| own.value), &sizes);
+        let total: f64 = sizes.iter().sum();
+        let direction = Vec::from_iter(sizes.iter().map(|size| (size / total).sqrt()));
+        let scales = [column(|_| 1.0), column(|own| (own.size * own.variance).sqrt())];
+        let [alike, own] = Moments::of(&scales, &direction, correlations);
+
+        let (within, within_df) = within(evidence);
+        let pooled = (within + squares) / (within_df + alike.mean);
+        let by_pooled = Self::of(squares, pooled * alike.mean, [alike.df(), f64::INFINITY]);
+        let parts = evidence.iter().map(|own| (1.0 - own.size / total) * own.size * own.variance);
+        let (sum, noise) = parts.zip(evidence).fold((0.0, 0.0), |(sum, noise), (part, own)| {
+            (sum + part, noise + part * part / own.df)
+        });
+        let own_df = (sum * sum / noise).min(own.df() * (correlations.n_clusters - 1.0));
+        let by_own = Self::of(squares, own.mean, [own.df(), own_df]);
+
+        let mean_correlation = match correlations.are_all_zero() {
+            true => 0.0,
+            false => (alike.of_mean - 1.0) / (direction.iter().sum::<f64>().powi(2) - 1.0),
+        };
+        let test = if sum > 0.0 && by_own.pvalue > by_pooled.pvalue { by_own } else { by_pooled };
+        Self { mean_correlation, ..test }
+    }
+
+    fn of(squares: f64, expected: f64, df: [f64; 2]) -> Self {
+        // No difference is no evidence, even where nothing varies.
+        let statistic = if squares > 1e-24 { squares / expected } else { 0.0 };
+        let pvalue = f_tail(statistic, df[0], df[1]);
+        Self { statistic, df, pvalue, notes: vec![], mean_correlation: 0.0 }
+    }
+
+    fn none(why: &str) -> Self {
+        let nan = f64::NAN;
+        Self {
+            statistic: nan,
+            df: [nan; 2],
+            pvalue: nan,
+            notes: vec![why.into()],
+            mean_correlation: nan,
+        }
+    }
+}
+
+/// Of the sum of squares, if the estimates times the roots of their sizes have the covariance S.
+/// With P the projection that takes out their mean, they are traces of PS and of its square.
+#[derive(Clone, Copy)]
+struct Moments {
+    mean: f64,
+    half_variance: f64,
+    /// The variance along the mean.
+    of_mean: f64,
+    groups: f64,
+}
+
+impl Moments {
+    /// For two sets of standard deviations at once. `direction` is the mean's, of length 1.
+    fn of(scales: &[Vec<f64>; 2], direction: &[f64], correlations: &Correlations) -> [Self; 2] {
+        let mut sums = [[0.0; 4]; 2];
+        correlations.each_row(|place, row| {
+            for (scales, [trace, squares, along, along_squared]) in scales.iter().zip(&mut sums) {
+                let mut with_mean = 0.0;
+                for &(other, correlation) in row {
+                    let covariance = scales[place] * correlation * scales[other];
+                    *squares += covariance * covariance;
+                    with_mean += covariance * direction[other];
+                }
+                *trace += scales[place].powi(2);
+                *along += direction[place] * with_mean;
+                *along_squared += with_mean * with_mean;
+            }
+        });
+        sums.map(|[trace, squares, along, along_squared]| Self {
+            mean: (trace - along).max(0.0),
+            half_variance: squares - 2.0 * along_squared + along * along,
+            of_mean: along,
+            groups: direction.len() as f64,
+        })
+    }
+
+    /// Of the chi-square that has the same mean and variance, once scaled.
+    fn df(self) -> f64 {
+        (self.mean * self.mean / self.half_variance).max(1.0).min(self.groups - 1.0)
+    }
+}

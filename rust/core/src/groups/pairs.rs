@@ -1,0 +1,45 @@
+//! Which groups differ: each pair, as two curves are compared.
+
+use super::correlations::Correlations;
+use super::evidence::Evidence;
+use crate::compare::{Adjustment, Alternative, Difference, Test, doubt_at_cuts};
+use crate::estimate::{Confidence, Measure};
+
+/// The first group minus the second.
+pub struct Contrast {
+    pub groups: [u32; 2],
+    pub test: Test,
+    /// By Holm's method, over this indicator's pairs.
+    pub adjusted_pvalue: f64,
+}
+
+pub fn contrasts(
+    evidence: &[Evidence],
+    correlations: &Correlations,
+    confidence: Confidence,
+) -> Vec<Contrast> {
+    let mut tests = vec![];
+    correlations.each_row(|place, row| {
+        for other in place + 1..evidence.len() {
+            let shared = row.iter().find(|&&(sharing, _)| sharing == other);
+            let correlation = shared.map_or(0.0, |(_, correlation)| correlation.clamp(-1.0, 1.0));
+            let pair = [&evidence[place], &evidence[other]];
+            let measures = pair.map(|own| &*own.measure as &dyn Measure);
+            let [a, b] = measures.map(|measure| measure.variance());
+            let difference = Difference {
+                measures,
+                variance: (a + b - 2.0 * correlation * (a * b).sqrt()).max(0.0),
+                doubt: doubt_at_cuts(measures),
+                wald_df: f64::INFINITY,
+            };
+            tests.push((
+                pair.map(|own| own.group),
+                difference.test(Alternative::TwoSided, confidence),
+            ));
+        }
+    });
+    let mut pvalues = Vec::from_iter(tests.iter().map(|(_, test)| test.pvalue));
+    Adjustment::Holm.apply(&mut pvalues);
+    let contrast = |((groups, test), adjusted_pvalue)| Contrast { groups, test, adjusted_pvalue };
+    tests.into_iter().zip(pvalues).map(contrast).collect()
+}

@@ -1,0 +1,224 @@
+//! Where one group's answers are written, and what is withheld so that nobody is singled out.
+
+use super::evidence::{Evidence, Size};
+use super::findings::{Findings, Subject};
+use super::members::{Headcount, Members};
+use super::study::{Score, Study};
+use crate::estimate::{Estimate, Measure, NO_LIMITS};
+use crate::table::{Cells, INDICATORS, Indicator, Reading, Table, TableMethod};
+use crate::{Error, Result};
+
+/// A group, a band between two of its cut-offs or a side of its base rate needs so many
+/// observations. The results of fewer would give away their outcomes.
+const FEWEST_PEOPLE: f64 = 5.0;
+const FEWEST_CLUSTERS: f64 = 3.0;
+
+/// These are estimated without bias in a group of any size, as comparing many small groups needs.
+const COMPARED: [&str; 6] = ["accuracy", "ppv", "npv", "youden", "sensitivity", "specificity"];
+const DOR_CORRECTIONS: [(&str, f64); 2] = [("dor_plus_half", 0.5), ("dor_plus_one", 1.0)];
+const NARROW_BAND: &str =
+    "In this group the cut-off sets so few people apart that it would give away their outcomes.";
+const NARROW_SIDE: &str = "One side holds so few people that this would give away their outcomes.";
+
+pub struct Sheet<'a> {
+    pub study: &'a Study<'a>,
+    pub members: &'a Members<'a>,
+    /// Why the whole group has no results.
+    withheld: Option<String>,
+    findings: &'a mut Findings,
+    pub tables: Vec<Cells>,
+    pub evidence: Vec<(Subject, Evidence)>,
+}
+
+/// A group's 2x2 table, with a yes/no outcome or at a horizon.
+pub trait AtCut {
+    fn table(&self) -> &Table;
+    fn reading(&self, indicator: &'static Indicator) -> Reading;
+    /// Each cluster's pull on an indicator that has these derivatives by the cells.
+    fn pulls(&self, slopes: Cells) -> Result<Vec<f64>>;
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(study: &'a Study, members: &'a Members, findings: &'a mut Findings) -> Self {
+        let Headcount { total, clusters, .. } = members.headcount();
+        let few = match () {
+            () if total < FEWEST_PEOPLE => Some((FEWEST_PEOPLE, "observations")),
+            () if study.cluster.is_some() && clusters < FEWEST_CLUSTERS => {
+                Some((FEWEST_CLUSTERS, "clusters"))
+            }
+            () => None,
+        };
+        let withheld = few.map(|(fewest, unit)| {
+            format!("Too small: with fewer than {fewest} {unit}, results would single people out.")
+        });
+        Self { study, members, withheld, findings, tables: vec![], evidence: vec![] }
+    }
+
+    pub fn withhold(&mut self, reason: &str) {
+        self.withheld.get_or_insert_with(|| reason.into());
+    }
+
+    pub fn reason(&self, headcount: Headcount) -> Option<String> {
+        let lacking = [(headcount.cases, "cases"), (headcount.controls, "controls")];
+        self.withheld.clone().or_else(|| {
+            let (_, class) = lacking.iter().find(|(people, _)| *people == 0.0)?;
+            Some(format!("There are no {class}, so the AUC and all that needs them is undefined."))
+        })
+    }
+
+    /// The answer, or why this group has none. Any other failure stops the work.
+    pub fn attempt<T>(&self, answer: impl FnOnce() -> Result<T>) -> Result<Answer<T>> {
+        match self.withheld.clone().map_or_else(answer, |reason| Err(Error::Input(reason))) {
+            Ok(answer) => Ok(Ok(answer)),
+            Err(Error::Input(reason)) => Ok(Err(reason)),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// Writes an estimate that needs no cut-off, read from an answer.
+    pub fn find<T>(
+        &mut self,
+        (source, name): (usize, &'static str),
+        answer: &Answer<T>,
+        read: impl FnOnce(&T) -> Result<Estimate>,
+    ) -> Result<()> {
+        self.write(Subject { source, cut: None, name }, answer, read)
+    }
+
+    fn write<T>(
+        &mut self,
+        subject: Subject,
+        answer: &Answer<T>,
+        read: impl FnOnce(&T) -> Result<Estimate>,
+    ) -> Result<()> {
+        let estimate = match answer {
+            Ok(answer) => self.attempt(|| read(answer))?.unwrap_or_else(undefined),
+            Err(reason) => undefined(reason.clone()),
+        };
+        self.findings.push(self.members.group, subject, &estimate);
+        Ok(())
+    }
+
+    /// Keeps a measure for comparing the groups, if it has a variance.
+    pub fn testify(
+        &mut self,
+        subject: Subject,
+        measure: Box<dyn Measure + Send>,
+        size: Size,
+        pulls: impl FnOnce() -> Result<Vec<f64>>,
+    ) -> Result<()> {
+        let evidence = Evidence::new(self.members, measure, size, pulls)?;
+        self.evidence.extend(evidence.map(|evidence| (subject, evidence)));
+        Ok(())
+    }
+
+    /// `everyone` is a table of the whole group, at any cut.
+    pub fn base_rate(&mut self, source: usize, everyone: &Answer<impl AtCut>) -> Result<()> {
+        let (subject, confidence) =
+            (Subject { source, cut: None, name: "base_rate" }, self.study.confidence);
+        let base_rate = Indicator::named(subject.name)?;
+        self.write(subject, everyone, |at| Ok(at.reading(base_rate).estimate(confidence)))?;
+        // It is the same for every score, so it is compared once.
+        everyone.iter().filter(|_| source == 0).try_for_each(|at| self.compare(subject, at))
+    }
+
+    /// The table and its indicators at each of a score's cuts. `levels` has each row's.
+    pub fn at_cuts<T: AtCut>(
+        &mut self,
+        (source, score): (usize, &Score),
+        levels: &[u32],
+        at_cut: impl Fn(usize) -> Result<T>,
+    ) -> Result<()> {
+        let confidence = self.study.confidence;
+        for (place, is_shown) in self.cuts_shown(score, levels).into_iter().enumerate() {
+            let at = self.attempt(|| match is_shown {
+                true => at_cut(score.cuts[place]),
+                false => Err(Error::Input(NARROW_BAND.into())),
+            })?;
+            self.tables.push(at.as_ref().map_or([f64::NAN; 4], |at| at.table().cells));
+            let subject = |name| Subject { source, cut: Some(place), name };
+            for indicator in INDICATORS.iter().filter(|indicator| indicator.name != "base_rate") {
+                let estimate = |at: &T| Ok(at.reading(indicator).estimate(confidence));
+                self.write(subject(indicator.name), &at, estimate)?;
+            }
+            let Ok(shown) = &at else { continue };
+            if shown.table().has_margins() && shown.table().cells.contains(&0.0) {
+                let reading = shown.reading(Indicator::named("dor")?);
+                for (name, added) in DOR_CORRECTIONS {
+                    let corrected = |_: &T| {
+                        let estimate =
+                            reading.corrected_estimate(added, TableMethod::Auto, confidence)?;
+                        Ok(Estimate { notes: vec![], ..estimate })
+                    };
+                    self.write(subject(name), &at, corrected)?;
+                }
+            }
+            for name in COMPARED.into_iter().filter(|_| score.are_asked_for) {
+                self.compare(subject(name), shown)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, subject: Subject, at: &impl AtCut) -> Result<()> {
+        let reading = at.reading(Indicator::named(subject.name)?);
+        if reading.prevalence.is_some() {
+            return Ok(()); // Restated, it only repeats the sensitivity and the specificity.
+        }
+        let (size, slopes) = (Size::of_indicator(at.table(), reading.indicator), reading.slopes());
+        self.testify(subject, Box::new(reading), size, || at.pulls(slopes))
+    }
+
+    /// Two tables differ by the outcomes of the people between their cuts, so no band may be narrow.
+    fn cuts_shown(&self, score: &Score, levels: &[u32]) -> Vec<bool> {
+        let cuts = &score.cuts;
+        if score.are_asked_for {
+            return vec![true; cuts.len()];
+        }
+        let band = |row: usize| cuts.partition_point(|&cut| cut <= levels[row] as usize);
+        let people = self.members.people_by(cuts.len() + 1, band);
+        let (mut since, mut beyond) = (0.0, people.iter().sum::<f64>());
+        let shown = people[..cuts.len()].iter().map(|people| {
+            (since, beyond) = (since + people, beyond - people);
+            let is_shown = !is_few(since) && !is_few(beyond);
+            since = if is_shown { 0.0 } else { since };
+            is_shown
+        });
+        shown.collect()
+    }
+
+    /// An error if the base rate leaves only a few people's risks on one side.
+    pub fn require_wide_sides(&self, risks: &[f64], base_rate: f64) -> Result<()> {
+        let sides = self.members.people_by(2, |row| usize::from(risks[row] >= base_rate));
+        if sides.into_iter().any(is_few) { Err(Error::Input(NARROW_SIDE.into())) } else { Ok(()) }
+    }
+}
+
+pub type Answer<T> = std::result::Result<T, String>;
+
+fn is_few(people: f64) -> bool {
+    people > 0.0 && people < FEWEST_PEOPLE
+}
+
+/// A number that describes this sample, and so has no interval.
+pub fn exact(value: f64) -> Estimate {
+    Estimate { value, se: f64::NAN, limits: NO_LIMITS, method: "none".into(), notes: vec![] }
+}
+
+pub fn undefined(mut reason: String) -> Estimate {
+    if let Some(first) = reason.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    Estimate { notes: vec![reason], ..exact(f64::NAN) }
+}
+
+/// An error unless there are controls and cases.
+pub fn require_both_classes(people: [f64; 2]) -> Result<()> {
+    match people.iter().position(|&people| people == 0.0) {
+        None => Ok(()),
+        Some(class) => Err(Error::Input(format!(
+            "This needs both cases and controls, and the group has no {}.",
+            ["controls", "cases"][class]
+        ))),
+    }
+}

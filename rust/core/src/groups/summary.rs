@@ -1,0 +1,193 @@
+//! A random-effects summary: the groups' mean, how much they truly differ, and a new group's range.
+//!
+//! The usual recipe pools log odds, each weighted by its own variance. In a small group those are
+//! biased and tied to their weights, and pooling many only makes the bias significant. So the
+//! estimates are pooled as they stand, with variances that go by the groups' sizes alone, and
+//! only the intervals are laid out on the logit or the log scale.
+
+use super::evidence::{Evidence, mean_and_squares, within};
+use crate::distributions::normal_cdf;
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS};
+use crate::roots::{root, root_from};
+
+#[derive(Debug, Clone)]
+pub struct Summary {
+    /// The mean of the true values of groups like these.
+    pub mean: Estimate,
+    /// Their standard deviation.
+    pub tau: f64,
+    /// The share of the estimates' variation that is not chance.
+    pub i_squared: f64,
+    /// For the true value of one more group.
+    pub prediction: Limits,
+}
+
+impl Summary {
+    pub(super) fn new(
+        evidence: &[Evidence],
+        correlation: f64,
+        n_clusters: f64,
+        confidence: Confidence,
+    ) -> Self {
+        let values = Vec::from_iter(evidence.iter().map(|own| own.value));
+        if correlation.is_nan() {
+            return Self::none(f64::NAN, "There is no summary where there is no test.");
+        }
+        let (within, df) = within(evidence);
+        if within <= 0.0 {
+            let sizes = Vec::from_iter(evidence.iter().map(|own| own.size));
+            let mean = mean_and_squares(&values, &sizes).0;
+            return Self::none(mean, "There is no interval: nothing varies within any group.");
+        }
+        let variances = Vec::from_iter(evidence.iter().map(|own| within / df / own.size));
+        let model = Model { values: &values, variances: &variances, correlation };
+        let (pooled, scale) = (model.fit(), Scale::of(evidence[0].measure.range()));
+        let t = confidence.with_df((model.df()).min(n_clusters - 1.0)).z;
+        let se = pooled.variance.sqrt();
+        let mut notes = vec![];
+        let prediction = if values.len() > 2 {
+            model.prediction(pooled.mean, confidence).map(|step| scale.moved(pooled.mean, step))
+        } else {
+            notes.push("There is no prediction interval: it needs three groups.".into());
+            NO_LIMITS
+        };
+        let limits = [-t * se, t * se].map(|step| scale.moved(pooled.mean, step));
+        let method = format!("Paule-Mandel, t, {}", scale.name());
+        Self {
+            mean: Estimate { value: pooled.mean, se, limits, method, notes },
+            tau: pooled.tau_squared.sqrt(),
+            i_squared: (1.0 - model.df() / model.at(0.0).q).max(0.0),
+            prediction: [prediction[0].min(limits[0]), prediction[1].max(limits[1])]
+                .map(|limit| if values.len() > 2 { limit } else { f64::NAN }),
+        }
+    }
+
+    fn none(value: f64, why: &str) -> Self {
+        let (nan, method, notes) = (f64::NAN, "none".into(), vec![why.into()]);
+        let mean = Estimate { value, se: nan, limits: NO_LIMITS, method, notes };
+        Self { mean, tau: nan, i_squared: nan, prediction: NO_LIMITS }
+    }
+}
+
+/// Estimates with known variances, about true values that differ.
+struct Model<'a> {
+    values: &'a [f64],
+    variances: &'a [f64],
+    /// Between any two estimates' errors.
+    correlation: f64,
+}
+
+/// The model at one variance of the true values.
+#[derive(Debug, Clone, Copy)]
+struct Pooled {
+    tau_squared: f64,
+    mean: f64,
+    /// Of the mean.
+    variance: f64,
+    /// Cochran's statistic, which has the mean of its chi-square at the right variance.
+    q: f64,
+}
+
+impl Model<'_> {
+    fn df(&self) -> f64 {
+        self.values.len() as f64 - 1.0
+    }
+
+    fn at(&self, tau_squared: f64) -> Pooled {
+        let weights = Vec::from_iter(self.variances.iter().map(|own| 1.0 / (own + tau_squared)));
+        let (mean, squares) = mean_and_squares(self.values, &weights);
+        let (mut total, mut errors, mut own_errors) = (0.0, 0.0, 0.0);
+        for (weight, variance) in weights.iter().zip(self.variances) {
+            let error = weight * variance.sqrt();
+            (total, errors, own_errors) =
+                (total + weight, errors + error, own_errors + error * error);
+        }
+        // What the estimates share adds to the mean's variance, and is missing from their spread.
+        let shared = self.correlation * (errors * errors - own_errors) / total;
+        let q = squares * self.df() / (self.df() - shared).max(1e-9);
+        Pooled { tau_squared, mean, variance: (1.0 + shared).max(0.0) / total, q }
+    }
+
+    /// At the variance that brings Cochran's statistic down to this, or at 0 if none is needed.
+    fn where_q_is(&self, q: f64) -> Pooled {
+        let none = self.at(0.0);
+        if none.q <= q {
+            return none;
+        }
+        // The reciprocal is nearly a straight line.
+        let short = |tau_squared: f64| 1.0 / q - 1.0 / self.at(tau_squared).q;
+        let step = none.variance.max(1e-300) * (self.df() + 1.0) * (none.q / q - 1.0);
+        self.at(root_from(short, (0.0, 1.0 / q - 1.0 / none.q), step))
+    }
+
+    /// Paule and Mandel's (1982) estimate.
+    fn fit(&self) -> Pooled {
+        self.where_q_is(self.df())
+    }
+
+    /// How far from `centre` a new group's true value may lie. The variance between groups is
+    /// not taken as known: the normal predictions are averaged over its confidence distribution,
+    /// which comes from Cochran's statistic being a chi-square.
+    fn prediction(&self, centre: f64, confidence: Confidence) -> Limits {
+        let df = self.df();
+        let node = |step: i32| {
+            let log_ratio = f64::from(step) / 3.0 * (2.0 / df).sqrt();
+            let density = (df / 2.0 * (log_ratio - log_ratio.exp_m1())).exp();
+            let Pooled { tau_squared, mean, variance, .. } = self.where_q_is(df * log_ratio.exp());
+            (density, mean - centre, (tau_squared + variance).sqrt())
+        };
+        let nodes = Vec::from_iter((-30..=15).map(node));
+        let total: f64 = nodes.iter().map(|node| node.0).sum();
+        let farthest =
+            nodes.iter().fold(0.0f64, |far, (_, shift, sd)| far.max(shift.abs() + 40.0 * sd));
+        [-1.0, 1.0].map(|side| {
+            let excess = |step: f64| {
+                let beyond = |&(density, shift, sd): &(f64, f64, f64)| {
+                    density * normal_cdf((side * shift - step) / sd)
+                };
+                nodes.iter().map(beyond).sum::<f64>() / total - confidence.tail()
+            };
+            side * root(excess, [0.0, farthest].map(|step| (step, excess(step))))
+        })
+    }
+}
+
+/// A scale on which an interval cannot leave the indicator's range.
+#[derive(Clone, Copy)]
+enum Scale {
+    Logit(Limits),
+    Log,
+}
+
+impl Scale {
+    fn of(range: Limits) -> Self {
+        if range[1].is_finite() { Self::Logit(range) } else { Self::Log }
+    }
+
+    fn name(self) -> &'static str {
+        if matches!(self, Self::Log) { "log" } else { "logit" }
+    }
+
+    /// Where a step of this length at `value` leads, if it is taken on this scale.
+    fn moved(self, value: f64, step: f64) -> f64 {
+        let Self::Logit([low, high]) = self else { return value * (step / value).exp() };
+        let (below, above) = (value - low, high - value);
+        let factor = (-step * (high - low) / (below * above)).exp();
+        low + (high - low) * below / (below + above * factor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_variances_that_are_small_give_students_prediction_interval() {
+        let model = Model { values: &[1.0, 2.0, 6.0], variances: &[1e-9; 3], correlation: 0.0 };
+        let pooled = model.fit();
+        assert!((pooled.mean - 3.0).abs() < 1e-12 && (pooled.tau_squared - 7.0).abs() < 1e-6);
+        let [low, high] = model.prediction(3.0, Confidence::new(0.95).unwrap());
+        let margin = 4.302_652_73 * (7.0f64 * (1.0 + 1.0 / 3.0)).sqrt();
+        assert!((low + margin).abs() < 0.02 && (high - margin).abs() < 0.02);
+    }
+}
