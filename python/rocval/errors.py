@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _at_command_line = ContextVar("at_command_line", default=False)
+_OF_A_FILE = ("encoding", "decimal", "sheet")
 
 
 class InputError(ValueError):
@@ -34,7 +35,7 @@ def option(name: str, value: object = ...) -> str:
     """Spell an option as this user would type it: ``pos_label='ill'`` or ``--pos-label ill``."""
     if not _at_command_line.get():
         setting = f"{name}={'...' if value is ... else quoted(value, 200)}"
-        return f"data=rv.File(path, {setting})" if name in ("encoding", "decimal") else setting
+        return f"data=rv.File(path, {setting})" if name in _OF_A_FILE else setting
     if name == "nan_policy":
         return "--drop-missing"
     flag = "--" + name.replace("_", "-")

@@ -204,10 +204,11 @@ def event_of(column: Column, is_case: NDArray[np.bool_]) -> object:
     if not is_case.any():
         return None
     if column.categories is None:
-        code = column.values[is_case.argmax()].item()
-        return (column.value_labels or {}).get(code, code)
-    # Of several spellings, the one that is first among the labels: row order must not matter.
-    return column.categories.item(np.compress(is_case, column.values).min())
+        event = column.values[is_case.argmax()].item()
+    else:
+        # Of several spellings, the one that is first among the labels: row order must not matter.
+        event = column.categories.item(np.compress(is_case, column.values).min())
+    return (column.value_labels or {}).get(event, event)
 
 
 def _core_can_judge(sample: Sample) -> bool:

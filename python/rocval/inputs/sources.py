@@ -42,9 +42,9 @@ def fetch_rows(wanted: Sequence[Wanted], data: Any, reading: Reading) -> Fetched
                 f"With data=, {argument} is a column's name, not a {type(value).__name__}."
             )
     if file is not None:
-        from rocval.inputs.files import read_columns
+        from rocval.inputs.files import read_rows
 
-        return Fetched(read_columns(file, [(str(item.value), item.kind) for item in wanted]))
+        return read_rows(file, [(str(item.value), item.kind) for item in wanted], reading)
     names = [item.value for item in wanted]
     frame = _holding(names, data)
     return Fetched(_aligned([(f"column {quoted(name)}", frame[name]) for name in names]))

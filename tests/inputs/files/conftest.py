@@ -1,7 +1,8 @@
 import pytest
 
 from rocval import errors
-from rocval.inputs.files import File, read_columns
+from rocval.inputs.column import Reading
+from rocval.inputs.files import File, read_rows
 
 
 @pytest.fixture
@@ -28,8 +29,9 @@ def read():
             for value, gone in zip(column.values.tolist(), absent, strict=True)
         ]
 
-    def read(path, wanted=(("y", "label"), ("s", "number")), **options):
-        return [as_list(column) for column in read_columns(File(path, **options), wanted)]
+    def read(path, wanted=(("y", "label"), ("s", "number")), where=None, **options):
+        fetched = read_rows(File(path, **options), wanted, Reading(where=where))
+        return [as_list(column) for column in fetched.columns]
 
     return read
 

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -51,9 +52,33 @@ except KeyboardInterrupt:
 def test_heavy_libraries_stay_unloaded(write):
     script = """
 import sys
-from rocval.inputs.files import File, read_columns
+from rocval.inputs.files import File, read_rows
 assert not {"duckdb", "chardet"} & set(sys.modules)
-read_columns(File(sys.argv[1]), [("y", "label"), ("s", "number")])
+read_rows(File(sys.argv[1]), [("y", "label"), ("s", "number")]).columns
 assert not {"pandas", "pyarrow", "polars"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, write("y,s\na,1\nNA,\n")], check=True)
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP"])
+def test_a_request_to_end_cleans_up(tmp_path, ending):
+    script = f"""
+import os, signal, threading
+from rocval.inputs.files.database import open_database
+from rocval.inputs.files.paths import find_files
+find_files("-")
+with open_database() as database:
+    assert len(os.listdir(os.environ["TMPDIR"])) == 2
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.{ending}]).start()
+    database.rows("SELECT sum(hash(range)) FROM range(1_000_000_000_000_000)")
+"""
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    ended = subprocess.run([sys.executable, "-c", script], input=b"", env=environment, timeout=120)
+    assert ended.returncode == 128 + getattr(signal, ending)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_signals_are_left_as_they_were(write, read):
+    before = signal.getsignal(signal.SIGTERM)
+    read(write("y,s\na,1\n"))
+    assert signal.getsignal(signal.SIGTERM) is before

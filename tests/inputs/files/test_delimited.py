@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rocval.inputs.files import File, read_columns
+from rocval.inputs.files import File, read_rows
 
 CLEAN = "y,s,note\nsüß €,0.5,a\nwell,12.75,b\n"
 EXPECTED = [["süß €", "well"], [0.5, 12.75]]
@@ -58,7 +58,7 @@ def test_reads_a_file_as_people_save_it(write, read, form):
         ("y,s,s \na,1,2\n", "columns 2 and 3 of .* share the name 's'"),
         ("Title\ny,S1\na,1\n", "no column 's'. Did you mean 'S1'"),
         ("Title\nill;risk\n0,5;1,5\n", "no column 'y'. Choose from 'ill' and 'risk'"),
-        (b"PK\x03\x04" + bytes(range(32)) * 9, "neither Parquet nor text"),
+        (b"PK\x03\x04" + bytes(range(32)) * 9, "unpack it if it is an archive"),
         (gzip.compress(CLEAN.encode())[:-9], "damaged or incomplete gzip"),
         pytest.param("y,s\na," + "1" * 3_000_000, "line 2 .* limit of 2,000,000", id="long"),
         pytest.param(
@@ -108,7 +108,7 @@ def test_files_of_a_pattern_may_differ_in_layout(write, read, tmp_path):
     write("y,s\n", "part-2.csv")
     last = write("Title\ns;y\n2;a\n\n3;b\n".encode("utf-16"), "part-3.csv")
 
-    [column] = read_columns(File(tmp_path / "part-*.csv"), [("s", "number")])
+    [column] = read_rows(File(tmp_path / "part-*.csv"), [("s", "number")]).columns
 
     assert read(tmp_path / "part-*.csv") == [["b", "a", "b"], [1, 2, 3]]
     assert column.place(2) == f"line 5 of {str(last)!r}"
@@ -116,9 +116,9 @@ def test_files_of_a_pattern_may_differ_in_layout(write, read, tmp_path):
 
 def test_place_falls_back_on_the_row_when_the_file_has_gone(write):
     path = write("s\n1\n2\n")
-    [column] = read_columns(File(path), [("s", "number")])
+    [column] = read_rows(File(path), [("s", "number")]).columns
     path.unlink()
-    assert column.place(1) == "row 2"
+    assert column.place(1) == "row 2 under the header"
 
 
 notes = st.sampled_from(["", "x", '"a\nb"', '"a,""b"""', '5" x', ' "a\n\n,b" ', '  "a,b"', "x,"])
@@ -139,7 +139,7 @@ def test_place_is_the_line_on_which_the_row_starts(write, title, rows, line_end)
         content += f"{lines[-1]},{note}\n"
     path = write(content.replace("\r", "").replace("\n", line_end) if line_end != "\n" else content)
 
-    [column] = read_columns(File(path), [("line", "number")])
+    [column] = read_rows(File(path), [("line", "number")]).columns
 
     assert column.values.tolist() == lines
     assert [column.place(row) for row in range(len(lines))] == [f"line {n}" for n in lines]

@@ -1,13 +1,13 @@
 import numpy as np
 
-from rocval.inputs.files import File, read_columns
+from rocval.inputs.files import File, read_rows
 
 
 def test_labels_are_stripped_sorted_and_otherwise_as_written(write):
     cells = ["yes", " Yes ", "Yes", "01", "1", "1.0", "None", "-", "Na", "é", "NA", " ", "#N/A"]
     path = write("".join(f"x,{cell}\n" for cell in ["y", *cells]))
 
-    [column] = read_columns(File(path), [("y", "label")])
+    [column] = read_rows(File(path), [("y", "label")]).columns
 
     assert column.categories.dtype == object
     assert column.categories.tolist() == ["-", "01", "1", "1.0", "Na", "None", "Yes", "yes", "é"]

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from rocval.errors import InputError, command_line_spelling
-from rocval.inputs.files import File, read_columns
+from rocval.inputs.files import File, read_rows
 
 
 @pytest.fixture
 def numbers(write):
     def numbers(cells, delimiter="\t", **options):
         path = write("".join(f"x{delimiter}{cell}\n" for cell in ["s", *cells]))
-        return read_columns(File(path, **options), [("s", "number")])[0]
+        return read_rows(File(path, **options), [("s", "number")]).columns[0]
 
     return numbers
 
@@ -46,7 +46,7 @@ def test_fractions_are_correctly_rounded(numbers):
 
 
 def test_a_first_fraction_after_a_million_whole_numbers(write):
-    [column] = read_columns(File(write("s\n" + "1\n" * 10**6 + "0.4\n")), [("s", "number")])
+    [column] = read_rows(File(write("s\n" + "1\n" * 10**6 + "0.4\n")), [("s", "number")]).columns
     assert column.values[-2:].tolist() == [1, 0.4]
 
 

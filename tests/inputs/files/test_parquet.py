@@ -1,11 +1,14 @@
 from datetime import date
 from decimal import Decimal
 
+import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from rocval.inputs.files import File, read_columns
+import rocval as rv
+from rocval.inputs.files import File, read_rows
 
 
 @pytest.fixture
@@ -21,7 +24,7 @@ def save(write):
 @pytest.mark.parametrize("kind", ["number", "label"])
 @pytest.mark.parametrize("dtype", ["bool", "int8", "int64", "uint64", "float32", "float64"])
 def test_numbers_keep_their_type(save, kind, dtype):
-    [column] = read_columns(File(save(s=pa.array([1, None, 0]).cast(dtype))), [("s", kind)])
+    [column] = read_rows(File(save(s=pa.array([1, None, 0]).cast(dtype))), [("s", kind)]).columns
     assert (column.values.dtype, column.categories) == (dtype, None)
     assert column.values[[0, 2]].tolist() == [1, 0]
     assert column.absent.tolist() == [False, True, False]
@@ -55,7 +58,7 @@ def test_parts_are_read_in_order_by_name(save, write, read, tmp_path, pattern):
     last = save("b.parquet", s=[0.5], y=["c"])
     write("", "_SUCCESS")
 
-    [column] = read_columns(File(tmp_path / pattern), [("s", "number")])
+    [column] = read_rows(File(tmp_path / pattern), [("s", "number")]).columns
 
     assert read(tmp_path / pattern) == [["a", "b", "c"], [1, 2, 0.5]]
     assert column.place(2) == f"row 1 of {str(last)!r}"
@@ -84,3 +87,19 @@ def test_a_damaged_file(save, write, refusal):
 
 def test_parquet_is_known_by_its_content(save, read):
     assert read(save("d [1]", y=[True], s=[2])) == [[True], [2]]
+
+
+def test_a_stored_order_of_categories_is_used(tmp_path):
+    order, cells = ["Low", "None", "Unused", "High"], ["High", "Low", "None", "High"]
+    columns = {"y": [1, 0, 0, 1], "s": pd.Categorical(cells, order, ordered=True)}
+    pd.DataFrame(columns).to_parquet(tmp_path / "a.parquet")
+    pl.DataFrame(columns | {"s": pl.Series(cells, dtype=pl.Enum(order))}).write_parquet(
+        tmp_path / "b.parquet"
+    )
+    assert rv.roc("y", "s", data=tmp_path).scores.tolist() == ["Low", "None", "High"]
+    assert rv.roc("y", "s", data=tmp_path, levels=order[::-1]).scores[0] == "High"
+
+    other = pd.Categorical(cells, order[::-1], ordered=True)
+    pd.DataFrame(columns | {"s": other}).to_parquet(tmp_path / "c.parquet")
+    with pytest.raises(rv.InputError, match="give their order with levels"):
+        rv.roc("y", "s", data=tmp_path)

@@ -30,9 +30,9 @@ def test_relative_and_home_paths(write, read, tmp_path, monkeypatch):
     assert read("data.csv") == read("~/data.csv") == [["a"], [1]]
 
 
-@pytest.mark.parametrize("name", ["a.xlsx", "a.XLS", "a.sav", "a.dta", "a.sas7bdat"])
-def test_other_programs_files(write, refusal, name):
-    assert "Save it as CSV or Parquet" in refusal(write(b"\0", name))
+@pytest.mark.parametrize("name", ["a.xlsx", "a.XLS", "a.sav"])
+def test_text_is_read_as_text_whatever_its_name(write, read, name):
+    assert read(write(CSV, name)) == [["a"], [1]]
 
 
 def test_paths_that_lead_to_no_table(write, refusal, tmp_path):

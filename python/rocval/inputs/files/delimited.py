@@ -14,12 +14,16 @@ from itertools import islice
 from pathlib import Path
 
 from rocval.errors import InputError, plural
-from rocval.inputs.files.cells import SPACES, Relation, part_and_row
-from rocval.inputs.files.database import Database, QueryError, literal, path_literal
+from rocval.inputs.files.cells import SPACES, Relation
+from rocval.inputs.files.database import QueryError, literal, path_literal
 from rocval.inputs.files.header import Header, find_header
+from rocval.inputs.files.intake import Intake
 from rocval.inputs.files.names import as_seen, position
 from rocval.inputs.files.paths import shown
 from rocval.inputs.files.text import LONGEST_LINE, QuoteError, TextFile, records, text_file
+
+_MOST_ROWS_TO_WALK = 2_000_000
+_BYTES_SAMPLED = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -56,25 +60,21 @@ class CsvFile:
 
 
 def open_delimited(
-    database: Database, paths: Sequence[Path], names: Sequence[str], encoding: str | None
+    intake: Intake, paths: Sequence[Path], names: Sequence[str], encoding: str | None
 ) -> Relation:
     files = [_inspect(path, names, encoding) for path in paths]
-    sizes = []
     for file in files:
-        _load_part(database, file)
-        sizes.append(database.rows("SELECT count(*) FROM part")[0][0])
-        first = file is files[0]
-        database.rows(
-            "ALTER TABLE part RENAME TO cells" if first else "INSERT INTO cells FROM part"
-        )
+        _load_part(intake, file, len(files))
+        intake.keep()
 
     def place(row: int) -> str:
-        part, index = part_and_row(sizes, row)
+        part, index = intake.part_and_row(row)
         of_file = f" of {shown(paths[part])}" if len(paths) > 1 else ""
-        with suppress(OSError, InputError):  # The file may have gone since it was read.
-            for line, _ in islice(files[part].rows(), index + 1, None):
-                return f"line {line}{of_file}"
-        return f"row {index + 1}{of_file}"
+        if index < _MOST_ROWS_TO_WALK:
+            with suppress(OSError, InputError):  # The file may have gone since it was read.
+                for line, _ in islice(files[part].rows(), index + 1, None):
+                    return f"line {line}{of_file}"
+        return f"row {index + 1} under the header{of_file}"
 
     semicolons = any(file.header.delimiter == ";" for file in files)
     return Relation(["VARCHAR"] * len(names), place, points_may_group=semicolons)
@@ -85,17 +85,17 @@ def _inspect(path: Path, names: Sequence[str], encoding: str | None) -> CsvFile:
     header = find_header(text, names)
     file = CsvFile(text, header, positions=[])
     next(file.rows())  # Under a header with a stray quote, DuckDB finds no rows and no fault.
-    return replace(file, positions=[position(name, header.names, path) for name in names])
+    return replace(file, positions=[position(name, header.names, shown(path)) for name in names])
 
 
-def _load_part(database: Database, file: CsvFile) -> None:
+def _load_part(intake: Intake, file: CsvFile, n_files: int) -> None:
     """Make ``part`` the table of this file's requested columns."""
-    columns = [f"c{order}" for order in range(len(file.positions))]
+    database, columns = intake.database, intake.columns
     copy = database.folder / "copy.csv"
 
     def load(source: Path, *, without_empty_rows: bool = False) -> None:
         query = file.query(source, without_empty_rows=without_empty_rows)
-        database.rows(f"CREATE OR REPLACE TABLE part AS {query}")
+        intake.load(query, _guess_rows(source) * n_files)
 
     def any_row(condition: str) -> bool:
         return bool(database.rows(f"SELECT 1 FROM part WHERE {condition} LIMIT 1"))
@@ -116,6 +116,12 @@ def _load_part(database: Database, file: CsvFile) -> None:
         if not any_row(" OR ".join(f"{column} LIKE '  %\"%'" for column in columns)):
             return
     load(_copy_tidily(file, copy))
+
+
+def _guess_rows(source: Path) -> int:
+    with source.open("rb") as stream:
+        start = stream.read(_BYTES_SAMPLED)
+    return len(start.splitlines()) * source.stat().st_size // max(len(start), 1)
 
 
 def _check_last_line(source: Path) -> None:

@@ -1,6 +1,6 @@
 """Finding the header under any title rows, and with it the delimiter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -11,7 +11,7 @@ from rocval.inputs.files.paths import shown
 from rocval.inputs.files.text import QuoteError, TextFile, records
 
 _DELIMITERS = ",;\t|"
-_RECORDS_SEARCHED = 100
+RECORDS_SEARCHED = 100
 
 
 @dataclass(frozen=True)
@@ -20,19 +20,23 @@ class Header:
     delimiter: str
     names: Sequence[str]
 
+    def has(self, wanted: Sequence[str]) -> bool:
+        return set(map(folded, wanted)) <= set(map(folded, self.names))
+
+    def likeness(self, wanted: Sequence[str]) -> tuple[int, int, int]:
+        found = len(set(map(folded, wanted)) & set(map(folded, self.names)))
+        if wanted and self.has(wanted):
+            return found, -self.line, len(self.names)
+        return found, sum(name.lstrip()[:1].isalpha() for name in self.names), -self.line
+
+
+def best_header(candidates: Iterable[Header], wanted: Sequence[str]) -> Header | None:
+    """The first with all the wanted names, or else the one to show in the error."""
+    return max(candidates, key=lambda header: header.likeness(wanted), default=None)
+
 
 def find_header(text: TextFile, wanted: Sequence[str]) -> Header:
-    """The first record with all the wanted names, or else the one to show in the error."""
-    sought = set(map(folded, wanted))
-
-    def likeness(header: Header) -> tuple[int, int, int]:
-        found = len(sought.intersection(map(folded, header.names)))
-        if found == len(sought):
-            return found, -header.line, len(header.names)
-        words = sum(name.lstrip()[:1].isalpha() for name in header.names)
-        return found, words, -header.line
-
-    best = max(_candidates(text), key=likeness, default=None)
+    best = best_header(_candidates(text), wanted)
     if best is None:
         raise InputError(f"{shown(text.path)} is empty. Export the data again.")
     return best
@@ -42,5 +46,5 @@ def _candidates(text: TextFile) -> Iterator[Header]:
     for delimiter in _DELIMITERS:
         with text.open() as stream, suppress(QuoteError):
             start = records(text.lines(stream), delimiter, strict=False)
-            for line, names in islice(start, _RECORDS_SEARCHED):
+            for line, names in islice(start, RECORDS_SEARCHED):
                 yield Header(line, delimiter, names)

@@ -1,5 +1,8 @@
 """Text as codes into its sorted distinct values."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from rocval.inputs.column import Column
@@ -12,7 +15,7 @@ def read_labels(cells: Cells) -> Column:
     database.rows(f"""
         CREATE OR REPLACE TABLE spellings AS
         SELECT {cells.sql} AS spelling, {cells.stripped} AS label
-        FROM (SELECT DISTINCT {cells.sql} FROM cells)""")
+        FROM (SELECT DISTINCT {cells.sql} FROM {cells.table})""")
     database.rows(f"""
         CREATE OR REPLACE TABLE spellings AS
         SELECT *, (dense_rank() OVER (ORDER BY label) - 1)::INTEGER AS code
@@ -22,14 +25,25 @@ def read_labels(cells: Cells) -> Column:
     categories[codes] = labels
 
     # A join returns rows in any order, and placing them by number is quicker than sorting.
-    rows, codes = database.arrays(
-        f"SELECT cells.rowid, code FROM cells JOIN spellings ON {cells.sql} = spelling"
-    )
-    [(size,)] = database.rows("SELECT count(*) FROM cells")
+    rows, codes = database.arrays(f"""
+        SELECT cell.rowid, code
+        FROM {cells.table} AS cell JOIN spellings ON {cells.sql} = spelling""")
+    [(size,)] = database.rows(f"SELECT count(*) FROM {cells.table}")
     values = np.zeros(size, dtype=np.int32)
     values[rows] = codes
     absent = None
     if len(rows) < size:
         absent = np.ones(size, dtype=np.bool_)
         absent[rows] = False
-    return Column(cells.name, values, categories, absent=absent, place=cells.place)
+    return Column(cells.name, values, categories, absent=absent)
+
+
+def in_order(column: Column, order: Sequence[str]) -> Column:
+    """As ordered categories, unless a label is not among them."""
+    known = [label for label in dict.fromkeys(order) if label not in MISSING]
+    position = {label: index for index, label in enumerate(known)}
+    labels = [] if column.categories is None else column.categories.tolist()
+    if not labels or not position.keys() >= set(labels):
+        return column
+    codes = np.array([position[label] for label in labels], dtype=np.int32)[column.values]
+    return replace(column, values=codes, categories=np.array(known, dtype=object), ordered=True)

@@ -1,7 +1,7 @@
 """Deciding from a column's cells whether a point or a comma marks its decimals."""
 
 from rocval.errors import InputError, option
-from rocval.inputs.files.cells import Cell, Cells
+from rocval.inputs.files.cells import Cells
 from rocval.inputs.files.database import literal
 from rocval.inputs.files.file import DecimalMark
 
@@ -11,11 +11,11 @@ _NUMERAL = rf"{_SIGN}[.,]?\d[\d.,{_GROUPING_SIGNS}]*([eE]{_SIGN}\d+)?"
 
 
 def decimal_mark(cells: Cells, *, points_may_group: bool) -> DecimalMark:
-    comma = _first_numeral(cells, ",")
-    point = _first_numeral(cells, ".") if comma or points_may_group else None
+    comma = _numerals_with(cells, ",")
+    point = _numerals_with(cells, ".") if comma or points_may_group else None
     either = f"{option('decimal', ',')} or {option('decimal', '.')}"
     if comma and point:
-        examples = " and ".join(map(cells.describe, sorted({comma, point})))
+        examples = " and ".join(map(str, sorted({cells.first(comma), cells.first(point)})))
         raise InputError(
             f"{cells.name} has both commas and points in its numbers: {examples}. "
             f"Use one decimal mark throughout or, if the other groups digits, name it: {either}."
@@ -23,9 +23,9 @@ def decimal_mark(cells: Cells, *, points_may_group: bool) -> DecimalMark:
     mark: DecimalMark = "," if comma else "."
     marked = comma or point
     groups_digits = matches(cells.stripped, grouped(other_mark(mark)))
-    if marked and not _first_numeral(cells, mark, f"NOT {groups_digits}"):
+    if marked and not _numerals_with(cells, mark, f"NOT {groups_digits}"):
         raise InputError(
-            f"{cells.name} has {cells.describe(marked)}, where {mark!r} may mark decimals or "
+            f"{cells.name} has {cells.first(marked)}, where {mark!r} may mark decimals or "
             f"group thousands. Name the decimal mark: {either}."
         )
     return mark
@@ -49,6 +49,6 @@ def matches(text: str, pattern: str) -> str:
     return f"regexp_full_match({text}, {literal(pattern)})"
 
 
-def _first_numeral(cells: Cells, mark: DecimalMark, *conditions: str) -> Cell | None:
+def _numerals_with(cells: Cells, mark: DecimalMark, *conditions: str) -> str | None:
     has_mark = f"contains({cells.sql}, '{mark}')"
-    return cells.first(has_mark, matches(cells.stripped, _NUMERAL), *conditions)
+    return cells.meeting(has_mark, matches(cells.stripped, _NUMERAL), *conditions)

@@ -3,11 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
-from pathlib import Path
 
 from rocval.errors import InputError, listed, quoted
 from rocval.inputs.files.cells import SPACES
-from rocval.inputs.files.paths import shown
 
 
 def as_seen(name: str) -> str:
@@ -19,25 +17,25 @@ def folded(name: str) -> str:
     return as_seen(name).casefold()
 
 
-def position(name: str, header: Sequence[str], path: Path) -> int:
+def position(name: str, header: Sequence[str], source: str) -> int:
     """Where a column is. Letter case counts only if it tells two columns apart."""
     alike = [index for index, other in enumerate(header) if folded(other) == folded(name)]
     found = [index for index in alike if as_seen(header[index]) == as_seen(name)] or alike
     if not found:
-        raise _unknown_column(name, header, path)
+        raise _unknown_column(name, header, source)
     if len(found) > 1:
         raise InputError(
-            f"columns {listed(str(index + 1) for index in found)} of {shown(path)} "
+            f"columns {listed(str(index + 1) for index in found)} of {source} "
             f"share the name {quoted(name)}. Rename all but one."
         )
     return found[0]
 
 
-def _unknown_column(name: str, header: Sequence[str], path: Path) -> InputError:
+def _unknown_column(name: str, header: Sequence[str], source: str) -> InputError:
     names = list(filter(None, map(as_seen, header)))
     spelling = {folded(other): other for other in names}
     if nearest := get_close_matches(folded(name), spelling, n=1):
         remedy = f"Did you mean {quoted(spelling[nearest[0]])}?"
     else:
         remedy = f"Choose from {listed(map(quoted, names), most=20)}."
-    return InputError(f"{shown(path)} has no column {quoted(name)}. {remedy}")
+    return InputError(f"{source} has no column {quoted(name)}. {remedy}")

@@ -1,9 +1,6 @@
 """Text as numbers: integers exactly, fractions correctly rounded, and no cell dropped."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from rocval.errors import InputError, listed, option, quoted
 from rocval.inputs.column import Column
@@ -13,26 +10,51 @@ from rocval.inputs.files.file import DecimalMark
 from rocval.inputs.files.marks import grouped, grouping_sign, matches, other_mark
 
 _EXACT_BELOW = 2**53
+_FLOAT_DIGITS = 15
 _MOST_CATEGORIES = 20
 
 
 def read_numbers(cells: Cells, mark: DecimalMark) -> Column:
-    values = cells.fetch(f"coalesce({_parsed(cells, mark)}, 'NaN'::DOUBLE)")
+    values = cells.fetch(f"coalesce({parsed(cells, mark)}, 'NaN'::DOUBLE)")
     absent = np.isnan(values)
-    if absent.any() and (bad := cells.first(f"{_parsed(cells, mark)} IS NULL", _present(cells))):
-        raise _not_a_number(cells, bad, mark)
-
-    if _all_written_whole(cells, mark):
+    any_large = bool((values >= _EXACT_BELOW).any() or (values <= -_EXACT_BELOW).any())
+    type_ = _exact_type(cells, mark, any_gap=bool(absent.any()), any_large=any_large)
+    if type_ != "DOUBLE" and any_large:
+        values = cells.fetch(f"coalesce({parsed(cells, mark, type_)}, 0::{type_})")
+    elif type_ != "DOUBLE":
         values[absent] = 0
-        values = _integers(cells, mark, values)
-    if values.dtype.kind == "f" and _any_large(values):
+        values = values.astype(np.int64)
+    return Column(cells.name, values, absent=absent if absent.any() else None)
+
+
+def numbers_as_sql(cells: Cells, mark: DecimalMark) -> str:
+    """What :func:`read_numbers` would give, after the same checks, with nothing fetched."""
+    [(any_gap, any_large)] = cells.database.rows(f"""
+        SELECT bool_or(number IS NULL), bool_or(abs(number) >= {_EXACT_BELOW} AND NOT isnan(number))
+        FROM (SELECT {parsed(cells, mark)} AS number FROM {cells.table})""")
+    return parsed(cells, mark, _exact_type(cells, mark, any_gap=any_gap, any_large=any_large))
+
+
+def is_finer_than_floats(cells: Cells) -> bool:
+    """Whether it is a Parquet decimal that can hold more digits than a float."""
+    digits = cells.type_.removeprefix("DECIMAL(").partition(",")[0]
+    return cells.type_ == "HUGEINT" or (cells.is_decimal and int(digits) > _FLOAT_DIGITS)
+
+
+def _exact_type(cells: Cells, mark: DecimalMark, *, any_gap: bool, any_large: bool) -> str:
+    """The type that holds every number and merges none. Any other cell is an error."""
+    if any_gap and (bad := cells.meeting(f"{parsed(cells, mark)} IS NULL", _present(cells))):
+        raise _not_a_number(cells, cells.first(bad), mark)
+    if _all_written_whole(cells, mark):
+        for type_ in ("BIGINT", "UBIGINT"):
+            overflows = f"{parsed(cells, mark, type_)} IS NULL"
+            if not any_large or not cells.meeting(overflows, _present(cells)):
+                return type_
+    if is_finer_than_floats(cells):
+        _refuse_merged(cells, number=f"{cells.sql}::DOUBLE", exact=cells.sql)
+    elif any_large:
         _refuse_merged_integers(cells, mark)
-    return Column(cells.name, values, absent=absent if absent.any() else None, place=cells.place)
-
-
-def refuse_merged_decimals(cells: Cells) -> None:
-    """A DECIMAL column can hold more digits than a float."""
-    _refuse_merged(cells, number=f"{cells.sql}::DOUBLE", exact=cells.sql)
+    return "DOUBLE"
 
 
 def _standard(cells: Cells, mark: DecimalMark) -> str:
@@ -53,7 +75,7 @@ def _with_point(text: str, mark: DecimalMark) -> str:
     )
 
 
-def _parsed(cells: Cells, mark: DecimalMark, type_: str = "DOUBLE") -> str:
+def parsed(cells: Cells, mark: DecimalMark, type_: str = "DOUBLE") -> str:
     """SQL for a cell's number, or null. Only cells that fail the plain cast pay for tidying."""
     return f"""coalesce(TRY_CAST({_with_point(cells.sql, mark)} AS {type_}),
         CASE WHEN {cells.sql} <> 'NA' THEN TRY_CAST({_standard(cells, mark)} AS {type_}) END)"""
@@ -67,26 +89,11 @@ def _present(cells: Cells) -> str:
 def _all_written_whole(cells: Cells, mark: DecimalMark) -> bool:
     """No number has a decimal mark or an exponent, or is "inf"."""
     signs = " OR ".join(f"contains({cells.sql}, '{sign}')" for sign in f"{mark}eEfF")
-    return cells.first(f"strlen({cells.sql}) > 1", signs, _present(cells)) is None
-
-
-def _any_large(values: NDArray[np.float64]) -> bool:
-    return bool((values >= _EXACT_BELOW).any() or (values <= -_EXACT_BELOW).any())
-
-
-def _integers(cells: Cells, mark: DecimalMark, rounded: NDArray[np.float64]) -> NDArray[Any]:
-    """Whole numbers in a 64-bit integer type, if one holds them all."""
-    if not _any_large(rounded):
-        return rounded.astype(np.int64)
-    for type_ in ("BIGINT", "UBIGINT"):
-        exact = _parsed(cells, mark, type_)
-        if not cells.first(f"{exact} IS NULL", _present(cells)):
-            return cells.fetch(f"coalesce({exact}, 0::{type_})")
-    return rounded
+    return cells.meeting(f"strlen({cells.sql}) > 1", signs, _present(cells)) is None
 
 
 def _refuse_merged_integers(cells: Cells, mark: DecimalMark) -> None:
-    number = _parsed(cells, mark)
+    number = parsed(cells, mark)
     digits = rf"regexp_extract({_standard(cells, mark)}, '^[-+]?0*(\d+)(\.0*)?$', 1)"
     large = f"CASE WHEN abs({number}) >= {_EXACT_BELOW} THEN nullif({digits}, '') END"
     _refuse_merged(cells, number=number, exact=large)
@@ -94,23 +101,22 @@ def _refuse_merged_integers(cells: Cells, mark: DecimalMark) -> None:
 
 def _refuse_merged(cells: Cells, *, number: str, exact: str) -> None:
     merged = cells.database.rows(f"""
-        SELECT arg_min(row, exact), arg_min(text, exact), arg_max(row, exact), arg_max(text, exact)
-        FROM (SELECT rowid AS row, {cells.sql} AS text, {number} AS number, {exact} AS exact
-              FROM cells)
+        SELECT arg_min(text, exact), arg_max(text, exact)
+        FROM (SELECT {cells.sql} AS text, {number} AS number, {exact} AS exact FROM {cells.table})
         WHERE exact IS NOT NULL GROUP BY number HAVING min(exact) <> max(exact)
         ORDER BY number LIMIT 1""")
     if merged:
-        one, other = Cell(*merged[0][:2]), Cell(*merged[0][2:])
+        one, other = (cells.first(f"{cells.sql} = {literal(text)}") for text in merged[0])
         raise InputError(
-            f"{cells.name} has {cells.describe(one)} and {cells.describe(other)}, which differ "
+            f"{cells.name} has {one} and {other}, which differ "
             "by less than a 64-bit float can hold. Subtract a constant, round them or use ranks."
         )
 
 
 def _not_a_number(cells: Cells, bad: Cell, mark: DecimalMark) -> InputError:
     distinct = cells.database.rows(f"""
-        SELECT DISTINCT {cells.stripped}, {_parsed(cells, mark)} IS NULL
-        FROM (SELECT DISTINCT {cells.sql} FROM cells) WHERE {_present(cells)}
+        SELECT DISTINCT {cells.stripped}, {parsed(cells, mark)} IS NULL
+        FROM (SELECT DISTINCT {cells.sql} FROM {cells.table}) WHERE {_present(cells)}
         LIMIT {_MOST_CATEGORIES + 1}""")
     words = [text for text, unparsed in distinct if unparsed and any(map(str.isalpha, text))]
     if len(distinct) <= _MOST_CATEGORIES and len(words) >= min(2, len(distinct)):
@@ -120,4 +126,4 @@ def _not_a_number(cells: Cells, bad: Cell, mark: DecimalMark) -> InputError:
         remedy = f"The decimal mark is taken to be {mark!r}: correct the cell, or empty it."
     else:
         remedy = "Correct the cell, or empty it if the value is missing."
-    return InputError(f"{cells.name} has {cells.describe(bad)}, which is not a number. {remedy}")
+    return InputError(f"{cells.name} has {bad}, which is not a number. {remedy}")

@@ -1,4 +1,4 @@
-"""Which files a path stands for, and of what format."""
+"""Which files a path stands for."""
 
 import glob
 import os
@@ -8,19 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rocval.errors import InputError, quoted
+from rocval.inputs.files.piped import STANDARD_INPUT, standard_input
 
 _PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
-_OTHER_PROGRAMS = {
-    "an Excel": (".xlsx", ".xlsm", ".xlsb", ".xls"),
-    "an OpenDocument": (".ods",),
-    "an SPSS": (".sav", ".zsav", ".por"),
-    "a Stata": (".dta",),
-    "a SAS": (".sas7bdat", ".xpt"),
-}
 
 
 def shown(path: str | os.PathLike[str]) -> str:
     """A path for a message. Its end tells the parts apart, so it is seldom cut."""
+    if os.fspath(path) == "-" or Path(path).name == STANDARD_INPUT:
+        return STANDARD_INPUT
     return quoted(os.fspath(path), longest=300)
 
 
@@ -38,19 +34,23 @@ def explaining_os_errors(path: str | os.PathLike[str]) -> Iterator[None]:
 def find_files(given: str | os.PathLike[str]) -> list[Path]:
     """The file itself, a folder's Parquet parts or a pattern's matches, in order of name."""
     text = os.fspath(given)
+    if text == "-":
+        return [standard_input()]
     if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", text):
         raise InputError(
             f"{shown(text)} is a URL, and only local files are read. Download it and give its path."
         )
     if not text or "\0" in text:
-        raise InputError(f"{shown(text)} is not a path. Give that of a CSV or Parquet file.")
+        raise InputError(f"{shown(text)} is not a path. Give that of a data file.")
     path = Path(os.path.expanduser(text))  # noqa: PTH111, as Path's raises on '~$book.csv'
     if path.is_file():
         return [path]
     if path.is_dir():
         return _parquet_parts(path)
     if path.exists():
-        raise InputError(f"{shown(text)} is a pipe or a device. Save the data to a file first.")
+        raise InputError(
+            f"{shown(text)} is a pipe or a device. Save the data to a file, or pipe them to '-'."
+        )
     matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207, may be absolute
     if files := sorted(filter(Path.is_file, matches)):
         return files
@@ -91,12 +91,3 @@ def starts_with(path: Path, signature: bytes) -> bool:
 def is_parquet(path: Path) -> bool:
     # The fifth byte opens a page header, and tells Parquet from a CSV about the gene PAR1.
     return starts_with(path, b"PAR1\x15") or path.suffix.lower() in _PARQUET_SUFFIXES
-
-
-def refuse_other_programs(path: Path) -> None:
-    for program, suffixes in _OTHER_PROGRAMS.items():
-        if path.suffix.lower() in suffixes:
-            raise InputError(
-                f"{shown(path)} is {program} file, which rocval does not read. "
-                "Save it as CSV or Parquet."
-            )

@@ -1,89 +1,60 @@
 """From a path and some column names to columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from rocval.errors import InputError, quoted
-from rocval.inputs.column import Column, Kind
-from rocval.inputs.files.cells import Cells, Relation
-from rocval.inputs.files.database import Database, QueryError, open_database
-from rocval.inputs.files.delimited import open_delimited
+from rocval.inputs.column import Column, Fetched, Kind, Reading
+from rocval.inputs.files.cells import NUMPY_TYPES, SPACES, Cells
 from rocval.inputs.files.file import File
-from rocval.inputs.files.labels import read_labels
-from rocval.inputs.files.marks import decimal_mark
-from rocval.inputs.files.numbers import read_numbers, refuse_merged_decimals
-from rocval.inputs.files.parquet import NUMPY_TYPES, open_parquet
-from rocval.inputs.files.paths import (
-    explaining_os_errors,
-    find_files,
-    is_parquet,
-    refuse_other_programs,
-    shown,
-)
+from rocval.inputs.files.labels import in_order, read_labels
+from rocval.inputs.files.numbers import is_finer_than_floats, read_numbers
+from rocval.inputs.files.table import Table, open_table
 
-_FLOAT_DIGITS = 15
+_EVERY_ROW = Reading()
 
 
-def read_columns(file: File, wanted: Sequence[tuple[str, Kind]]) -> list[Column]:
+def read_rows(
+    file: File, wanted: Sequence[tuple[str, Kind]], reading: Reading = _EVERY_ROW
+) -> Fetched:
     """One column for each request, in order. A name may be asked for more than once."""
-    names = list(dict.fromkeys(name for name, _ in wanted))
-    if not names:
-        return []
-    try:
-        with explaining_os_errors(file.path), open_database() as database:
-            relation = open_relation(database, file, names)
-            columns = []
-            for name, kind in wanted:
-                order = names.index(name)
-                cells = Cells(database, f"c{order}", f"column {quoted(name)}", relation.place)
-                columns.append(_fetch(cells, kind, relation.types[order], relation, file))
-            return columns
-    except QueryError as error:
-        raise InputError(
-            f"cannot read {shown(file.path)} ({error}). If it is damaged, copy or export it again."
-        ) from None
+    if not wanted:
+        return Fetched([])
+    with open_table(file, [name for name, _ in wanted], reading) as table:
+        repeats = table.database.arrays("SELECT n FROM cells")[0] if table.intake.counted else None
+        columns = [read_column(table, name, table.cells(name), kind) for name, kind in wanted]
+        return Fetched([replace(column, repeats=repeats) for column in columns], table.n_unselected)
 
 
-def open_relation(database: Database, file: File, names: Sequence[str]) -> Relation:
-    """Give the database a relation ``cells`` with these columns of the file."""
-    paths = find_files(file.path)
-    for path in paths:
-        refuse_other_programs(path)
-    parquet = {is_parquet(path): path for path in paths}
-    if len(parquet) > 1:
-        raise InputError(
-            f"{shown(file.path)} matches Parquet ({shown(parquet[True])}) and other files "
-            f"({shown(parquet[False])}). Narrow the pattern to one format."
-        )
-    if True in parquet:
-        return open_parquet(database, paths, names)
-    return open_delimited(database, paths, names, file.encoding)
-
-
-def _fetch(cells: Cells, kind: Kind, type_: str, relation: Relation, file: File) -> Column:
-    if type_ in NUMPY_TYPES:
+def read_column(table: Table, name: str, cells: Cells, kind: Kind) -> Column:
+    order = table.names.index(name)
+    if cells.type_ in NUMPY_TYPES:
         values = cells.fetch(cells.sql)
         absent = np.ma.getmaskarray(values) if np.ma.is_masked(values) else None
-        return Column(cells.name, np.ma.filled(values, 0), absent=absent, place=cells.place)
-    if type_.startswith("DECIMAL") or type_ == "HUGEINT":
-        return _fetch_decimals(cells, kind, type_)
-    if kind == "label" and not type_.endswith("]") and not type_.startswith(("STRUCT", "MAP")):
-        return read_labels(cells)
-    if type_ in ("VARCHAR", "BLOB", '"NULL"'):
-        mark = file.decimal or decimal_mark(cells, points_may_group=relation.points_may_group)
-        return read_numbers(cells, mark)
-    raise InputError(
-        f"{cells.name} holds values of type {quoted(type_)}, not {kind}s. "
-        "Convert it, or choose another column."
-    )
+        column = Column(cells.name, np.ma.filled(values, 0), absent=absent)
+    elif (categories := table.relation.category_order(order)) is not None:
+        column = in_order(read_labels(cells), [text.strip(SPACES) for text in categories])
+    elif kind == "label" and _holds_labels(cells):
+        column = read_labels(cells)
+    else:
+        require_numerals(cells, kind)
+        column = read_numbers(cells, table.mark(cells))
+    place, first_rows = cells.origin
+    names = table.relation.value_labels.get(order)
+    return replace(column, place=place, first_rows=first_rows, value_labels=names)
 
 
-def _fetch_decimals(cells: Cells, kind: Kind, type_: str) -> Column:
-    fits_float = type_ != "HUGEINT" and int(type_[len("DECIMAL(") :].split(",")[0]) <= _FLOAT_DIGITS
-    if kind == "label" and not fits_float:
-        return read_labels(cells)
-    column = read_numbers(cells, ".")
-    if column.values.dtype.kind == "f" and not fits_float:
-        refuse_merged_decimals(cells)
-    return column
+def require_numerals(cells: Cells, kind: Kind = "number") -> None:
+    if not cells.is_decimal and cells.type_ not in ("VARCHAR", "BLOB", '"NULL"'):
+        raise InputError(
+            f"{cells.name} holds values of type {quoted(cells.type_)}, not {kind}s. "
+            "Convert it, or choose another column."
+        )
+
+
+def _holds_labels(cells: Cells) -> bool:
+    if cells.is_decimal:
+        return is_finer_than_floats(cells)
+    return not cells.type_.endswith("]") and not cells.type_.startswith(("STRUCT", "MAP"))

@@ -67,8 +67,8 @@ def _detect_encoding(path: Path) -> str:
     guess = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=_ENCODING_SAMPLE)
     if guess["encoding"] is None:
         raise InputError(
-            f"{shown(path)} is neither Parquet nor text in a usual encoding. Save it as CSV or "
-            f"Parquet, unpack it if it is an archive, or name its encoding: {option('encoding')}."
+            f"{shown(path)} is of no known format, nor text in a usual encoding. Save it as CSV, "
+            f"unpack it if it is an archive, or name its encoding: {option('encoding')}."
         )
     return guess["encoding"]
 
