@@ -17,7 +17,7 @@ from rocval.statistics.area import auc, auc_covariance, auc_intervals
 from rocval.statistics.confusion import ConfusionTable
 
 if TYPE_CHECKING:
-    from rocval import convert, plot, power, simulate, survival
+    from rocval import convert, multiclass, plot, power, simulate, survival
     from rocval.association import (
         compare_correlations,
         compare_reported_correlations,
@@ -55,6 +55,7 @@ __all__ = [
     "compare_reported_correlations",
     "compare_strata",
     "convert",
+    "multiclass",
     "net_benefit",
     "odds_ratio",
     "permutation_test",
@@ -83,6 +84,7 @@ _MODULE_OF = {
     "net_benefit": "rocval.incremental",
     "compare_many": "rocval.tools",
     "compare_strata": "rocval.tools",
+    "multiclass": "rocval.multiclass",
     "survival": "rocval.survival",
     "power": "rocval.power",
     "simulate": "rocval.simulate",

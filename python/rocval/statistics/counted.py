@@ -29,13 +29,7 @@ class Counted(NamedTuple):
 
     def cut(self, threshold: object) -> int:
         """The lowest level that is positive at this threshold."""
-        limit = self.scale.threshold(threshold)
-
-        def is_positive(level: int) -> bool:
-            score = self.scale.comparable(self.counts.score(level))
-            return bool(score <= limit if self.scale.direction == "lower" else score >= limit)
-
-        return bisect_left(range(len(self.counts)), True, key=is_positive)
+        return lowest_positive(self.counts, self.scale, threshold)
 
     def notes(self) -> tuple[str, ...]:
         return dropped_notes(self.n_dropped)
@@ -49,6 +43,18 @@ class Counted(NamedTuple):
                 f"There are {plural(cases, 'case')} and {plural(controls, 'control')}, and this "
                 f"needs both. Check the outcome and {option('pos_label')}."
             )
+
+
+def lowest_positive(
+    levels: _core.Counts | _core.multiclass.Surface, scale: Scale, threshold: object
+) -> int:
+    limit = scale.threshold(threshold)
+
+    def is_positive(level: int) -> bool:
+        score = scale.comparable(levels.score(level))
+        return bool(score <= limit if scale.direction == "lower" else score >= limit)
+
+    return bisect_left(range(len(levels)), True, key=is_positive)
 
 
 def dropped_notes(n_dropped: int) -> tuple[str, ...]:

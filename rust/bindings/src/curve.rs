@@ -15,6 +15,16 @@ use crate::call::{detached, from_bytes, to_bytes};
 use crate::results::{self, EstimateFields};
 use crate::table::Cells;
 
+/// A level's score as a Python number, if there is such a level.
+pub fn score_of(py: Python, level: usize, score: Option<Score>) -> PyResult<Py<PyAny>> {
+    match score {
+        Some(Score::Signed(score)) => score.into_py_any(py),
+        Some(Score::Unsigned(score)) => score.into_py_any(py),
+        Some(Score::Float(score)) => score.into_py_any(py),
+        None => Err(PyIndexError::new_err(level)),
+    }
+}
+
 #[pyclass(frozen, eq, module = "rocval._core")]
 #[derive(PartialEq)]
 pub struct Counts(pub Curve);
@@ -79,12 +89,7 @@ impl Counts {
     }
 
     fn score(&self, py: Python, level: usize) -> PyResult<Py<PyAny>> {
-        match (level < self.0.levels.len()).then(|| self.0.score(level)) {
-            Some(Score::Signed(score)) => score.into_py_any(py),
-            Some(Score::Unsigned(score)) => score.into_py_any(py),
-            Some(Score::Float(score)) => score.into_py_any(py),
-            None => Err(PyIndexError::new_err(level)),
-        }
+        score_of(py, level, (level < self.0.levels.len()).then(|| self.0.score(level)))
     }
 
     fn score_bits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {

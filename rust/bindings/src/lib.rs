@@ -10,6 +10,7 @@ mod cutoffs;
 mod groups;
 mod hypothesis;
 mod inference;
+mod multiclass;
 mod partial;
 mod results;
 mod rows;
@@ -34,6 +35,7 @@ mod _core {
         cutoffs::module as cutoffs,
         groups::module as groups,
         inference::{band, bootstrap, bootstrap_function, compare, permutation_test},
+        multiclass::module as multiclass,
         rows::{auc, auc_columns, auc_covariance, auc_intervals, count, count_paired, plain_auc},
         simulate::{Population, Scenario, child_seed, findings, performance},
         survival::module as survival,

@@ -18,6 +18,7 @@ pub mod estimate;
 pub mod groups;
 pub mod input;
 pub mod machine;
+pub mod multiclass;
 pub mod partial;
 pub mod quadrature;
 pub mod random;

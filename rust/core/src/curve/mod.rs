@@ -115,11 +115,7 @@ impl Curve {
             bits.chunks_mut(1 << 17).zip(self.levels.keys.chunks(1 << 17)),
             |(bits, keys)| {
                 for (bits, &key) in bits.iter_mut().zip(keys) {
-                    *bits = match self.kind.score(key, self.lower_is_riskier) {
-                        Score::Signed(score) => score as u64,
-                        Score::Unsigned(score) => score,
-                        Score::Float(score) => score.to_bits(),
-                    };
+                    *bits = self.kind.score(key, self.lower_is_riskier).bits();
                 }
             },
         );

@@ -20,6 +20,17 @@ pub enum Score {
     Float(f64),
 }
 
+impl Score {
+    /// The bits of its 64-bit type.
+    pub fn bits(self) -> u64 {
+        match self {
+            Self::Signed(score) => score as u64,
+            Self::Unsigned(score) => score,
+            Self::Float(score) => score.to_bits(),
+        }
+    }
+}
+
 impl ScoreKind {
     pub fn score(self, key: Key, lower_is_riskier: bool) -> Score {
         let key = if lower_is_riskier { !key } else { key };

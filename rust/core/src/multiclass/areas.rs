@@ -1,0 +1,173 @@
+//! Means of two-class areas: Hand and Till's (2001) measure, and each class against the rest.
+
+use std::str::FromStr;
+
+use super::{Chance, Members};
+use crate::area::{self, Area};
+use crate::curve::{Correction, Units};
+use crate::error::{choose, require};
+use crate::input::{Key, Numbers, Rows, Scores, Weights};
+use crate::machine::{Watcher, memory, threads};
+use crate::{Curve, Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Averaging {
+    /// Over pairs of classes, each judged by both its columns.
+    HandTill,
+    /// Over pairs of classes in order, judged by one score.
+    Ordered,
+    /// Over classes, each against all the others. They count alike unless `by_size`.
+    AgainstRest { by_size: bool },
+}
+
+impl FromStr for Averaging {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let choices = [
+            ("hand-till", Self::HandTill),
+            ("ordered", Self::Ordered),
+            ("macro", Self::AgainstRest { by_size: false }),
+            ("weighted", Self::AgainstRest { by_size: true }),
+        ];
+        choose("an average", name, &choices)
+    }
+}
+
+pub struct Areas {
+    pub mean: Chance,
+    /// Of each class, or of the pairs (0, 1), (0, 2) ... (1, 2) ...
+    pub parts: Vec<Area>,
+}
+
+/// An area, and its derivative by the weight of each row that it was found on.
+type Part = (Area, Vec<f64>);
+
+impl Areas {
+    /// From a column of scores for each class, or from one for [`Averaging::Ordered`].
+    pub fn new(columns: &[Rows], k: usize, averaging: Averaging, watcher: Watcher) -> Result<Self> {
+        let needed = if averaging == Averaging::Ordered { 1 } else { k };
+        require!(k >= 2 && columns.len() == needed, "This needs {needed} column(s) of scores.");
+        let members = Members::new(&columns[0], k)?;
+        let mut slopes: Vec<f64> = memory::zeros(members.classes.len())?;
+        let (value, parts) = match averaging {
+            Averaging::AgainstRest { by_size } => {
+                against_rest(columns, &members, by_size, &mut slopes, watcher)?
+            }
+            _ => of_pairs(columns, &members, &mut slopes, watcher)?,
+        };
+        let slope = |row: usize| slopes[row];
+        let mut precision = members.precision(members.variance_of_people(slope), slope);
+        // A class is in 2 of every k pairs, so one person moves the mean by that much less.
+        precision.size *= k as f64 / 2.0;
+        let mean = Chance { value: value.min(1.0), precision, by_luck: 0.5, name: "placements" };
+        Ok(Self { mean, parts })
+    }
+}
+
+fn against_rest(
+    columns: &[Rows],
+    members: &Members,
+    by_size: bool,
+    slopes: &mut [f64],
+    watcher: Watcher,
+) -> Result<(f64, Vec<Area>)> {
+    let counts =
+        Vec::from_iter(members.sizes.iter().map(|size| if by_size { size.weight } else { 1.0 }));
+    let (total, mut parts) = (counts.iter().sum::<f64>(), vec![]);
+    for (class, rows) in columns.iter().enumerate() {
+        let is_own = members.classes.iter().map(|&own| u8::from(usize::from(own) == class));
+        let outcome = Vec::from_iter(is_own);
+        let (area, own) = part(&[Rows { outcome: Numbers::U8(&outcome), ..*rows }])?;
+        slopes.iter_mut().zip(own).for_each(|(sum, slope)| *sum += counts[class] / total * slope);
+        parts.push(area);
+        watcher(1.0)?;
+    }
+    let value = parts.iter().zip(&counts).map(|(area, n)| area.value * n).sum::<f64>() / total;
+    if by_size {
+        // The classes' sizes are estimates too.
+        for (row, slope) in slopes.iter_mut().enumerate() {
+            *slope += (parts[members.class(row)].value - value) / total;
+        }
+    }
+    Ok((value, parts))
+}
+
+fn of_pairs(
+    columns: &[Rows],
+    members: &Members,
+    slopes: &mut [f64],
+    watcher: Watcher,
+) -> Result<(f64, Vec<Area>)> {
+    let (by_class, k) = (members.rows_by_class(), members.sizes.len());
+    let pairs = Vec::from_iter((0..k).flat_map(|a| (a + 1..k).map(move |b| (a, b))));
+    let keys = threads::map(columns, |rows| {
+        let mut keys: Vec<Key> = memory::zeros(rows.len())?;
+        rows.scores.keys(0, &mut keys).check().map(|()| keys)
+    });
+    let keys = keys.into_iter().collect::<Result<Vec<_>>>()?;
+    let of_pair = |&(a, b): &(usize, usize)| {
+        let rows = [&by_class[a][..], &by_class[b]].concat();
+        let mut outcome = vec![0; by_class[a].len()];
+        outcome.resize(rows.len(), 1);
+        let people = &members.people;
+        let [count, sampling] =
+            [&people.count, &people.sampling].map(|column| Some(pick(column.as_ref()?, &rows)));
+        let cluster = people.clusters.as_ref().map(|clusters| pick(&clusters.ids, &rows));
+        // The cases are class b, and the lower that class a's column is, the more it favours them.
+        let judges = if keys.len() == 1 { vec![(0, false)] } else { vec![(a, true), (b, false)] };
+        let scores = Vec::from_iter(judges.iter().map(|&(column, _)| pick(&keys[column], &rows)));
+        let judged = scores.iter().zip(judges).map(|(keys, (_, lower_is_riskier))| Rows {
+            outcome: Numbers::U8(&outcome),
+            scores: Scores { values: Numbers::I64(keys), lower_is_riskier },
+            weights: Weights { count: count.as_deref(), sampling: sampling.as_deref() },
+            cluster: cluster.as_deref().map(Numbers::U32),
+        });
+        Ok((part(&Vec::from_iter(judged))?, rows))
+    };
+    let (mut parts, rows_a_pair) = (vec![], 2 * slopes.len() / k + 100);
+    for wave in pairs.chunks((4_000_000 / rows_a_pair).max(2)) {
+        for found in threads::map(wave, of_pair) {
+            let ((area, own), rows): (Part, Vec<u32>) = found?;
+            for (&row, slope) in rows.iter().zip(own) {
+                slopes[row as usize] += slope / pairs.len() as f64;
+            }
+            parts.push(area);
+        }
+        watcher(wave.len() as f64)?;
+    }
+    Ok((parts.iter().map(|area| area.value).sum::<f64>() / pairs.len() as f64, parts))
+}
+
+fn pick<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
+    rows.iter().map(|&row| values[row as usize]).collect()
+}
+
+/// The mean area of these scores on the same people.
+fn part(scores: &[Rows]) -> Result<Part> {
+    let curves = Curve::count_paired(scores)?;
+    let (mut slopes, share): (Vec<f64>, _) =
+        (memory::zeros(scores[0].len())?, 1.0 / curves.len() as f64);
+    for curve in &curves {
+        let of_cells = area::slopes(curve)?;
+        for (slope, &cell) in slopes.iter_mut().zip(&curve.paired_units()?.cells) {
+            *slope += share * of_cells[cell as usize];
+        }
+    }
+    let mut area = Area::new(&curves[0])?;
+    if let [_, other] = &curves[..] {
+        let sizes = Area::new(other)?.sizes;
+        // With a cell for each row, the curve's own rule gives the variance of the mean.
+        let rows = curves[0].paired_units()?;
+        let cells = (0..).zip(&rows.cells).map(|(row, cell)| 2 * row + cell % 2).collect();
+        let components = Units { cells, people: rows.people.clone() }
+            .components(Correction::ByClass, |cell| slopes[cell as usize / 2])?;
+        area = Area {
+            value: (area.value + other.totals.area) / 2.0,
+            variance: components.iter().map(|component| component * component).sum(),
+            sizes: [0, 1].map(|class| area.sizes[class].min(sizes[class])),
+            ..area
+        };
+    }
+    Ok((area, slopes))
+}

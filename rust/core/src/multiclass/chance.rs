@@ -1,0 +1,113 @@
+//! The chance that people of different classes come in the right order, and its interval.
+
+use std::str::FromStr;
+
+use super::members::Precision;
+use crate::error::choose;
+use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
+use crate::{Error, Result};
+
+/// With fewer people than this out of order, the estimated variance is too uncertain to go by.
+const FEW: f64 = 2.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ChanceMethod {
+    /// The logit interval, widened in small or lopsided samples.
+    Auto,
+    Wald,
+}
+
+impl FromStr for ChanceMethod {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        choose("a method here", name, &[("auto", Self::Auto), ("wald", Self::Wald)])
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Chance {
+    pub value: f64,
+    pub precision: Precision,
+    /// What a useless score gives.
+    pub by_luck: f64,
+    /// Of the estimate and its variance.
+    pub name: &'static str,
+}
+
+impl Chance {
+    pub fn estimate_by(&self, method: ChanceMethod, confidence: Confidence) -> Estimate {
+        let (se, mut notes) = (self.variance().sqrt(), vec![]);
+        let (limits, how) = match method {
+            ChanceMethod::Wald => (wald(self.value, se, confidence.z, self.range()), "Wald"),
+            _ if self.is_widened() => (self.limits(confidence), "logit, widened"),
+            _ => (self.limits(confidence), "logit"),
+        };
+        if se.is_nan() {
+            notes.push("The variance is undefined: it needs two independent people or clusters in each class.".into());
+        } else if se == 0.0 && method == ChanceMethod::Wald {
+            notes.push("The estimated variance is 0, so this interval has no width and understates the uncertainty. The default method allows for that.".into());
+        }
+        Estimate { value: self.value, se, limits, method: format!("{}, {how}", self.name), notes }
+    }
+
+    fn has_variance(&self) -> bool {
+        self.variance() > 0.0 && self.value > 0.0 && self.value < 1.0
+    }
+
+    fn is_widened(&self) -> bool {
+        // Rounding in sums of weights must not tip a sample that is exactly on the line.
+        self.support() < FEW - 1e-9 || !self.has_variance()
+    }
+}
+
+impl Measure for Chance {
+    fn value(&self) -> f64 {
+        self.value
+    }
+
+    fn variance(&self) -> f64 {
+        self.precision.variance
+    }
+
+    fn range(&self) -> Limits {
+        [0.0, 1.0]
+    }
+
+    fn limits(&self, confidence: Confidence) -> Limits {
+        let Self { value, precision: Precision { variance, size, df, inflation, unseen }, .. } =
+            *self;
+        if value.is_nan() {
+            return NO_LIMITS;
+        }
+        // No such chance varies more than a share among the smallest class does.
+        let widest = wilson(value, size, confidence.z);
+        if !self.has_variance() {
+            return widest;
+        }
+        let z = confidence.with_df(df).z / (value * (1.0 - value));
+        let logit = [value, value - 1.0].map(|pull| {
+            let se = (inflation * variance + unseen * pull * pull).sqrt();
+            value / (value + (1.0 - value) * libm::exp(z * se.copysign(pull)))
+        });
+        // A sample that lacks the few who are out of order errs towards the nearer end only.
+        match self.is_widened() {
+            false => logit,
+            true if value > self.by_luck => union(logit, [widest[0], value]),
+            true => union(logit, [value, widest[1]]),
+        }
+    }
+
+    fn estimate(&self, confidence: Confidence) -> Estimate {
+        self.estimate_by(ChanceMethod::Auto, confidence)
+    }
+
+    fn support(&self) -> f64 {
+        let odds_against = (1.0 - self.by_luck) / self.by_luck;
+        self.precision.size * (1.0 - self.value).min(odds_against * self.value)
+    }
+
+    fn df(&self) -> f64 {
+        self.precision.df
+    }
+}

@@ -1,0 +1,34 @@
+//! The difference between two volumes.
+
+use super::{Model, Surface, Trinormal};
+use crate::Result;
+use crate::compare::{Difference, doubt_of_areas};
+use crate::estimate::Measure;
+
+/// The first volume minus the second, and both. Paired surfaces must have been counted together.
+pub fn compare(
+    [a, b]: [&Surface; 2],
+    paired: bool,
+    model: Model,
+) -> Result<(Difference, [f64; 2])> {
+    let ((first, a_slopes), (second, b_slopes)) =
+        (a.volume_and_slopes(model)?, b.volume_and_slopes(model)?);
+    let (mut variance, mut doubt) = (first.variance() + second.variance(), 0.0);
+    if paired {
+        variance = match model {
+            Model::Trinormal { likeliest } if a.members.is_simple() => {
+                let (a, b) = (Trinormal::new(a, likeliest)?, Trinormal::new(b, likeliest)?);
+                let (of_a, of_b) = (a.derived_volume(), b.derived_volume());
+                (variance - 2.0 * a.covariance(&of_a, (&b, &of_b), a.correlations(&b))).max(0.0)
+            }
+            _ => {
+                let (of_a, of_b) = (a.of_rows(&a_slopes), b.of_rows(&b_slopes));
+                a.members.variance(|row| of_a(row) - of_b(row))
+            }
+        };
+        doubt = doubt_of_areas([&first, &second], first.precision.size * second.precision.size);
+    }
+    let volumes = [first.value, second.value];
+    let measures: [Box<dyn Measure>; 2] = [Box::new(first), Box::new(second)];
+    Ok((Difference { measures, variance, doubt, wald_df: f64::INFINITY }, volumes))
+}
