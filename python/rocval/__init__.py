@@ -17,7 +17,7 @@ from rocval.statistics.area import auc, auc_covariance, auc_intervals
 from rocval.statistics.confusion import ConfusionTable
 
 if TYPE_CHECKING:
-    from rocval import convert, multiclass, plot, power, simulate, survival
+    from rocval import convert, multiclass, plot, power, readers, simulate, survival
     from rocval.association import (
         compare_correlations,
         compare_reported_correlations,
@@ -62,6 +62,7 @@ __all__ = [
     "plot",
     "point_biserial",
     "power",
+    "readers",
     "reclassification",
     "roc",
     "simulate",
@@ -87,6 +88,7 @@ _MODULE_OF = {
     "multiclass": "rocval.multiclass",
     "survival": "rocval.survival",
     "power": "rocval.power",
+    "readers": "rocval.readers",
     "simulate": "rocval.simulate",
     "plot": "rocval.plot",
     "Report": "rocval.report",

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from rocval._core import association as association
 from rocval._core import calibration as calibration
 from rocval._core import cutoffs as cutoffs
+from rocval._core import readers as readers
 from rocval._core import survival as survival
 from rocval._core import tools as tools
 

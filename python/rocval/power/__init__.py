@@ -1,5 +1,6 @@
 """Planning a study: its power, its size or the difference that it can detect."""
 
 from rocval.power.plan import Plan
+from rocval.power.reader_study import ReaderComponents, ReaderConjecture, ReaderPlan, readers
 
-__all__ = ["Plan"]
+__all__ = ["Plan", "ReaderComponents", "ReaderConjecture", "ReaderPlan", "readers"]

@@ -110,8 +110,9 @@ class TestResult(_Record):
 
     statistic: float
     pvalue: float
-    df: float | None
-    """None unless the statistic is referred to a distribution that has degrees of freedom."""
+    df: float | tuple[float, float] | None
+    """None unless the statistic is referred to a distribution that has degrees of freedom. F has
+    those of its numerator and of its denominator."""
     estimate: Estimate
     method: str
     notes: tuple[str, ...] = ()
@@ -122,6 +123,6 @@ class TestResult(_Record):
         return cls(statistic, pvalue, df, estimate, method, (*own_notes, *notes))
 
     def __repr__(self) -> str:
-        df = "" if self.df is None else f", df {number(self.df)}"
+        df = "" if self.df is None else f", df {' and '.join(map(number, np.ravel(self.df)))}"
         test = f"{self.method}: statistic {number(self.statistic)}{df}, p {number(self.pvalue)}"
         return with_notes(f"{test}\n  Estimate: {self.estimate._line()}", self.notes)

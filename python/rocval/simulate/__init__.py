@@ -16,6 +16,7 @@ from rocval.simulate.generators import (
     Paired,
     sample,
 )
+from rocval.simulate.roe_metz import RoeMetz
 from rocval.simulate.studies import run
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Independent",
     "Ordinal",
     "Paired",
+    "RoeMetz",
     "run",
     "sample",
 ]

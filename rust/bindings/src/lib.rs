@@ -12,6 +12,7 @@ mod hypothesis;
 mod inference;
 mod multiclass;
 mod partial;
+mod readers;
 mod results;
 mod rows;
 mod simulate;
@@ -36,6 +37,7 @@ mod _core {
         groups::module as groups,
         inference::{band, bootstrap, bootstrap_function, compare, permutation_test},
         multiclass::module as multiclass,
+        readers::module as readers,
         rows::{auc, auc_columns, auc_covariance, auc_intervals, count, count_paired, plain_auc},
         simulate::{Population, Scenario, child_seed, findings, performance},
         survival::module as survival,

@@ -22,6 +22,7 @@ pub mod multiclass;
 pub mod partial;
 pub mod quadrature;
 pub mod random;
+pub mod readers;
 pub mod resample;
 pub mod roots;
 pub mod simulate;

@@ -6,6 +6,7 @@ mod numbers;
 mod rows;
 
 pub(crate) use key::float_of_key;
+pub(crate) use key::key_of_float;
 pub use key::{Key, Score, ScoreKind};
 pub use matrix::Matrix;
 pub use numbers::Numbers;
