@@ -22,8 +22,8 @@ _LIST_STYLES = {
     "caution": "Caution",
     "reference": "Reference",
 }
-_LETTER, _MARGINS = Pt(5.4), Pt(12)
-"""A generous guess at a letter's width in a table, and the room beside a cell's text."""
+_LETTER, _MARGINS = Pt(5.4), Pt(17)
+"""A generous guess at a letter's width in a table, and the room to spare in a cell."""
 
 
 def render(report: Report) -> bytes:
@@ -56,7 +56,7 @@ class _Writer:
             case document.Terms(items, remark):
                 for term, text in items:
                     self.paragraph("Term", document.Stressed("", f"{term}.", f" {text}"))
-                self.paragraph("Note", remark)
+                self.paragraph("Note" if remark else "Gap", remark)
             case document.Tabular():
                 self.table(block)
             case document.Figure():

@@ -10,7 +10,7 @@ from rocval.errors import listed, quoted
 from rocval.report import statements
 from rocval.report.document import Block, Heading, Paragraph, Tabular
 from rocval.report.figures import difference, is_percentage, pvalue
-from rocval.report.parts import Comparison
+from rocval.report.parts import Addition, Comparison
 from rocval.report.sections import cells
 
 if TYPE_CHECKING:
@@ -53,19 +53,32 @@ def _row(comparison: Comparison) -> list[str]:
     ]
 
 
+def _beyond(report: ValidityReport, addition: Addition) -> str:
+    covariates = report.options.adjust
+    others = [quoted(name, 18) for name in addition.beyond if name not in covariates]
+    others += ["covariates"] * bool(covariates)
+    return f"{quoted(addition.score, 18)} beyond {listed(others)}"
+
+
 def added_value(report: ValidityReport) -> Iterator[Block]:
     if not report.added_value:
         return
     yield Heading("What does a score add?")
-    for addition in report.added_value:
-        beyond = listed(map(quoted, addition.beyond), most=20)
-        title = f"{quoted(addition.score)} beyond {beyond}: {statements.p(addition.pvalue)}"
-        rows = [
-            ["Odds ratio, a point", cells.bracketed("odds_ratio", addition.per_point)],
-            ["Odds ratio, an SD", cells.bracketed("odds_ratio", addition.per_sd)],
+    rows = [
+        [
+            _beyond(report, addition),
+            *(cells.bracketed("odds_ratio", e) for e in (addition.per_point, addition.per_sd)),
+            pvalue(addition.pvalue),
         ]
-        yield Tabular(["", f"Estimate ({cells.interval_title(report)})"], rows, "<<", title)
+        for addition in report.added_value
+    ]
+    yield Tabular(["", "Odds ratio, a point", "Odds ratio, an SD", "p"], rows, "<<<>")
+    adjusted = listed(map(quoted, report.options.adjust), most=50)
     yield Paragraph(
+        f"The covariates are {adjusted}. "
+        * bool(adjusted)
+        + f"Brackets hold {cells.interval_title(report)}s. "
         "Each test compares logistic regressions with and without the score; comparing their AUCs "
-        "would have almost no power. A small p does not show that the gain matters in practice."
+        "would have almost no power. A small p does not show that the gain matters in practice.",
+        is_note=True,
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rocval.errors import quoted
 from rocval.report import guide, statements
@@ -16,6 +16,8 @@ from rocval.report.sections import cells
 
 if TYPE_CHECKING:
     from rocval.report.model import ValidityReport
+
+_LONG_CUTOFF = 8
 
 
 def summaries(report: ValidityReport) -> Iterator[Block]:
@@ -128,11 +130,15 @@ def _across_cutoffs(
         ]
         for s in splits
     ]
+    stubs = _stubs([split.threshold for split in splits])
+    is_rounded = list(stubs.values()) != [row[0] for row in rows]
     yield Heading(_unit(report), 2)
     yield Tabular(header, rows, ">" * len(header))
     yield Paragraph(
         "TP and FP are the cases and controls rated high risk; FN and TN, those rated low risk. "
-        f"Below, each estimate has its {cells.interval_title(report)} in brackets."
+        f"Below, each estimate has its {cells.interval_title(report)} in brackets"
+        f"{', and the cut-offs are rounded' * is_rounded}.",
+        is_note=True,
     )
     at_cutoffs = [found for found in findings if found.threshold is not None]
     for facet, title in FACETS.items():
@@ -140,22 +146,33 @@ def _across_cutoffs(
         for focus, group in FOCUSES.items():
             in_cell = _cell(at_cutoffs, facet, focus)
             corrected = [found for found in in_cell if found.name in guide.DOR_CORRECTIONS]
-            yield _by_cutoff(group, [found for found in in_cell if found not in corrected])
+            yield _by_cutoff(group, [found for found in in_cell if found not in corrected], stubs)
             if corrected:
-                yield _by_cutoff("Empty cell", corrected)
+                yield _by_cutoff("Where a cell is empty", corrected, stubs)
 
 
-def _by_cutoff(title: str, findings: list[Finding]) -> Tabular:
+def _stubs(thresholds: list[Any]) -> dict[Any, str]:
+    """Floats with the fewest digits that tell them apart, once a table has given them in full."""
+    exact = {threshold: cells.stub(threshold) for threshold in thresholds}
+    if all(isinstance(t, float) for t in exact) and max(map(len, exact.values())) > _LONG_CUTOFF:
+        for digits in range(4, 12):
+            rounded = {threshold: f"{threshold:#.{digits}g}".rstrip(".") for threshold in exact}
+            if len(set(rounded.values())) == len(exact):
+                return rounded
+    return exact
+
+
+def _by_cutoff(title: str, findings: list[Finding], stubs: dict[Any, str]) -> Tabular:
     """A row for each cut-off, and a column for each indicator."""
-    stubs = [cells.stub(threshold) for threshold in dict.fromkeys(f.threshold for f in findings)]
+    first = [stubs[threshold] for threshold in dict.fromkeys(f.threshold for f in findings)]
     others = []
     for name, of_one in groupby(findings, key=lambda found: found.name):
         pairs = [(cells.value(found), cells.interval(found)) for found in of_one]
         width = max((len(value) for value, span in pairs if span), default=1)
         column = [f"{value:>{width}}" + (f" ({span})" if span else "") for value, span in pairs]
         others.append([GRID[name].label, *column])
-    header, *rows = zip([title, *stubs], *others, strict=True)
-    return Tabular(header, rows, ">" + "<" * len(others))
+    header, *rows = zip(["Cut-off", *first], *others, strict=True)
+    return Tabular(header, rows, ">" + "<" * len(others), title)
 
 
 def _cell(findings: Iterable[Finding], facet: str, focus: str) -> list[Finding]:
