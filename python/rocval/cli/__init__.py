@@ -21,6 +21,7 @@ def main() -> None:
     Examples:
       rocval demo
       rocval report cohort.csv --outcome reoffended --score total --cutoff 6
+      rocval report cohort.csv --outcome reoffended --score total -o report.html
     """
 
 

@@ -30,6 +30,7 @@ def demo(format_: str | None, output: str | None) -> None:
     \b
     Examples:
       rocval demo
+      rocval demo -o demo.html
       rocval demo --format json
     """
     format_ = delivery.settled_format(format_, output)

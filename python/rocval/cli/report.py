@@ -92,7 +92,7 @@ def report(
       rocval report cohort.csv --outcome violent --score rating \\
           --levels Low,Moderate,High --cutoff High
       rocval report 'visits-*.parquet' --outcome fell --score gait \\
-          --direction lower --cluster patient -o report.json
+          --direction lower --cluster patient -o report.docx
       rocval report cohort.csv --outcome died --score old --score new --risk
       rocval report cohort.csv --outcome reoffended --score total \\
           --norms table.csv --adjust age --choose-cutoff youden
