@@ -15,6 +15,7 @@ pub mod cutoffs;
 pub mod distributions;
 mod error;
 pub mod estimate;
+pub mod fit;
 pub mod groups;
 pub mod input;
 pub mod machine;

@@ -1,0 +1,116 @@
+//! The table that a likelihood sees: levels joined into categories.
+
+use crate::distributions::{normal_cdf, normal_quantile};
+use crate::input::{CASE, CONTROL};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Categories {
+    /// The controls and the cases in each, lowest first. None is empty.
+    pub counts: Vec<[f64; 2]>,
+    /// The first level of each.
+    pub starts: Vec<usize>,
+    pub totals: [f64; 2],
+}
+
+/// Up to here a table is searched as it is.
+const FEW: usize = 24;
+/// The width of a coarse category in normal deviates. It loses about 1% of the information.
+const COARSE_WIDTH: f64 = 0.3;
+
+impl Categories {
+    /// `joins` says whether a level goes into the category so far.
+    pub fn joining(
+        levels: impl Iterator<Item = [f64; 2]>,
+        mut joins: impl FnMut([f64; 2], [f64; 2]) -> bool,
+    ) -> Self {
+        let mut table = Self::default();
+        for (level, counts) in levels.enumerate().filter(|(_, counts)| *counts != [0.0; 2]) {
+            table.totals = plus(table.totals, counts);
+            if let Some(last) = table.counts.last_mut()
+                && joins(*last, counts)
+            {
+                *last = plus(*last, counts);
+            } else {
+                table.counts.push(counts);
+                table.starts.push(level);
+            }
+        }
+        table
+    }
+
+    /// Truth-state runs (Metz, Herman and Shen 1998): neighbours that hold only one and the same
+    /// class are joined, which leaves the estimate as it is. Weights are multiplied by `scale`.
+    pub fn runs([controls, cases]: [&[f64]; 2], scale: [f64; 2]) -> Self {
+        let levels = controls.iter().zip(cases).map(|(a, b)| [a * scale[CONTROL], b * scale[CASE]]);
+        Self::joining(levels, |run, next| plus(run, next).contains(&0.0))
+    }
+
+    pub fn len(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// A long table in categories that are narrow for both classes. None for a short one.
+    pub fn coarse(&self) -> Option<Self> {
+        (self.len() > FEW).then(|| self.no_wider_than(COARSE_WIDTH))
+    }
+
+    /// Joins neighbours while they span no more than so many normal deviates of either class.
+    pub fn no_wider_than(&self, width: f64) -> Self {
+        let room = |passed: [f64; 2]| {
+            [CONTROL, CASE].map(|class| {
+                let (passed, all) = (passed[class] + 0.5, self.totals[class] + 1.0);
+                all * normal_cdf(normal_quantile((passed / all).min(1.0)) + width) - passed
+            })
+        };
+        let (mut passed, mut most) = ([0.0; 2], room([0.0; 2]));
+        let mut coarse = Self::joining(self.counts.iter().copied(), |so_far, next| {
+            let both = plus(so_far, next);
+            let fits = both[CONTROL] <= most[CONTROL] && both[CASE] <= most[CASE];
+            if !fits {
+                passed = plus(passed, so_far);
+                most = room(passed);
+            }
+            fits || both.contains(&0.0)
+        });
+        coarse.starts.iter_mut().for_each(|start| *start = self.starts[*start]);
+        coarse
+    }
+
+    /// Each category's levels, out of so many.
+    pub fn ranges(&self, levels: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let ends = self.starts.iter().skip(1).copied().chain([levels]);
+        self.starts.iter().zip(ends).map(|(&start, end)| start..end)
+    }
+
+    /// The lowest and the highest category that holds any of a class.
+    pub fn span(&self, class: usize) -> [usize; 2] {
+        let holds = |counts: &[f64; 2]| counts[class] > 0.0;
+        [self.counts.iter().position(holds), self.counts.iter().rposition(holds)]
+            .map(Option::unwrap_or_default)
+    }
+
+    /// The log-likelihood if each class has its own observed shares.
+    pub fn saturated(&self) -> f64 {
+        let term =
+            |count: f64, all: f64| if count > 0.0 { count * (count / all).ln() } else { 0.0 };
+        self.counts.iter().map(|c| term(c[0], self.totals[0]) + term(c[1], self.totals[1])).sum()
+    }
+
+    /// The log-likelihood of the diagonal, where both classes have the pooled shares.
+    pub fn pooled(&self) -> f64 {
+        let all = self.totals[CONTROL] + self.totals[CASE];
+        self.counts.iter().map(|[a, b]| (a + b) * ((a + b) / all).ln()).sum()
+    }
+
+    /// The trapezoidal area.
+    pub fn area(&self) -> f64 {
+        let (_, wins) = self.counts.iter().fold((0.0, 0.0), |(below, wins), [controls, cases]| {
+            (below + controls, wins + cases * (below + controls / 2.0))
+        });
+        wins / (self.totals[CONTROL] * self.totals[CASE])
+    }
+}
+
+pub fn plus(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+    [a[0] + b[0], a[1] + b[1]]
+}

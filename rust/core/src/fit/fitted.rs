@@ -1,0 +1,250 @@
+//! A model fitted to a curve, with the covariance that the curve's design calls for.
+
+use std::cell::{Cell, RefCell};
+use std::sync::OnceLock;
+
+use super::categories::{Categories, plus};
+use super::influence::{self, Influence};
+use super::least_squares::Line;
+use super::likelihood::{Information, Likelihood, Matrix, Point, each_cell, times};
+use super::maximum::{Finding, Maximum};
+use super::models::{Model, Theta};
+use super::region::Region;
+use super::shape::Shape;
+use crate::area::Area;
+use crate::distributions::normal_quantile;
+use crate::error::{choose, require};
+use crate::input::{CASE, CONTROL};
+use crate::machine::Watcher;
+use crate::{Curve, Error, Result};
+
+const UNKNOWN: Matrix = [[f64::NAN; 2]; 2];
+/// Beyond this size of a class, rounding would blur the outline of the confidence region.
+const LARGEST: f64 = 1e7;
+/// A pass over fewer categories than this is too quick to look for Ctrl-C.
+const WORTH_WATCHING: usize = 5_000;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Method {
+    Likelihood(Information),
+    LeastSquares,
+}
+
+impl Method {
+    pub fn named(method: &str, information: &str) -> Result<Self> {
+        let kinds = [("expected", Information::Expected), ("observed", Information::Observed)];
+        let likelihood = Self::Likelihood(choose("a kind of information", information, &kinds)?);
+        choose("a way to fit", method, &[("ml", likelihood), ("least-squares", Self::LeastSquares)])
+    }
+}
+
+pub struct Fit {
+    pub model: Model,
+    pub method: Method,
+    pub shape: Shape,
+    pub(super) theta: Theta,
+    pub(super) is_free: [bool; 2],
+    /// Of the working parameters, with 0 for one that is held.
+    pub(super) covariance: Matrix,
+    pub(super) table: Categories,
+    pub(super) maximum: Maximum,
+    pub(super) design: Design,
+    region: OnceLock<Region>,
+}
+
+/// What weights and clusters leave of the sample.
+pub(super) struct Design {
+    pub is_plain: bool,
+    /// As many independent controls and cases of equal weight would say as much.
+    pub sizes: [f64; 2],
+    pub df: f64,
+    pub inflation: f64,
+    /// What the table's weights were multiplied by, so that their scale changes nothing.
+    scale: f64,
+    /// The trapezoidal area.
+    pub area: f64,
+}
+
+impl Design {
+    fn new(curve: &Curve) -> Result<Self> {
+        let (sizes, area) = (curve.people, curve.totals.area);
+        if !curve.is_weighted() && curve.clusters().is_none() {
+            let df = f64::INFINITY;
+            return Ok(Self { is_plain: true, sizes, df, inflation: 1.0, scale: 1.0, area });
+        }
+        let scale = (sizes[CONTROL] + sizes[CASE]) / curve.totals.weights.iter().sum::<f64>();
+        let Area { sizes, df, inflation, .. } = Area::new(curve)?;
+        Ok(Self { is_plain: false, sizes, df, inflation, scale, area })
+    }
+}
+
+impl Fit {
+    pub fn new(curve: &Curve, model: Model, method: Method, watcher: Watcher) -> Result<Self> {
+        require!(!curve.people.contains(&0.0), "A fit needs both cases and controls.");
+        require!(
+            method != Method::LeastSquares || model == Model::Binormal,
+            "Least squares fits the binormal model only. Leave the method out for the {} model.",
+            model.name()
+        );
+        let design = Design::new(curve)?;
+        let weights = curve.levels.weights.each_ref().map(Vec::as_slice);
+        let table = Categories::runs(weights, [design.scale; 2]);
+        let (watcher, stopped) = (RefCell::new(watcher), Cell::new(false));
+        let is_stopped = || {
+            if table.len() > WORTH_WATCHING && !stopped.get() {
+                stopped.set(watcher.borrow_mut()(0.0).is_err());
+            }
+            stopped.get()
+        };
+        let maximum =
+            Maximum::of(Likelihood { model, table: &table, is_stopped: &is_stopped }, None);
+        if stopped.get() {
+            return Err(Error::Interrupted);
+        }
+        let (shape, theta, is_free) = match method {
+            Method::Likelihood(_) => (maximum.shape, maximum.theta(), maximum.is_free()),
+            Method::LeastSquares => match Line::new(curve).map(|line| line.theta()) {
+                Some(theta) => (Shape::Smooth(model, theta), theta, [true; 2]),
+                None => (Shape::Unknown, [f64::NAN; 2], [false; 2]),
+            },
+        };
+        let (covariance, region) = (UNKNOWN, OnceLock::new());
+        let mut fit = Self {
+            model,
+            method,
+            shape,
+            theta,
+            is_free,
+            covariance,
+            table,
+            maximum,
+            design,
+            region,
+        };
+        let covariance = if fit.is_sandwich() {
+            fit.influence(curve).map(|of| influence::covariance(curve, &of)).transpose()?
+        } else {
+            fit.curvature().map(|(_, inverse)| inverse)
+        };
+        fit.covariance = covariance.unwrap_or(UNKNOWN);
+        Ok(fit)
+    }
+
+    pub fn is_sandwich(&self) -> bool {
+        !self.design.is_plain || self.method == Method::LeastSquares
+    }
+
+    /// The peak, unless the curve did not come from one.
+    pub(super) fn peak(&self) -> Option<&Point> {
+        self.maximum.peaks.first().filter(|_| self.method != Method::LeastSquares)
+    }
+
+    /// Without the multinomial constant. Sampling weights are scaled to a mean of 1.
+    pub fn log_likelihood(&self) -> f64 {
+        if self.method == Method::LeastSquares { f64::NAN } else { self.maximum.log_likelihood }
+    }
+
+    /// The peak with the information that was asked for, and its inverse.
+    fn curvature(&self) -> Option<(Point, Matrix)> {
+        let Method::Likelihood(kind) = self.method else { return None };
+        curvature(Likelihood::new(self.model, &self.table), &self.maximum, kind)
+    }
+
+    /// On each working parameter. None where they have no covariance.
+    pub(super) fn influence(&self, curve: &Curve) -> Option<[Influence; 2]> {
+        if self.method == Method::LeastSquares {
+            return Line::new(curve).map(|line| line.influence(curve));
+        }
+        let (peak, inverse) = self.curvature()?;
+        let ranges: Vec<_> = self.table.ranges(curve.levels.len()).collect();
+        let mut slopes = [(); 2].map(|()| vec![0.0; 2 * curve.levels.len()]);
+        each_cell(self.model, peak.theta, &peak.thresholds, |cell| {
+            if self.table.counts[cell.category][cell.class] > 0.0 {
+                for (slopes, pull) in
+                    slopes.iter_mut().zip(times(inverse, peak.efficient_score(&cell)))
+                {
+                    for level in ranges[cell.category].clone() {
+                        slopes[2 * level + cell.class] = pull * self.design.scale;
+                    }
+                }
+            }
+        });
+        Some(slopes.map(|slopes| Influence::centred(curve, slopes)))
+    }
+
+    /// The confidence region of a table that stands in for this one: of no more categories than
+    /// matter, and with each class at its effective size. For ratings it is the table itself.
+    pub(super) fn region(&self) -> &Region {
+        self.region.get_or_init(|| {
+            let mut table = self.table.clone();
+            if self.is_resized() {
+                let sizes = self.design.sizes.map(|size| size.min(LARGEST));
+                for counts in &mut table.counts {
+                    *counts = [CONTROL, CASE].map(|i| counts[i] / table.totals[i] * sizes[i]);
+                }
+                table.totals = sizes;
+            }
+            let table = table.coarse().unwrap_or(table);
+            let maximum = match table == self.table {
+                true => self.maximum.clone(),
+                false => Maximum::of(Likelihood::new(self.model, &table), None),
+            };
+            Region::new(self.model, table, maximum)
+        })
+    }
+
+    pub(super) fn is_resized(&self) -> bool {
+        !self.design.is_plain || self.is_huge()
+    }
+
+    pub(super) fn is_huge(&self) -> bool {
+        self.design.sizes.iter().any(|&size| size > LARGEST)
+    }
+
+    /// The lowest positive level at each threshold.
+    pub fn cuts(&self) -> &[usize] {
+        &self.table.starts[1..]
+    }
+
+    /// For each threshold: its place on the model's axis, the fitted false and true positive rates,
+    /// Z_k and β; then the observed rates with their d', criterion and β.
+    pub fn operating_points(&self) -> Vec<[f64; 10]> {
+        let (latent, totals) = (self.model.latent::<1>(self.theta), self.table.totals);
+        let fitted = |index: usize| {
+            let at = self.peak()?.thresholds[index];
+            let [controls, cases] = latent.splits(at);
+            let beta = cases.below.slope[0] / controls.below.slope[0];
+            let z = -normal_quantile(controls.above.clamp(0.0, 1.0));
+            Some([(self.model.traits().axis)(self.theta, at), controls.above, cases.above, z, beta])
+        };
+        let (mut rows, mut above) = (vec![], [0.0; 2]);
+        let lowest = [CONTROL, CASE].map(|class| self.table.span(class)[0]);
+        for index in (0..self.table.len() - 1).rev() {
+            above = plus(above, self.table.counts[index + 1]);
+            let rate =
+                |i: usize| if index < lowest[i] { 1.0 } else { (above[i] / totals[i]).min(1.0) };
+            let [fpr, tpr] = [CONTROL, CASE].map(rate);
+            let [false_z, true_z] = [fpr, tpr].map(normal_quantile);
+            let (d_prime, criterion) = (true_z - false_z, -(true_z + false_z) / 2.0);
+            let beta = ((false_z * false_z - true_z * true_z) / 2.0).exp();
+            let [a, b, c, d, e] = fitted(index).unwrap_or([f64::NAN; 5]);
+            rows.push([a, b, c, d, e, fpr, tpr, d_prime, criterion, beta]);
+        }
+        rows.reverse();
+        rows
+    }
+
+    pub fn finding(&self) -> Finding {
+        self.maximum.finding
+    }
+}
+
+pub(super) fn curvature(
+    likelihood: Likelihood,
+    maximum: &Maximum,
+    kind: Information,
+) -> Option<(Point, Matrix)> {
+    let peak = maximum.peaks.first()?;
+    let point = likelihood.with(kind, peak.theta, peak.thresholds.clone())?;
+    point.inverse(maximum.is_free()).map(|inverse| (point, inverse))
+}

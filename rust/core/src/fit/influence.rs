@@ -1,0 +1,44 @@
+//! Variances from each cell's pull on an estimate, which weights, clusters and pairing need.
+
+use crate::compare::sum_over_pairs;
+use crate::curve::{Correction, bessel};
+use crate::{Curve, Result};
+
+/// An estimate's derivative by the weight of each cell: two for each level, controls first.
+pub struct Influence(Vec<f64>);
+
+impl Influence {
+    /// Takes out each class's mean, since the size of a class says nothing of the curve.
+    pub fn centred(curve: &Curve, mut slopes: Vec<f64>) -> Self {
+        for (class, weights) in curve.levels.weights.iter().enumerate() {
+            let pulls =
+                slopes.iter().skip(class).step_by(2).zip(weights).map(|(slope, w)| slope * w);
+            let mean = pulls.sum::<f64>() / curve.totals.weights[class];
+            slopes.iter_mut().skip(class).step_by(2).for_each(|slope| *slope -= mean);
+        }
+        Self(slopes)
+    }
+
+    /// See [`crate::curve::Units::components`].
+    pub fn components(&self, curve: &Curve) -> Result<Vec<f64>> {
+        curve.paired_units()?.components(Correction::ByClass, |cell| self.0[cell as usize])
+    }
+}
+
+/// The sandwich covariance of several estimates from one curve.
+pub fn covariance<const N: usize>(curve: &Curve, of: &[Influence; N]) -> Result<[[f64; N]; N]> {
+    let components = |influence: &Influence| {
+        if curve.clusters().is_some() {
+            return influence.components(curve);
+        }
+        let (squares, factors) = (curve.levels.squares(), curve.people.map(bessel));
+        let weight = |cell: usize| (squares[cell % 2][cell / 2] * factors[cell % 2]).sqrt();
+        Ok(influence.0.iter().enumerate().map(|(cell, slope)| slope * weight(cell)).collect())
+    };
+    Ok(products(&of.iter().map(components).collect::<Result<Vec<_>>>()?))
+}
+
+pub fn products<const N: usize>(components: &[Vec<f64>]) -> [[f64; N]; N] {
+    let product = |i: usize, j: usize| sum_over_pairs(&components[i], &components[j], |a, b| a * b);
+    std::array::from_fn(|i| std::array::from_fn(|j| product(i, j)))
+}

@@ -1,0 +1,257 @@
+//! One number read from a fit, with its standard error and its interval.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::fitted::{Fit, Method, curvature};
+use super::likelihood::{Information, Matrix, times};
+use super::maximum::Finding;
+use super::models::{Domain, Model, Theta};
+use super::shape::Shape;
+use crate::error::choose;
+use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
+use crate::partial::{Focus, Part, Scale};
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Quantity {
+    /// The whole area for no part.
+    Curve(Option<Part>),
+    /// A place among the model's indices.
+    Index(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum IntervalMethod {
+    Auto,
+    Wald,
+}
+
+impl FromStr for IntervalMethod {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        choose("a method for a fitted curve", name, &[("auto", Self::Auto), ("wald", Self::Wald)])
+    }
+}
+
+impl Quantity {
+    /// For a part of the curve, its mean height.
+    pub(super) fn at(self, model: Model, theta: Theta) -> f64 {
+        match self {
+            Self::Curve(part) => Shape::Smooth(model, theta).height(part),
+            Self::Index(index) => (model.traits().indices[index].of)(theta),
+        }
+    }
+
+    pub(super) fn gradient(self, model: Model, theta: Theta, is_free: [bool; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| {
+            if !is_free[axis] {
+                return 0.0;
+            }
+            let [lowest, highest] = model.traits().bounds[axis];
+            let (mut low, mut high) = (theta, theta);
+            low[axis] = (theta[axis] - 1e-5).max(lowest.min(theta[axis]));
+            high[axis] = (theta[axis] + 1e-5).min(highest.max(theta[axis]));
+            (self.at(model, high) - self.at(model, low)) / (high[axis] - low[axis])
+        })
+    }
+
+    fn domain(self, model: Model) -> Domain {
+        match self {
+            Self::Curve(_) => Domain::Share,
+            Self::Index(index) => model.traits().indices[index].domain,
+        }
+    }
+
+    /// From what [`Self::at`] gives to the scale that was asked for.
+    pub(super) fn reported(self, value: f64) -> f64 {
+        if let Self::Curve(Some(part)) = self { part.of_height(value) } else { value }
+    }
+
+    pub(super) fn stretch(self) -> f64 {
+        if let Self::Curve(Some(part)) = self { part.per_height() } else { 1.0 }
+    }
+
+    pub(super) fn range(self, model: Model) -> Limits {
+        match self.domain(model) {
+            Domain::Share => [0.0, 1.0].map(|end| self.reported(end)),
+            Domain::Positive => [0.0, f64::INFINITY],
+            Domain::Real => [f64::NEG_INFINITY, f64::INFINITY],
+        }
+    }
+}
+
+fn quadratic_form(a: [f64; 2], matrix: Matrix, b: [f64; 2]) -> f64 {
+    let [x, y] = times(matrix, b);
+    a[0] * x + a[1] * y
+}
+
+pub(super) struct Reading {
+    fit: Arc<Fit>,
+    quantity: Quantity,
+    /// Both before [`Quantity::reported`].
+    value: f64,
+    variance: f64,
+}
+
+impl Reading {
+    pub fn new(fit: &Arc<Fit>, quantity: Quantity) -> Self {
+        let value = match quantity {
+            Quantity::Curve(part) => fit.shape.height(part),
+            Quantity::Index(_) => quantity.at(fit.model, fit.theta),
+        };
+        let variance = fit.covariance_of([quantity; 2]);
+        Self { fit: fit.clone(), quantity, value, variance }
+    }
+
+    /// Profile-likelihood limits, moved from the table that stood in to the one that was fitted.
+    fn profile(&self, confidence: Confidence) -> Limits {
+        let (fit, region) = (&*self.fit, self.fit.region());
+        if fit.shape == Shape::Unknown
+            || region.maximum.shape == Shape::Unknown
+            || fit.design.df == 0.0
+        {
+            return NO_LIMITS;
+        }
+        let (of, domain) =
+            (|theta| self.quantity.at(fit.model, theta), self.quantity.domain(fit.model));
+        let z = confidence.with_df(fit.design.df).z;
+        let distance = |centre: &f64| (centre - self.value).abs();
+        let centres = region.maximum.peaks.iter().map(|peak| of(peak.theta));
+        let nearest = centres.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let is_peak = fit.finding() == Finding::Peak && region.maximum.finding == Finding::Peak;
+        let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
+        let limits = region.limits(of, centre, domain, z * self.design_effect().sqrt());
+        let limits = match fit.method {
+            Method::Likelihood(_) if is_peak && centre != self.value => limits.map(|limit| {
+                domain
+                    .restore(domain.level(limit) - domain.level(centre) + domain.level(self.value))
+            }),
+            _ if matches!(fit.shape, Shape::Smooth(..)) || domain != Domain::Share => limits,
+            // The bounds keep the model from quite reaching a limiting curve.
+            _ => union(
+                limits,
+                wilson(self.value, fit.design.sizes[0].min(fit.design.sizes[1]), z / 2.0),
+            ),
+        };
+        union(limits, [self.value; 2])
+    }
+
+    /// Rao and Scott's correction: this estimate's variance over what the region supposes.
+    fn design_effect(&self) -> f64 {
+        let (fit, region) = (&*self.fit, self.fit.region());
+        let curvature = fit
+            .is_resized()
+            .then(|| curvature(region.likelihood(), &region.maximum, Information::Expected));
+        let Some((peak, inverse)) = curvature.flatten() else { return fit.design.inflation };
+        let gradient = self.quantity.gradient(fit.model, peak.theta, region.maximum.is_free());
+        let effect = self.variance / quadratic_form(gradient, inverse, gradient);
+        // A sandwich runs low in small samples, so it may only widen the interval.
+        let least = if fit.is_huge() { 0.0 } else { 1.0 };
+        let is_comparable = effect.is_finite() && region.maximum.is_free() == fit.is_free;
+        fit.design.inflation * if is_comparable { effect.max(least) } else { 1.0 }
+    }
+
+    fn estimate_by(&self, method: IntervalMethod, confidence: Confidence) -> Estimate {
+        let (fit, value, se) = (&*self.fit, self.value(), self.variance().sqrt());
+        let (limits, interval) = match method {
+            IntervalMethod::Auto if fit.design.is_plain => {
+                (self.limits(confidence), "profile likelihood")
+            }
+            IntervalMethod::Auto => (self.limits(confidence), "adjusted profile likelihood"),
+            IntervalMethod::Wald => (wald(value, se, confidence.z, self.range()), "Wald"),
+        };
+        let way = if fit.method == Method::LeastSquares { " by least squares" } else { "" };
+        let method = format!("{} fit{way}, {interval}", fit.model.name());
+        Estimate { value, se, limits, method, notes: fit.notes() }
+    }
+}
+
+impl Measure for Reading {
+    fn value(&self) -> f64 {
+        self.quantity.reported(self.value)
+    }
+
+    fn variance(&self) -> f64 {
+        self.variance * self.quantity.stretch().powi(2)
+    }
+
+    fn range(&self) -> Limits {
+        self.quantity.range(self.fit.model)
+    }
+
+    fn limits(&self, confidence: Confidence) -> Limits {
+        self.profile(confidence).map(|limit| self.quantity.reported(limit))
+    }
+
+    fn estimate(&self, confidence: Confidence) -> Estimate {
+        self.estimate_by(IntervalMethod::Auto, confidence)
+    }
+
+    fn support(&self) -> f64 {
+        self.fit.design.sizes[0].min(self.fit.design.sizes[1]) * self.value.min(1.0 - self.value)
+    }
+
+    fn df(&self) -> f64 {
+        self.fit.design.df
+    }
+}
+
+impl Fit {
+    pub fn estimate(
+        self: &Arc<Self>,
+        quantity: Quantity,
+        method: IntervalMethod,
+        confidence: Confidence,
+    ) -> Estimate {
+        Reading::new(self, quantity).estimate_by(method, confidence)
+    }
+
+    /// Each published parameter and index, by name.
+    pub fn indices(&self) -> Vec<(&'static str, f64)> {
+        self.model
+            .traits()
+            .indices
+            .iter()
+            .map(|index| (index.name, (index.of)(self.theta)))
+            .collect()
+    }
+
+    /// Of the two published parameters.
+    pub fn parameter_covariance(&self) -> Matrix {
+        [0, 1]
+            .map(|i| [0, 1].map(|j| self.covariance_of([i.min(j), i.max(j)].map(Quantity::Index))))
+    }
+
+    /// By the delta method. NaN for a parameter that is held on a bound.
+    fn covariance_of(&self, quantities: [Quantity; 2]) -> f64 {
+        let gradient = |quantity: Quantity| quantity.gradient(self.model, self.theta, self.is_free);
+        let first = gradient(quantities[0]);
+        let second = if quantities[0] == quantities[1] { first } else { gradient(quantities[1]) };
+        let is_held = self.is_free != [true; 2] && [first, second].contains(&[0.0; 2]);
+        if is_held { f64::NAN } else { quadratic_form(first, self.covariance, second) }
+    }
+
+    /// The sensitivity and its limits at a specificity. A simultaneous band is the envelope of
+    /// the confidence region for both parameters.
+    pub fn band_at(
+        self: &Arc<Self>,
+        specificity: f64,
+        simultaneous: bool,
+        confidence: Confidence,
+    ) -> [f64; 3] {
+        let z = if simultaneous {
+            (-2.0 * (2.0 * confidence.tail()).ln()).sqrt()
+        } else {
+            confidence.z
+        };
+        let reading = Reading::new(self, Quantity::Curve(Some(sensitivity_at(specificity))));
+        let [low, high] = reading.limits(Confidence { z });
+        [reading.value, low, high]
+    }
+}
+
+pub(super) fn sensitivity_at(specificity: f64) -> Part {
+    Part { focus: Focus::Specificity, range: [specificity; 2], scale: Scale::Jiang }
+}
