@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from rocval.cutoffs import Averages, BestCutoff, RiskBins, averages, best, bins, curves
-from rocval.errors import plural
+from rocval.errors import InputError, plural
+from rocval.inputs import ranges
 from rocval.results.base import Immutable, number, read_only, with_notes
-from rocval.statistics import area, counted, cutoffs, resampling
+from rocval.statistics import area, counted, cutoffs, partial, resampling
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -74,6 +75,61 @@ class Curve(Immutable):
         .. [4] Hanley and McNeil (1982), Radiology 143, 29-36.
         """
         return area.estimate(self._counted, method, confidence_level)
+
+    def partial_auc(
+        self,
+        *,
+        specificity: ranges.Range = None,
+        sensitivity: ranges.Range = None,
+        standardize: ranges.Standardize = None,
+        method: partial.PartialMethod = "auto",
+        confidence_level: float = 0.95,
+    ) -> Estimate:
+        """The area over a range ``(low, high)`` of specificity, or of sensitivity.
+
+        With ``standardize="mcclish"`` (or True) the diagonal gives 0.5 and a perfect score 1.
+        ``"jiang"`` divides by the range's width, which gives the mean of the other rate.
+
+        Examples
+        --------
+        >>> curve = roc([0, 0, 0, 1, 1, 1], [1, 2, 4, 3, 5, 6])
+        >>> round(curve.partial_auc(specificity=(0.8, 1), standardize="mcclish").value, 3)
+        0.815
+        """
+        part = ranges.area(specificity, sensitivity, standardize)
+        return partial.estimate(self._counted, part, method, confidence_level)
+
+    def sensitivity_at(
+        self,
+        specificity: float,
+        *,
+        method: partial.PartialMethod = "auto",
+        confidence_level: float = 0.95,
+    ) -> Estimate:
+        """Read off the curve. The interval allows for the cut-off's being estimated too."""
+        part = ranges.point(specificity, None)
+        return partial.estimate(self._counted, part, method, confidence_level)
+
+    def specificity_at(
+        self,
+        sensitivity: float,
+        *,
+        method: partial.PartialMethod = "auto",
+        confidence_level: float = 0.95,
+    ) -> Estimate:
+        """The reverse of :meth:`sensitivity_at`."""
+        part = ranges.point(None, sensitivity)
+        return partial.estimate(self._counted, part, method, confidence_level)
+
+    def crossings(self, other: Curve) -> Table:
+        """The ``specificity`` and ``sensitivity`` at which two curves change places.
+
+        Specificity rises down the table. ``area_before`` and ``area_after`` are what the curves
+        enclose on either side, up to the next crossing; positive where this curve is higher.
+        """
+        if not isinstance(other, Curve):
+            raise InputError(f"other is a {type(other).__name__}. Give a Curve, from rv.roc(...).")
+        return partial.crossings(self._counted, other._counted)
 
     def at(self, threshold: Any) -> ConfusionTable:
         """The 2x2 table when ``score >= threshold`` is positive (``<=`` for direction "lower")."""

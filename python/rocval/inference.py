@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from rocval.curve import Curve
 from rocval.errors import InputError
-from rocval.inputs import gate, options
+from rocval.inputs import gate, options, ranges
 from rocval.inputs.containers import is_several
 from rocval.statistics import comparison, counted, resampling
 from rocval.statistics.comparison import Alternative, ComparisonMethod, Question
@@ -16,6 +16,7 @@ from rocval.statistics.resampling import DEFAULT_RESAMPLES, BootstrapMethod
 if TYPE_CHECKING:
     from rocval.inputs.hypotheses import Margin
     from rocval.inputs.options import Rng
+    from rocval.inputs.ranges import Rates, Standardize
     from rocval.results import BootstrapEstimate, TestResult
 
 
@@ -42,6 +43,9 @@ def bootstrap(  # type: ignore[misc]
     rng: Rng = None,
     *,
     threshold: Any = None,
+    specificity: Rates = None,
+    sensitivity: Rates = None,
+    standardize: Standardize = None,
     prevalence: float | None = None,
     method: BootstrapMethod = "auto",
     confidence_level: float = 0.95,
@@ -57,6 +61,9 @@ def bootstrap(  # type: ignore[misc]
         ``"average_ppv"``. A list of names gives a dict of estimates from the same replicates. A
         function gets each resampled :class:`Curve` and returns a number or an Estimate; that is
         general, but slow.
+    specificity, sensitivity, standardize
+        A range for ``"partial_auc"``, as in :meth:`Curve.partial_auc`. Or one value, at which the
+        other rate is read: ``statistic="sensitivity", specificity=0.9``.
     rng
         A seed or a NumPy Generator. The same seed gives the same result on any number of threads.
     prevalence
@@ -86,12 +93,15 @@ def bootstrap(  # type: ignore[misc]
     if callable(statistic):
         if threshold is not None or prevalence is not None:
             raise InputError("Apply the threshold and the prevalence inside your own function.")
+        if any(given is not None for given in (specificity, sensitivity, standardize)):
+            raise InputError("Choose the part of the curve inside your own function.")
         return resampling.of_function(subject, lambda c: statistic(Curve(c)), name, how, progress)
     several = is_several(statistic)
     names: list[Any] = list(statistic) if several else [statistic]
     if not names:
         raise InputError("statistic is an empty list. Name at least one, such as 'auc'.")
-    wanted = resampling.requests(subject, names, threshold, prevalence)
+    part = ranges.for_statistics(names, specificity, sensitivity, standardize)
+    wanted = resampling.requests_with(part, subject, names, threshold, prevalence)
     estimates = resampling.of_statistics(subject, wanted, name, how, progress)
     return estimates if several else estimates[names[0]]
 
@@ -103,6 +113,9 @@ def compare_paired(
     statistic: str = "auc",
     *,
     threshold: Any = None,
+    specificity: Rates = None,
+    sensitivity: Rates = None,
+    standardize: Standardize = None,
     prevalence: float | None = None,
     method: ComparisonMethod = "auto",
     alternative: Alternative = "two-sided",
@@ -123,6 +136,9 @@ def compare_paired(
         ``"average_ppv"``.
     threshold
         One cut-off for both scores, or a pair with one for each.
+    specificity, sensitivity, standardize
+        A range for ``"partial_auc"``, as in :meth:`Curve.partial_auc`. Or one value, at which the
+        other rate is read: ``statistic="sensitivity", specificity=0.9``.
     method
         ``"auto"`` combines the two default intervals and their correlation [1]_, and so keeps its
         level in small samples. ``"delong"`` [2]_ is the test that pROC prints, and ``"wald"`` its
@@ -130,6 +146,7 @@ def compare_paired(
         reproduce published tests, and one that does not suit is an error that lists those that do:
 
         - The AUC: ``"hanley-mcneil"``, and ``"hanley-mcneil-kendall"`` for ratings [3]_.
+        - The whole curves, which can differ when their areas do not: ``"venkatraman"`` [7]_.
         - Sensitivity, specificity and accuracy: ``"mcnemar"``, ``"mcnemar-corrected"``,
           ``"mcnemar-exact"`` and ``"mcnemar-midp"`` [4]_, with Tango's interval.
         - Predictive values: ``"leisenring-wald"``, ``"leisenring-score"`` [5]_, ``"kosinski"``
@@ -154,6 +171,7 @@ def compare_paired(
     .. [4] McNemar (1947), Psychometrika 12, 153-157.
     .. [5] Leisenring, Alonzo and Pepe (2000), Biometrics 56, 345-351.
     .. [6] Kosinski (2013), Statistics in Medicine 32, 964-977.
+    .. [7] Venkatraman and Begg (1996), Biometrika 83, 835-848.
 
     Examples
     --------
@@ -164,6 +182,7 @@ def compare_paired(
     sample = gate.gather(y_true, {"score_a": score_a, "score_b": score_b}, data_options)
     question = Question(
         statistic,
+        ranges.for_statistic(statistic, specificity, sensitivity, standardize),
         threshold,
         prevalence,
         method,
@@ -184,6 +203,9 @@ def compare_independent(
     statistic: str = "auc",
     *,
     threshold: Any = None,
+    specificity: Rates = None,
+    sensitivity: Rates = None,
+    standardize: Standardize = None,
     prevalence: float | None = None,
     method: ComparisonMethod = "auto",
     alternative: Alternative = "two-sided",
@@ -197,9 +219,9 @@ def compare_independent(
     """Do two curves of different people differ? The options are :func:`compare_paired`'s.
 
     ``method="delong"`` refers the difference to Student's t with Welch's degrees of freedom,
-    as pROC does. Of the published tests, ``"hanley-mcneil"`` and ``"log"`` suit different people
-    too. For ``statistic="dor"`` there are ``"breslow-day"`` and, with its correction,
-    ``"tarone"``; their estimate is the first odds ratio over the second.
+    as pROC does. Of the published tests, ``"hanley-mcneil"``, ``"venkatraman"`` and ``"log"`` suit
+    different people too. For ``statistic="dor"`` there are ``"breslow-day"`` and, with its
+    correction, ``"tarone"``; their estimate is the first odds ratio over the second.
 
     Examples
     --------
@@ -209,6 +231,7 @@ def compare_independent(
     """
     question = Question(
         statistic,
+        ranges.for_statistic(statistic, specificity, sensitivity, standardize),
         threshold,
         prevalence,
         method,
@@ -230,6 +253,9 @@ def permutation_test(
     statistic: str = "auc",
     *,
     threshold: Any = None,
+    specificity: Rates = None,
+    sensitivity: Rates = None,
+    standardize: Standardize = None,
     prevalence: float | None = None,
     alternative: Alternative = "two-sided",
     confidence_level: float = 0.95,
@@ -249,6 +275,7 @@ def permutation_test(
     """
     question = Question(
         statistic=statistic,
+        part=ranges.for_statistic(statistic, specificity, sensitivity, standardize),
         threshold=threshold,
         prevalence=prevalence,
         method="permutation",

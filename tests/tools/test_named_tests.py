@@ -18,7 +18,7 @@ from tests.studies import DESIGNS, S, Y, close, limits, noted, simulated, studie
 
 CUT = 0.5
 SIDES = ["two-sided", "greater", "less"]
-ANALYTIC = {name for name in get_args(ComparisonMethod) if not re.match("boot|permut", name)}
+ANALYTIC = {name for name in get_args(ComparisonMethod) if not re.match("boot|permut|venk", name)}
 
 
 def at_cut(statistic):

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from rocval._core import association as association
 from rocval._core import calibration as calibration
 from rocval._core import cutoffs as cutoffs
+from rocval._core import partial as partial
 from rocval._core import readers as readers
 from rocval._core import survival as survival
 from rocval._core import tools as tools
@@ -19,8 +20,8 @@ Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = tuple[
     NDArray[Any], NDArray[Any], bool, Floats | None, Floats | None, NDArray[Any] | None
 ]
-# A statistic's name, the lowest positive level (None for the AUC), prevalence.
-Request: TypeAlias = tuple[str, int | None, float | None]
+# A statistic's name, the lowest positive level or a part (None for the AUC), prevalence.
+Request: TypeAlias = tuple[str, int | Part | None, float | None]
 # One curve or two, a request for each, whether they are of the same people.
 Subject: TypeAlias = tuple[list[Counts], list[Request], bool]
 # Number of resamples, seed, stratify, confidence level.
@@ -104,8 +105,8 @@ class Population:
     def at_least(self, threshold: float) -> tuple[float, float]: ...
     def pooled_quantile(self, share: float) -> float: ...
 
-# A statistic's name, a threshold for each score (None for the AUC), prevalence.
-Asked: TypeAlias = tuple[str, Sequence[float] | None, float | None]
+# A statistic's name, a threshold for each score or a part (None for the AUC), prevalence.
+Asked: TypeAlias = tuple[str, Sequence[float] | Part | None, float | None]
 
 @final
 class Scenario:

@@ -80,6 +80,16 @@ def for_statistic(
     return point(specificity, sensitivity)
 
 
+def for_statistics(
+    names: list[Any], specificity: Any, sensitivity: Any, standardize: Any
+) -> Part | None:
+    """The part that one of several statistics is read over."""
+    fixed = "specificity" if specificity is None else "sensitivity"
+    texts = [name for name in names if isinstance(name, str)]
+    name = next((name for name in ("partial_auc", fixed) if name in texts), names[0])
+    return for_statistic(name, specificity, sensitivity, standardize)
+
+
 def _one_rate(specificity: Any, sensitivity: Any, what: str, example: object) -> tuple[str, Any]:
     if (specificity is None) == (sensitivity is None):
         raise InputError(

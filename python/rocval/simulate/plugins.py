@@ -11,14 +11,15 @@ from rocval import _core
 from rocval.errors import InputError, quoted
 from rocval.inputs import gate
 from rocval.inputs.containers import is_number
+from rocval.inputs.ranges import Part
 from rocval.results import Estimate, TestResult
 from rocval.statistics.counted import count_paired, count_sample
 from rocval.statistics.naming import one_each
 from rocval.statistics.resampling import Resampling
 
 Method: TypeAlias = str | Callable[..., Any]
-Asked: TypeAlias = tuple[str, Any, float | None]
-"""A statistic's name, its threshold and any prevalence."""
+Asked: TypeAlias = tuple[str, Part | None, Any, float | None]
+"""A statistic's name, its part of the curve or its threshold, and any prevalence."""
 
 
 def findings(
@@ -61,9 +62,9 @@ def _subject(arrays: tuple[Any, ...], keywords: Any, asked: Asked) -> _core.Subj
     scores = {f"score {place}": score for place, score in enumerate(arrays[1:], 1)}
     sample = gate.gather(arrays[0], scores, keywords)
     curves = count_paired(sample) if len(scores) == 2 else [count_sample(sample)]
-    name, threshold, prevalence = asked
+    name, part, threshold, prevalence = asked
     requests = [
-        (name, None if own is None else curve.cut(own), prevalence)
+        (name, part if own is None else curve.cut(own), prevalence)
         for curve, own in zip(curves, one_each(threshold, len(curves)), strict=True)
     ]
     return [curve.counts for curve in curves], requests, True

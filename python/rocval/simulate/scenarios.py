@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocval import _core
+from rocval.inputs.ranges import Part
 from rocval.simulate import generators, plugins
 from rocval.simulate.generators import Cohort, Custom, Generator, Scores, Size
 from rocval.simulate.plugins import Method
@@ -19,6 +20,7 @@ class Plan(NamedTuple):
     """What is done in every scenario."""
 
     statistic: str
+    part: Part | None
     threshold: Any
     prevalence: float | None
     methods: list[Method]
@@ -48,7 +50,7 @@ class BuiltIn:
         if plan.threshold is not None:
             given = one_each(plan.threshold, 1 + is_difference)
             thresholds = [generators.real("threshold", given[place]) for place in (0, -1)]
-        asked = plan.statistic, thresholds, plan.prevalence
+        asked = plan.statistic, plan.part or thresholds, plan.prevalence
         names = [method for method in plan.methods if isinstance(method, str)]
         functions = [method for method in plan.methods if callable(method)]
         named, own = [], []
@@ -84,7 +86,7 @@ def _labels(generator: object, cases: float, controls: float, fixed: bool | None
 def _in_python(
     studies: Iterator[Any], plan: Plan, advance: _core.Advance
 ) -> list[Sequence[_core.Floats]]:
-    asked = plan.statistic, plan.threshold, plan.prevalence
+    asked = plan.statistic, plan.part, plan.threshold, plan.prevalence
     return _fours(plugins.findings(studies, plan.methods, asked, plan.how, advance))
 
 

@@ -8,8 +8,9 @@ from typing import Any
 
 from rocval import _core
 from rocval.errors import InputError, quoted
-from rocval.inputs import options
+from rocval.inputs import options, ranges
 from rocval.inputs.containers import is_number
+from rocval.inputs.ranges import Rates, Standardize
 from rocval.results import Table
 from rocval.simulate.generators import Custom, Generator, Size, real
 from rocval.simulate.plugins import Method
@@ -29,6 +30,9 @@ def run(
     statistic: str = "auc",
     *,
     threshold: Any = None,
+    specificity: Rates = None,
+    sensitivity: Rates = None,
+    standardize: Standardize = None,
     prevalence: float | None = None,
     method: Method | Sequence[Method] | Mapping[str, Method] = "auto",
     n_studies: int = 1000,
@@ -49,6 +53,9 @@ def run(
         sets its own size.
     statistic
         ``"auc"``, or an indicator at ``threshold``. For two scores it is their difference.
+    specificity, sensitivity, standardize
+        A range for ``"partial_auc"``, as in :meth:`rocval.Curve.partial_auc`. Or one value, at
+        which the other rate is read: ``statistic="sensitivity", specificity=0.9``.
     method
         One or several of: a method that the statistic or comparison takes (``"auto"``,
         ``"delong"`` ...); ``"bootstrap"``, ``"bootstrap-percentile"``, ``"bootstrap-bca"`` ...;
@@ -73,7 +80,8 @@ def run(
     ----------
     .. [1] Morris, White and Crowther (2019), Statistics in Medicine 38, 2074-2102.
     """
-    check_statistics([statistic], threshold, prevalence)
+    part = ranges.for_statistic(statistic, specificity, sensitivity, standardize)
+    check_statistics([statistic], threshold, prevalence, part)
     methods, scenarios = _named(method), _grid(scores, sizes)
     how = _resampling(methods.values(), n_resamples, rng, confidence_level)
     studies = options.whole_number("n_studies", n_studies, 2, 100_000_000)
@@ -83,9 +91,10 @@ def run(
     with Progress(len(scenarios) * studies, "studies", progress) as advance:
         for number, scenario in enumerate(scenarios):
             seeded = how._replace(seed=_core.child_seed(how.seed, number))
-            plan = Plan(statistic, threshold, rate, list(methods.values()), studies, seeded)
+            plan = Plan(statistic, part, threshold, rate, list(methods.values()), studies, seeded)
             truth, is_difference, findings = scenario.simulate(plan, advance)
-            usual = 0 if is_difference else _CHANCE.get(statistic, nan)
+            chance = _CHANCE.get(statistic, nan) if part is None else _core.partial.chance(part)
+            usual = 0 if is_difference else chance
             for name, columns in zip(methods, findings, strict=True):
                 row = {**scenario.labels, "method": name, "truth": truth}
                 measures = _core.performance(columns, truth, usual if null is None else null)

@@ -9,11 +9,12 @@ from rocval import _core
 from rocval.errors import InputError
 from rocval.inputs import hypotheses, options
 from rocval.inputs.options import Rng
+from rocval.inputs.ranges import Part
 from rocval.results import BootstrapEstimate, Estimate, TestResult
 from rocval.statistics.area import direction_notes
 from rocval.statistics.counted import Counted, dropped_notes
 from rocval.statistics.naming import one_each
-from rocval.statistics.resampling import DEFAULT_RESAMPLES, Resampling, requests
+from rocval.statistics.resampling import DEFAULT_RESAMPLES, Resampling, requests_with
 
 Alternative = Literal["two-sided", "greater", "less"]
 # The core's table says which of these suit which statistic and design.
@@ -41,6 +42,7 @@ ComparisonMethod = Literal[
     "bootstrap-bca",
     "bootstrap-studentized",
     "permutation",
+    "venkatraman",
 ]
 
 
@@ -48,6 +50,7 @@ class Question(NamedTuple):
     """A test's keywords, as the user gave them."""
 
     statistic: str
+    part: Part | None
     threshold: Any
     prevalence: float | None
     method: ComparisonMethod
@@ -63,7 +66,7 @@ class Question(NamedTuple):
 def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestResult:
     thresholds = one_each(question.threshold, len(curves))
     wanted = [
-        requests(curve, [question.statistic], threshold, question.prevalence)[0]
+        requests_with(question.part, curve, [question.statistic], threshold, question.prevalence)[0]
         for curve, threshold in zip(curves, thresholds, strict=True)
     ]
     method = _method(curves, paired, options.text("method", question.method))
@@ -76,7 +79,7 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
             fields = _core.permutation_test(subject, hypothesis.alternative, how, advance)
         else:
             fields, replicates = _core.compare(subject, method, hypothesis, how, advance)
-    if method == "permutation":
+    if method in ("permutation", "venkatraman"):
         notes += (f"From {how.n_resamples:,} permutations, seed {how.seed}.",)
     if replicates is None:
         return TestResult._from_core(fields, Estimate._from_core(fields[3], how.level), notes)
@@ -110,6 +113,7 @@ def _resampling(question: Question) -> Resampling:
     honoured = {
         "bootstrap": ("n_resamples", "rng", "stratify"),
         "permutation": ("n_resamples", "rng"),
+        "venkatraman": ("n_resamples", "rng"),
     }
     family = question.method.partition("-")[0]
     for name in ("n_resamples", "rng", "stratify"):

@@ -12,6 +12,7 @@ from rocval.errors import InputError, quoted
 from rocval.inputs import options
 from rocval.inputs.containers import as_column, is_number
 from rocval.inputs.options import Rng
+from rocval.inputs.ranges import Part
 from rocval.inputs.weights import as_floats
 from rocval.results import BootstrapEstimate, Table
 from rocval.statistics.area import direction_notes
@@ -48,7 +49,7 @@ class Resampling(NamedTuple):
 
 def requests(
     curve: Counted, names: Sequence[str], threshold: Any, prevalence: float | None
-) -> list[_core.Request]:
+) -> list[tuple[str, int | None, float | None]]:
     """Statistics by name, in the form that the core takes."""
     curve.require_both_classes()
     check_statistics(names, threshold, prevalence)
@@ -57,14 +58,29 @@ def requests(
     return [(name, cut if name in INDICATORS else None, rate) for name in names]
 
 
+def requests_with(
+    part: Part | None,
+    curve: Counted,
+    names: Sequence[str],
+    threshold: Any,
+    prevalence: float | None,
+) -> list[_core.Request]:
+    """The same, where one of the names may be that of a part of the curve."""
+    check_statistics(names, threshold, prevalence, part)
+    own = None if part is None else part.statistic
+    others = iter(requests(curve, [name for name in names if name != own], threshold, prevalence))
+    return [(name, part, None) if name == own else next(others) for name in names]
+
+
 def of_statistics(
     curve: Counted, wanted: list[_core.Request], method: str, how: Resampling, progress: bool
 ) -> dict[str, BootstrapEstimate]:
     with how.progress(progress) as advance:
         found = _core.bootstrap(curve.counts, wanted, method, how, advance)
     estimates = {}
-    for (name, _, _), fields in zip(wanted, found, strict=True):
-        notes = (*(direction_notes(curve) if name == "auc" else ()), *curve.notes())
+    for (name, place, _), fields in zip(wanted, found, strict=True):
+        is_of_ranks = name == "auc" or isinstance(place, Part)
+        notes = (*(direction_notes(curve) if is_of_ranks else ()), *curve.notes())
         estimates[name] = BootstrapEstimate._from_replicates(fields, how.level, how.seed, notes)
     return estimates
 

@@ -11,7 +11,8 @@ import numpy as np
 from rocval import _core
 from rocval.curve import Curve
 from rocval.errors import InputError, plural
-from rocval.inputs import gate, hypotheses, matrix, options
+from rocval.inputs import gate, hypotheses, matrix, options, ranges
+from rocval.inputs.ranges import Rates, Standardize
 from rocval.results import Table
 from rocval.results.base import number, with_notes
 from rocval.results.estimate import _Record
@@ -60,6 +61,9 @@ def compare_many(
     statistic: str = "auc",
     *,
     threshold: Any = None,
+    specificity: Rates = None,
+    sensitivity: Rates = None,
+    standardize: Standardize = None,
     prevalence: float | None = None,
     method: Literal["auto", "delong", "wald"] = "auto",
     correction: Correction = "holm",
@@ -83,6 +87,9 @@ def compare_many(
         ``"auc"``, an indicator such as ``"ppv"`` at ``threshold``, or an average over cut-offs.
     threshold
         One cut-off for all, or a list with one for each.
+    specificity, sensitivity, standardize
+        A range for ``"partial_auc"``, as in :meth:`Curve.partial_auc`. Or one value, at which the
+        other rate is read: ``statistic="sensitivity", specificity=0.9``.
     method
         ``"auto"`` tests each pair as :func:`compare_paired` does, and pools their squared
         deviates [1]_, so that it keeps its level in small samples. ``"delong"`` is the customary
@@ -114,7 +121,8 @@ def compare_many(
         if statistic != "auc":
             raise InputError("Curves need no y_score. Give them and one statistic.")
         y_score, statistic = None, y_score
-    check_statistics([statistic], threshold, prevalence)
+    part = ranges.for_statistic(statistic, specificity, sensitivity, standardize)
+    check_statistics([statistic], threshold, prevalence, part)
     level = options.share("confidence_level", confidence_level)
     rate = options.optional_share("prevalence", prevalence)
     chosen = options.text("method", method), options.text("correction", correction)
@@ -122,7 +130,7 @@ def compare_many(
     named = _of_rows(y_true, y_score, data_options) if paired else _of_curves(y_true, data_options)
     curves, names = list(named.values()), parts.objects(list(named))
     wanted = [
-        (statistic, None if threshold is None else curve.cut(own), rate)
+        (statistic, part if threshold is None else curve.cut(own), rate)
         for curve, own in zip(curves, one_each(threshold, len(curves)), strict=True)
     ]
     subject = [curve.counts for curve in curves], wanted, paired

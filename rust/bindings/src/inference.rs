@@ -13,15 +13,27 @@ use crate::arrays::{Floats, NewFloats, slice};
 use crate::call::{Raised, exception, watched};
 use crate::curve::Counts;
 use crate::hypothesis::Stated;
+use crate::partial::Stretch;
 use crate::results::{self, BootstrapFields, TestFields};
 
-/// A statistic's name, its cut if it has one, and any prevalence.
+/// Where on the curve a statistic is read: at some kind of cut, or over a part.
 #[derive(FromPyObject)]
-pub struct Request(String, Option<usize>, Option<f64>);
+pub enum Place<Cut> {
+    Cut(Cut),
+    Part(Stretch),
+}
+
+/// A statistic's name, its place if it has one, and any prevalence.
+#[derive(FromPyObject)]
+pub struct Request(String, Option<Place<usize>>, Option<f64>);
 
 impl Request {
     pub fn statistic(&self) -> Result<Statistic> {
-        Statistic::named(&self.0, self.1, self.2)
+        match &self.1 {
+            Some(Place::Part(stretch)) => stretch.part().map(Statistic::Partial),
+            Some(Place::Cut(cut)) => Statistic::named(&self.0, Some(*cut), self.2),
+            None => Statistic::named(&self.0, None, self.2),
+        }
     }
 }
 
@@ -124,6 +136,10 @@ pub fn compare<'py>(
                 resample::bootstrap_test(samples, target, method?, hypothesis, options, watcher)
                     .map(|(test, replicates)| (test, Some(replicates)))
             }
+            None if method.name == "venkatraman" => Ok((
+                resample::venkatraman_test(samples, hypothesis.alternative, options, watcher)?,
+                None,
+            )),
             None => Ok((
                 resample::permutation_test(
                     samples,

@@ -37,6 +37,7 @@ mod _core {
         groups::module as groups,
         inference::{band, bootstrap, bootstrap_function, compare, permutation_test},
         multiclass::module as multiclass,
+        partial::module as partial,
         readers::module as readers,
         rows::{auc, auc_columns, auc_covariance, auc_intervals, count, count_paired, plain_auc},
         simulate::{Population, Scenario, child_seed, findings, performance},

@@ -10,7 +10,7 @@ use rocval_core::simulate::{self, Design, Findings, Method, Question, Size, Stud
 
 use crate::arrays::{Floats, NewFloats, slice};
 use crate::call::{exception, watched};
-use crate::inference::{Resampling, Subject};
+use crate::inference::{Place, Resampling, Subject};
 
 #[pyclass(frozen, module = "rocval._core")]
 pub struct Population(simulate::Population);
@@ -46,13 +46,17 @@ impl Population {
     }
 }
 
-/// A statistic's name, a threshold for each score if it takes one, and any prevalence.
+/// A statistic's name, a threshold for each score or a part of the curve, and any prevalence.
 #[derive(FromPyObject)]
-pub struct Asked(String, Option<[f64; 2]>, Option<f64>);
+pub struct Asked(String, Option<Place<[f64; 2]>>, Option<f64>);
 
 impl Asked {
     fn question(&self) -> Result<Question> {
-        Question::named(&self.0, self.1, self.2)
+        match &self.1 {
+            Some(Place::Part(stretch)) => stretch.part().map(Question::from),
+            Some(Place::Cut(thresholds)) => Question::named(&self.0, Some(*thresholds), self.2),
+            None => Question::named(&self.0, None, self.2),
+        }
     }
 }
 

@@ -1,15 +1,18 @@
-//! What can be asked of a curve by name: the AUC, an indicator at a cut-off, or an average over them.
+//! What can be asked of a curve by name: the AUC or a part of it, an indicator at a cut-off, or an
+//! average over cut-offs.
 
 use crate::area::{self, Area};
 use crate::curve::Correction;
 use crate::cutoffs::average::Average;
 use crate::estimate::Measure;
+use crate::partial::{self, Part, Partial};
 use crate::table::{Indicator, Prevalence, Reading, Table, table_cell};
 use crate::{Curve, Result};
 
 #[derive(Clone, Copy)]
 pub enum Statistic {
     Auc,
+    Partial(Part),
     /// Levels from `cut` up are positive.
     AtCut {
         indicator: &'static Indicator,
@@ -36,6 +39,7 @@ impl Statistic {
     pub fn measure(self, curve: &Curve) -> Result<Box<dyn Measure>> {
         Ok(match self {
             Self::Auc => Box::new(Area::new(curve)?),
+            Self::Partial(part) => Box::new(Partial::new(curve, part)?),
             Self::AtCut { indicator, cut, prevalence } => {
                 Box::new(Reading::new(Table::at(curve, cut)?, indicator, prevalence))
             }
@@ -47,6 +51,7 @@ impl Statistic {
     pub fn components(self, curve: &Curve) -> Result<Vec<f64>> {
         match self {
             Self::Auc => area::components(curve),
+            Self::Partial(part) => partial::components(curve, part),
             Self::AtCut { indicator, cut, prevalence } => {
                 let slopes = indicator.slopes(Table::at(curve, cut)?.cells, prevalence);
                 let slope = |cell| slopes[table_cell(cell, cut)];
@@ -59,7 +64,7 @@ impl Statistic {
     /// Whether a sample with other class sizes would be estimating something else.
     pub fn depends_on_base_rate(self) -> bool {
         match self {
-            Self::Auc => false,
+            Self::Auc | Self::Partial(_) => false,
             Self::AtCut { indicator, prevalence, .. } => {
                 prevalence.is_none() && indicator.depends_on_base_rate
             }

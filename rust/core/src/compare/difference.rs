@@ -75,7 +75,9 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let doubt = match statistic {
             Statistic::Auc => doubt_of_areas(both, curve.kish_sizes().iter().product()),
             Statistic::AtCut { .. } => doubt_at_cuts(both),
-            Statistic::Average { .. } => 1.0 / (both[0].support() + both[1].support()),
+            Statistic::Average { .. } | Statistic::Partial(_) => {
+                1.0 / (both[0].support() + both[1].support())
+            }
         };
         let variance = sum_over_pairs(a, b, |a, b| (a - b) * (a - b));
         Self { measures, variance, doubt, wald_df: f64::INFINITY }

@@ -32,7 +32,7 @@ const PREDICTIVE: Statistics = Only(&["ppv", "npv"]);
 const LIKELIHOOD_RATIOS: Statistics = Only(&["lr_positive", "lr_negative"]);
 /// What is never negative, and so has a logarithm. AUCs are compared by their difference only.
 const POSITIVE: Statistics =
-    Except(&["auc", "youden", "ppv_skill", "nnd_skill", "npv_skill", "nsd_skill"]);
+    Except(&["auc", "partial_auc", "youden", "ppv_skill", "nnd_skill", "npv_skill", "nsd_skill"]);
 const DOR: Statistics = Only(&["dor"]);
 
 const PAIRED: [bool; 2] = [true, false];
@@ -63,7 +63,7 @@ const fn resampled(name: &'static str, designs: [bool; 2], takes: u8) -> Method 
 }
 
 #[rustfmt::skip]
-static METHODS: [Method; 24] = [
+static METHODS: [Method; 26] = [
     analytic("auto", ANY, EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.mover()),
     analytic("delong", AUC, EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.wald("DeLong")),
     analytic("wald", Except(&["auc"]), EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.wald("Wald")),
@@ -88,6 +88,8 @@ static METHODS: [Method; 24] = [
     resampled("bootstrap-studentized", EITHER, ANY_DATA | MARGIN),
     resampled("permutation", PAIRED, ANY_DATA),
     resampled("permutation", INDEPENDENT, PREVALENCE),
+    Method { statistics: AUC, ..resampled("venkatraman", PAIRED, WEIGHTS_AND_CLUSTERS) },
+    Method { statistics: AUC, ..resampled("venkatraman", INDEPENDENT, PLAIN) },
 ];
 
 /// What a method has to suit.
@@ -184,6 +186,7 @@ impl Setting {
         }
         let (statistic, prevalence) = match statistic {
             Statistic::Auc => ("auc", None),
+            Statistic::Partial(part) => (part.name(), None),
             Statistic::AtCut { indicator, prevalence, .. } => {
                 (indicator.name, prevalence.filter(|_| indicator.depends_on_base_rate))
             }

@@ -1,6 +1,7 @@
 //! Do tools differ: two or several, on the same people or on different ones, or across strata?
 
 mod difference;
+mod gap;
 mod hanley;
 mod many;
 mod margin;
@@ -12,6 +13,8 @@ mod test;
 
 pub use difference::{Difference, Samples, sum_over_pairs};
 pub(crate) use difference::{doubt_at_cuts, doubt_of_areas};
+pub use gap::{Crossing, crossings};
+pub(crate) use gap::{Path, area_between};
 pub use many::{Adjustment, Many, Pair};
 pub use margin::Hypothesis;
 pub use methods::Method;

@@ -1,5 +1,10 @@
 //! Parts of the curve: the area over a range of one rate, or the height at one value of it.
 
+mod interval;
+mod measure;
 mod part;
+mod walk;
 
+pub use measure::{Partial, components};
 pub use part::{Focus, Part, Scale};
+pub(crate) use walk::Walk;

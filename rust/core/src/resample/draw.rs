@@ -175,6 +175,14 @@ impl<'a> Draw<'a> {
         [controls, cases]
     }
 
+    /// The sum of a class's squared weights.
+    pub fn squares(&self, class: usize) -> Lanes {
+        let entries = self.layout.entries.iter().filter(|entry| entry.class() == class);
+        entries.fold(Lanes::ZERO, |sum, entry| {
+            sum + self.times[entry.slot as usize].floats() * (entry.weight * entry.weight)
+        })
+    }
+
     /// The mean predictive value at an end, and the base, each with its complement.
     pub(super) fn average(&self, end: End, prevalence: Option<Prevalence>) -> [[Lanes; 2]; 2] {
         let key = (end, prevalence.map(Prevalence::classes));

@@ -13,9 +13,11 @@ mod draw;
 mod frame;
 mod function;
 mod interval;
+mod partial;
 mod permutation;
 mod quantiles;
 mod statistics;
+mod venkatraman;
 
 pub use averages::{ByChance, averages_by_chance};
 pub use band::{Band, band};
@@ -23,6 +25,7 @@ pub use bootstrap::{Bootstrapped, bootstrap, bootstrap_test};
 pub use function::bootstrap_function;
 pub use interval::BootstrapMethod;
 pub use permutation::permutation_test;
+pub use venkatraman::venkatraman_test;
 // The engine's parts, for statistics that need more than a curve.
 pub use {
     bootstrap::{Summary, is_thin, undefined_note},

@@ -94,25 +94,17 @@ pub fn permutation_test(
     options: Options,
     watcher: Watcher,
 ) -> Result<Test> {
-    if !matches!(samples, Samples::Paired(_)) {
-        samples.curves().iter().try_for_each(|curve| require_plain(curve))?;
-    }
     let shuffle = match samples {
-        Samples::One(curve) => shuffle_outcomes(curve, target)?,
-        Samples::Paired(curves) => {
-            swap_scores(samples.frame(common_scale(curves, target), Some(false), false)?)
+        Samples::One(curve) => {
+            require_plain(curve).and_then(|()| shuffle_outcomes(curve, target))?
         }
-        Samples::Independent(curves) => {
-            require!(
-                curves.iter().flat_map(|curve| curve.people).sum::<f64>() <= f64::from(i32::MAX),
-                "At most {} people can be permuted.",
-                i32::MAX
-            );
-            shuffle_samples(samples.frame(
-                common_scale(curves, target),
-                None,
-                !target[0].depends_on_base_rate(),
-            )?)
+        Samples::Paired(curves) | Samples::Independent(curves) => {
+            let stratified = !target[0].depends_on_base_rate();
+            let name = match samples {
+                Samples::Paired(_) => "studentized permutation of each pair of ranks",
+                _ => "studentized permutation of the samples",
+            };
+            Exchange::new(samples, common_scale(curves, target), stratified)?.mixed(name)
         }
     };
     let (estimate, target) =
@@ -188,43 +180,60 @@ fn from_half(layout: &Layout, half: u32) -> impl Iterator<Item = Entry> {
     layout.entries.iter().map(move |&entry| Entry { slot: 2 * entry.slot + half, ..entry })
 }
 
-/// Two layouts on a common scale, each made of halves of both.
-fn mix(frame: Frame, halves: [[u32; 2]; 2]) -> Frame {
-    let mixed = |[a, b]: [u32; 2]| {
-        let entries = from_half(&frame.layouts[0], a).chain(from_half(&frame.layouts[1], b));
-        Layout::new(entries.collect(), Merging(vec![0, 1]))
-    };
-    Frame { layouts: halves.map(mixed).into(), ..frame }
+/// A way of dealing people out between two curves.
+pub(super) struct Exchange {
+    pub frame: Frame,
+    pub sampler: Sampler,
+    /// How many of each unit are among the chosen in the data as observed.
+    pub observed: Vec<u32>,
+    /// For each curve that is dealt, whether it gets the chosen (0) or the others (1) of each score.
+    pub halves: [[u32; 2]; 2],
 }
 
-/// The chosen keep their two scores, and the others have them swapped.
-fn swap_scores(frame: Frame) -> Shuffle {
-    let (sampler, observed) = (
-        Sampler::Coins(Coins(frame.lots(2, |_| true))),
-        frame.units.iter().map(|unit| unit.size).collect(),
-    );
-    Shuffle {
-        frame: mix(frame, [[0, 1], [1, 0]]),
-        sampler,
-        observed,
-        name: "studentized permutation of each pair of ranks",
+impl Exchange {
+    /// `stratified` says whether two samples of different people keep their class sizes.
+    pub fn new(samples: Samples, mergings: Vec<Merging>, stratified: bool) -> Result<Self> {
+        if let Samples::Paired(_) = samples {
+            return Ok(Self::of_scores(samples.frame(mergings, Some(false), false)?));
+        }
+        samples.curves().iter().try_for_each(|curve| require_plain(curve))?;
+        require!(
+            samples.curves().iter().flat_map(|curve| curve.people).sum::<f64>()
+                <= f64::from(i32::MAX),
+            "At most {} people can be permuted.",
+            i32::MAX
+        );
+        Ok(Self::of_samples(samples.frame(mergings, None, stratified)?))
     }
-}
 
-/// The chosen make up the first sample.
-fn shuffle_samples(frame: Frame) -> Shuffle {
-    let subset = |stratum: u8| {
-        let in_first = frame.lots(2, |other| other == stratum).iter().map(|lot| lot.size).sum();
-        Subset::new(frame.lots(2, |other| other % 2 == stratum), in_first)
-    };
-    let sampler = Sampler::Subsets(vec![subset(0), subset(1)]);
-    let observed =
-        frame.units.iter().map(|unit| if unit.stratum < 2 { unit.size } else { 0 }).collect();
-    Shuffle {
-        frame: mix(frame, [[0, 0], [1, 1]]),
-        sampler,
-        observed,
-        name: "studentized permutation of the samples",
+    /// The chosen keep their two scores, and the others have them swapped.
+    fn of_scores(frame: Frame) -> Self {
+        let sampler = Sampler::Coins(Coins(frame.lots(2, |_| true)));
+        let observed = frame.units.iter().map(|unit| unit.size).collect();
+        Self { frame, sampler, observed, halves: [[0, 1], [1, 0]] }
+    }
+
+    /// The chosen make up the first sample.
+    fn of_samples(frame: Frame) -> Self {
+        let subset = |stratum: u8| {
+            let in_first = frame.lots(2, |other| other == stratum).iter().map(|lot| lot.size).sum();
+            Subset::new(frame.lots(2, |other| other % 2 == stratum), in_first)
+        };
+        let sampler = Sampler::Subsets(vec![subset(0), subset(1)]);
+        let observed =
+            frame.units.iter().map(|unit| if unit.stratum < 2 { unit.size } else { 0 }).collect();
+        Self { frame, sampler, observed, halves: [[0, 0], [1, 1]] }
+    }
+
+    /// For two layouts on a common scale: each new one is made of halves of both.
+    fn mixed(self, name: &'static str) -> Shuffle {
+        let Self { frame, sampler, observed, halves } = self;
+        let mixed = |[a, b]: [u32; 2]| {
+            let entries = from_half(&frame.layouts[0], a).chain(from_half(&frame.layouts[1], b));
+            Layout::new(entries.collect(), Merging(vec![0, 1]))
+        };
+        let layouts = halves.map(mixed).into();
+        Shuffle { frame: Frame { layouts, ..frame }, sampler, observed, name }
     }
 }
 

@@ -1,9 +1,9 @@
 //! What the engine needs of a statistic: the detail that it sees, its value and influence in a
 //! block of replicates, and its jackknife.
 
-use super::averages;
 use super::draw::{Draw, as_block};
 use super::frame::{Detail, Entry, Frame, Layout};
+use super::{averages, partial};
 use crate::cutoffs::average::End;
 use crate::input::{CASE, CONTROL};
 use crate::machine::lanes::{LANES, Lanes, Times};
@@ -14,7 +14,7 @@ use crate::table::{Cells, table_cell};
 impl Statistic {
     pub(super) fn ask_for(self, detail: &mut Detail) {
         match self {
-            Self::Auc => detail.ranks = true,
+            Self::Auc | Self::Partial(_) => detail.ranks = true,
             Self::AtCut { cut, .. } => detail.cuts.push(cut),
             Self::Average { average, .. } => match average.end {
                 End::High => detail.cuts_at_cases = true,
@@ -26,6 +26,7 @@ impl Statistic {
     fn value(self, draw: &Draw) -> Lanes {
         match self {
             Self::Auc => area(draw).0,
+            Self::Partial(part) => partial::value(part, draw),
             Self::AtCut { indicator, cut, prevalence } => {
                 let table = draw.table(cut);
                 vectorized!(indicator.value(&table, prevalence))
@@ -74,6 +75,7 @@ impl Statistic {
             Self::Average { average, prevalence } => {
                 averages::add_influence(average, prevalence, draw, sign, influence)
             }
+            Self::Partial(part) => partial::add_influence(part, draw, sign, influence),
         }
     }
 
@@ -93,7 +95,9 @@ impl Statistic {
         let whole = |entry: &Entry| f64::from(frame.units[entry.slot as usize].size) * entry.weight;
         let (indicator, cut, prevalence) = match self {
             Self::Auc => return area_without_each(frame, layout, whole),
-            Self::Average { .. } => return self.less_each_influence(frame, score),
+            Self::Average { .. } | Self::Partial(_) => {
+                return self.less_each_influence(frame, score);
+            }
             Self::AtCut { indicator, cut, prevalence } => (indicator, cut, prevalence),
         };
         let cut = layout.merging.cut(cut);

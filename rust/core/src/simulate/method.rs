@@ -7,6 +7,7 @@ use crate::compare::{Alternative, Samples};
 use crate::error::{choose, require};
 use crate::estimate::{Estimate, Measure};
 use crate::machine::Watcher;
+use crate::partial::Partial;
 use crate::resample::{BootstrapMethod, Options, bootstrap};
 use crate::statistic::Statistic;
 use crate::table::{Reading, Table, TableMethod};
@@ -15,7 +16,8 @@ use crate::table::{Reading, Table, TableMethod};
 pub enum Method {
     Area(AreaMethod),
     Table(TableMethod),
-    /// The one interval that an average has.
+    PartialWald,
+    /// Of an average, or of a part of the curve.
     Default,
     Difference {
         wald: bool,
@@ -40,6 +42,10 @@ impl Method {
             _ => match statistic {
                 Statistic::Auc => Self::Area(name.parse()?),
                 Statistic::AtCut { .. } => Self::Table(name.parse()?),
+                Statistic::Partial(_) => {
+                    let methods = [("auto", Self::Default), ("wald", Self::PartialWald)];
+                    choose("a method for this interval", name, &methods)?
+                }
                 Statistic::Average { .. } => {
                     choose("a method for an average's interval", name, &[("auto", Self::Default)])?
                 }
@@ -79,8 +85,11 @@ impl Method {
                 Reading::new(Table::at(curve, cut)?, indicator, prevalence)
                     .estimate_by(method, confidence)?,
             ),
+            (Self::PartialWald, Statistic::Partial(part)) => {
+                findings(Partial::new(curve, part)?.estimate_by("wald", confidence)?)
+            }
             (Self::Area(method), _) => Area::by(method, curve)?.numbers(method, confidence),
-            (Self::Default | Self::Table(_), statistic) => {
+            (Self::Default | Self::Table(_) | Self::PartialWald, statistic) => {
                 findings(statistic.measure(curve)?.estimate(confidence))
             }
         })

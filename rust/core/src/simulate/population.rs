@@ -4,11 +4,14 @@ use rand_distr::{Distribution, Gamma, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use statrs::function::gamma::checked_gamma_ur;
 
+use crate::bivariate::normal_density;
 use crate::cutoffs::average::End;
 use crate::distributions::{beta_quantile, boundary, normal_cdf, normal_quantile};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
 use crate::input::{Numbers, Scores};
+use crate::partial::{Focus, Part};
+use crate::quadrature::GAUSS_20;
 use crate::{Curve, Result};
 
 #[derive(Debug, Clone)]
@@ -99,6 +102,32 @@ impl Population {
                 .get(threshold.ceil() as usize - 2)
                 .map_or(0.0, |step| normal_cdf(-step)),
         }
+    }
+
+    /// A partial area, or one rate at a value of the other.
+    pub fn partial(&self, part: Part) -> f64 {
+        if let Family::Ordinal { steps } = &self.family {
+            let [controls, cases] = [CONTROL, CASE].map(|class| {
+                let at_least = |level: usize| self.at_least(class, level as f64 + 1.0);
+                Vec::from_iter(
+                    (0..=steps[class].len()).map(|level| at_least(level) - at_least(level + 1)),
+                )
+            });
+            return part.value([&controls, &cases]);
+        }
+        // The curve's height where the rate has this normal deviate.
+        let height = |deviate: f64| {
+            let ([along, up], rises) = (part.focus.classes(), part.focus == Focus::Specificity);
+            let mut score = [if rises { deviate } else { -deviate }];
+            self.of_deviates(along, &mut score);
+            if rises { self.at_least(up, score[0]) } else { 1.0 - self.at_least(up, score[0]) }
+        };
+        let ends = part.range.map(normal_quantile);
+        if part.is_point() {
+            return height(ends[0]);
+        }
+        let nodes = GAUSS_20.panels(ends.map(|end| end.clamp(-8.5, 8.5)), 16);
+        part.standardize(nodes.map(|(z, weight)| weight * normal_density(z) * height(z)).sum())
     }
 
     /// The average PPV or NPV and its complement, given the shares of controls and of cases.

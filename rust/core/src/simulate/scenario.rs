@@ -9,6 +9,7 @@ use crate::input::{CASE, CONTROL, Numbers, Rows, float_of_key};
 use crate::machine::Watcher;
 use crate::machine::lanes::LANES;
 use crate::machine::replicate::replicate;
+use crate::partial::Part;
 use crate::random::Seed;
 use crate::resample::Options;
 use crate::statistic::Statistic;
@@ -61,6 +62,12 @@ impl Question {
     }
 }
 
+impl From<Part> for Question {
+    fn from(part: Part) -> Self {
+        Self { statistic: Statistic::Partial(part), thresholds: [0.0; 2] }
+    }
+}
+
 /// The outcomes and values of each score. Controls come first.
 #[derive(Default)]
 pub struct Study(pub [(Vec<u8>, Vec<f64>); 2]);
@@ -89,6 +96,7 @@ impl Scenario {
         let of_score = |(score, population): (usize, &Population)| {
             let (indicator, prevalence) = match question.statistic {
                 Statistic::Auc => return population.auc,
+                Statistic::Partial(part) => return population.partial(part),
                 Statistic::Average { average, prevalence } => {
                     let classes = prevalence.map_or(classes, Prevalence::classes);
                     let base = classes.map(|size| size / (classes[CONTROL] + classes[CASE]));

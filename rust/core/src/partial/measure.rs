@@ -1,0 +1,204 @@
+//! A part of the curve as measured on a sample, with its variance by the delta method.
+
+use super::interval::Outline;
+use super::walk::inside;
+use super::{Part, Walk};
+use crate::area::Area;
+use crate::curve::{ClusterDeviations, Correction, bessel};
+use crate::error::choose;
+use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, wald};
+use crate::machine::memory;
+use crate::{Curve, Result};
+
+/// Pairs are the class that runs along the range, then the one that makes the height.
+pub struct Partial {
+    part: Part,
+    /// The mean height, and its variance.
+    height: f64,
+    variance: f64,
+    outline: Outline,
+    /// The whole area, which also says what the design leaves of the sample's size.
+    area: Area,
+}
+
+/// Visits each level's index and pair of weights, in the order of the rate.
+#[inline(always)]
+fn each_level(curve: &Curve, part: Part, mut visit: impl FnMut(usize, [f64; 2])) {
+    let [along, up] = part.focus.classes().map(|class| &curve.levels.weights[class]);
+    for level in (0..along.len()).map(|step| part.focus.level(step, along.len())) {
+        visit(level, [along[level], up[level]]);
+    }
+}
+
+/// After its first pass.
+fn walked(curve: &Curve, part: Part) -> Walk<1> {
+    let classes = part.focus.classes();
+    let totals = classes.map(|class| [curve.totals.weights[class]]);
+    let mut walk = Walk::new(part, totals, [curve.kish_sizes()[classes[0]]]);
+    each_level(curve, part, |_, [along, up]| walk.add([&[along], &[up]]));
+    walk.rewind();
+    walk
+}
+
+/// The mean height's derivative by the weight of each cell.
+fn slopes(curve: &Curve, part: Part) -> Result<Vec<f64>> {
+    let (mut slopes, mut walk) = (memory::zeros(2 * curve.levels.len())?, walked(curve, part));
+    each_level(curve, part, |level, [along, up]| {
+        for (class, [slope]) in part.focus.classes().into_iter().zip(walk.slopes([&[along], &[up]]))
+        {
+            slopes[2 * level + class] = slope;
+        }
+    });
+    Ok(slopes)
+}
+
+/// See [`crate::curve::Units::components`].
+pub fn components(curve: &Curve, part: Part) -> Result<Vec<f64>> {
+    let (slopes, scale) = (slopes(curve, part)?, part.per_height());
+    curve.paired_units()?.components(Correction::ByClass, |cell| scale * slopes[cell as usize])
+}
+
+/// What the class along the range does to the mean height of a curve.
+#[derive(Default)]
+struct Sway {
+    variance: f64,
+    /// How far the mean height moves if every corner moves by its rate's standard deviation in
+    /// one person.
+    shift: f64,
+}
+
+impl Partial {
+    pub fn new(curve: &Curve, part: Part) -> Result<Self> {
+        let (area, mut walk, classes) =
+            (Area::new(curve)?, walked(curve, part), part.focus.classes());
+        let (height, is_narrow) = (walk.height[0].min(1.0), walk.is_narrow[0]);
+        let squares = classes.map(|class| &curve.levels.squares()[class]);
+        let [per_along, per_up] = classes.map(|class| curve.totals.weights[class].recip());
+        let sizes = classes.map(|class| curve.kish_sizes()[class]);
+        let mut outline = Outline::new(sizes[0]);
+        // The sway of this curve, and of one that falls evenly.
+        let (mut own, mut even, mut of_up) = (Sway::default(), Sway::default(), 0.0);
+        let (mut passed, mut credited) = (0.0, 0.0);
+        each_level(curve, part, |level, [along, up]| {
+            let [[by_along], [by_up]] = walk.slopes([&[along], &[up]]);
+            let (start, span, fall) = (passed * per_along, along * per_along, up * per_up);
+            own.variance += squares[0][level] * by_along * by_along;
+            of_up += squares[1][level] * by_up * by_up;
+            even.variance += squares[0][level]
+                * ((part.chance() - part.credit(start, span)) * per_along).powi(2);
+            if start <= part.range[1] && start + span >= part.range[0] {
+                let [share, depth] = inside(part.range, start, span);
+                let depth = if part.is_point() && span > 0.0 {
+                    (part.range[0] - start) / span
+                } else {
+                    depth
+                };
+                let sd = |rate: f64| (rate * (1.0 - rate)).max(0.0).sqrt();
+                let moved = (1.0 - depth) * sd(start) + depth * sd(start + span);
+                let newly = part.credit(start + span, 0.0) - credited;
+                own.shift += fall * share * moved / part.width();
+                (even.shift, credited) = (even.shift + newly * moved, credited + newly);
+            }
+            outline.add(start, span, fall);
+            passed += along;
+        });
+        let [for_along, for_up] = classes.map(|class| bessel(curve.people[class]));
+        let of_people = for_along * own.variance + for_up * of_up;
+        let variance = match curve.clusters() {
+            None => of_people,
+            Some((units, clusters)) => {
+                let slopes = slopes(curve, part)?;
+                let deviations =
+                    ClusterDeviations::new(units, clusters, |cell| slopes[cell as usize])?;
+                deviations.components(Correction::ByClass).map(|[a, b]| a * a + b * b).sum()
+            }
+        };
+        // A part of the curve rests on few people, who can hide how alike a cluster's rows are.
+        let of_area = (sizes[0] / area.sizes[classes[0]]).max(sizes[1] / area.sizes[classes[1]]);
+        let effect =
+            if of_people > 0.0 { (variance / of_people).max(of_area.sqrt()) } else { of_area };
+
+        // As many people would give each class's part of the variance. One more person, falling
+        // evenly over the range, keeps a curve that happens to be flat there from looking certain.
+        let one_more = 1.0 / (sizes[1] * part.width());
+        let along = if is_narrow {
+            even.shift / even.variance.sqrt()
+        } else {
+            (own.shift + one_more * even.shift)
+                / (own.variance.sqrt() + one_more * even.variance.sqrt())
+        };
+        let along = if along.is_normal() { along * along } else { sizes[0] };
+        let padding = 0.25 / sizes[1];
+        let up = (height * (1.0 - height) + padding) / (of_up + padding / sizes[1]);
+        outline.people = [along, up].map(|people| people / (effect * area.inflation));
+        Ok(Self { part, height, variance, outline, area })
+    }
+
+    /// "auto" or "wald".
+    pub fn estimate_by(&self, method: &str, confidence: Confidence) -> Result<Estimate> {
+        let mut estimate = self.estimate(confidence);
+        if choose("a method for this interval", method, &[("auto", false), ("wald", true)])? {
+            estimate.limits = wald(estimate.value, estimate.se, confidence.z, self.range());
+            estimate.method = "delta method, Wald".into();
+            if estimate.se == 0.0 {
+                estimate.notes.push("The estimated variance is 0, so this interval has no width and understates the uncertainty. The default method allows for that.".into());
+            }
+        }
+        Ok(estimate)
+    }
+
+    fn is_whole(&self) -> bool {
+        self.part.width() == 1.0
+    }
+}
+
+impl Measure for Partial {
+    fn value(&self) -> f64 {
+        self.part.of_height(self.height)
+    }
+
+    fn variance(&self) -> f64 {
+        self.part.per_height().powi(2) * self.variance
+    }
+
+    fn range(&self) -> Limits {
+        [0.0, 1.0].map(|height| self.part.of_height(height))
+    }
+
+    fn limits(&self, confidence: Confidence) -> Limits {
+        if self.is_whole() {
+            return self.area.limits(confidence);
+        }
+        if self.height.is_nan() || self.df() == 0.0 {
+            return NO_LIMITS;
+        }
+        let limits = self.outline.limits(self.part, self.height, confidence.with_df(self.df()));
+        limits.map(|height| self.part.of_height(height))
+    }
+
+    fn estimate(&self, confidence: Confidence) -> Estimate {
+        if self.is_whole() {
+            return self.area.estimate(confidence);
+        }
+        let mut notes = vec![];
+        if self.variance.is_nan() {
+            notes.extend(self.area.note(crate::area::AreaMethod::Auto));
+        }
+        if !self.part.is_point() && self.height < self.part.chance() - 1e-12 {
+            notes.push("Over this range the curve lies below the diagonal, where McClish's standardised area is below 0.5.".into());
+        }
+        let (se, limits) = (self.variance().sqrt(), self.limits(confidence));
+        Estimate { value: self.value(), se, limits, method: "Wilson in both classes".into(), notes }
+    }
+
+    /// The fewer of those on either side of the range's middle, and of the hits or the misses.
+    fn support(&self) -> f64 {
+        let sizes = self.part.focus.classes().map(|class| self.area.sizes[class]);
+        let rarer = |share: f64| share.min(1.0 - share);
+        (sizes[0] * rarer(self.part.chance())).min(sizes[1] * rarer(self.height))
+    }
+
+    fn df(&self) -> f64 {
+        self.area.df
+    }
+}

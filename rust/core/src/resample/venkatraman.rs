@@ -1,0 +1,176 @@
+//! Are two curves the same all along? Venkatraman and Begg (1996), and Venkatraman (2000).
+//!
+//! Both statistics are multiples of the area between the curves, and both tests exchange people
+//! by their ranks. The papers break ties at random. Here a tie is spread evenly over the ranks
+//! that it covers, so neither the order of the rows nor the seed changes the statistic.
+
+use super::Options;
+use super::frame::{Detail, Frame, Layout, Merging};
+use super::permutation::Exchange;
+use super::quantiles::Spread;
+use crate::compare::{Alternative, Path, Samples, Test, area_between};
+use crate::error::require;
+use crate::estimate::{Limits, Measure};
+use crate::input::{CASE, CONTROL};
+use crate::machine::Watcher;
+use crate::machine::lanes::{LANES, Lanes, Times};
+use crate::machine::replicate::replicate;
+use crate::statistic::Statistic;
+use crate::{Curve, Result};
+
+/// A stretch of the pooled ranks, and how much of which level of each score lies in it.
+struct Piece {
+    levels: [u32; 2],
+    shares: [f64; 2],
+}
+
+/// Two scores on one scale of ranks.
+struct Ranked<'a> {
+    curves: [&'a Curve; 2],
+    frame: &'a Frame,
+    halves: [[u32; 2]; 2],
+    /// What makes each class of each curve weigh as much as that class of both together.
+    scales: [[f64; 2]; 2],
+    pieces: Vec<Piece>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    times: Vec<Times>,
+    /// How many of each unit are chosen, one replicate after another.
+    chosen: Vec<i32>,
+    work: Work,
+}
+
+#[derive(Default)]
+struct Work {
+    /// The weight of the chosen in each cell of each score.
+    cells: [Vec<f64>; 2],
+    paths: [Path; 2],
+}
+
+impl Ranked<'_> {
+    /// The area between the two curves that these choices make, in the pooled weights.
+    fn area(&self, chosen: &[i32], Work { cells, paths }: &mut Work) -> f64 {
+        for (cells, layout) in cells.iter_mut().zip(&self.frame.layouts) {
+            cells.clear();
+            cells.resize(2 * layout.merging.levels(), 0.0);
+            for entry in &layout.entries {
+                cells[entry.cell as usize] += entry.weight * f64::from(chosen[entry.slot as usize]);
+            }
+        }
+        for ((path, halves), scales) in paths.iter_mut().zip(self.halves).zip(self.scales) {
+            let weight = |piece: &Piece, score: usize, class: usize| {
+                let level = piece.levels[score] as usize;
+                let chosen = cells[score][2 * level + class];
+                let others = self.curves[score].levels.weights[class][level] - chosen;
+                piece.shares[score] * if halves[score] == 0 { chosen } else { others }
+            };
+            path.trace(self.pieces.iter().map(|piece| {
+                [CONTROL, CASE].map(|class| {
+                    scales[class] * (weight(piece, 0, class) + weight(piece, 1, class))
+                })
+            }));
+        }
+        area_between(paths)
+    }
+}
+
+/// The ranks that each level covers. One person alone stands in the middle of theirs.
+fn ranks(curve: &Curve, frame: &Frame, layout: &Layout, scales: [f64; 2]) -> Vec<Limits> {
+    let mut people = vec![0; curve.levels.len()];
+    layout
+        .entries
+        .iter()
+        .for_each(|entry| people[entry.level()] += frame.units[entry.slot as usize].size);
+    let [controls, cases] = &curve.levels.weights;
+    let total: f64 =
+        [CONTROL, CASE].map(|class| scales[class] * curve.totals.weights[class]).iter().sum();
+    // On a grid, so that ranks which differ by rounding alone are the same.
+    let (on_grid, mut below) = (|rank: f64| (rank / total * (1u64 << 36) as f64).round(), 0.0);
+    let of_level = |level: usize| {
+        let start = below;
+        below += scales[CONTROL] * controls[level] + scales[CASE] * cases[level];
+        if people[level] > 1 { [start, below] } else { [(start + below) / 2.0; 2] }.map(on_grid)
+    };
+    (0..people.len()).map(of_level).collect()
+}
+
+/// Cuts both scores' ranks wherever a level of either starts or ends.
+fn pieces(ranks: [Vec<Limits>; 2]) -> Vec<Piece> {
+    let (mut pieces, mut next, mut done) = (vec![], [0; 2], 0.0f64);
+    while next[0] < ranks[0].len() || next[1] < ranks[1].len() {
+        let covers = [0, 1]
+            .map(|score| ranks[score].get(next[score]).map_or([f64::INFINITY; 2], |&ends| ends));
+        let start = done.max(covers[0][0].min(covers[1][0]));
+        let [a, b] = covers.map(|[from, to]| if from <= start { to } else { from });
+        done = a.min(b);
+        let levels = [0, 1].map(|score| next[score].min(ranks[score].len() - 1) as u32);
+        let shares = [0, 1].map(|score| match covers[score] {
+            [from, _] if from > start => 0.0,
+            [from, to] => {
+                next[score] += usize::from(to == done);
+                if to > from { (done - start) / (to - from) } else { 1.0 }
+            }
+        });
+        pieces.push(Piece { levels, shares });
+    }
+    pieces
+}
+
+/// The estimate is the difference of the two AUCs.
+pub fn venkatraman_test(
+    samples: Samples,
+    alternative: Alternative,
+    options: Options,
+    watcher: Watcher,
+) -> Result<Test> {
+    require!(
+        alternative == Alternative::TwoSided,
+        "Venkatraman's test asks whether the curves differ anywhere, so it has no sides. Leave the alternative out."
+    );
+    let estimate = samples.difference(&[Statistic::Auc; 2])?.estimate(options.confidence);
+    let curves = [samples.curves()[0], samples.curves()[1]];
+    let every_level = Detail { every_level: true, ..Detail::default() };
+    let mergings = curves.map(|curve| Merging::new(curve, &every_level));
+    let Exchange { frame, sampler, observed, halves } =
+        Exchange::new(samples, mergings.into(), true)?;
+    let pooled = [CONTROL, CASE]
+        .map(|class| curves[0].totals.weights[class] + curves[1].totals.weights[class]);
+    let scales = curves
+        .map(|curve| [CONTROL, CASE].map(|class| pooled[class] / curve.totals.weights[class]));
+    let pieces = pieces([0, 1].map(|i| ranks(curves[i], &frame, &frame.layouts[i], scales[i])));
+    let ranked = Ranked { curves, frame: &frame, halves, scales, pieces };
+    let area = |chosen: &[i32], work: &mut Work| {
+        ranked.area(chosen, work) / pooled[CONTROL] / pooled[CASE]
+    };
+
+    let observed =
+        area(&Vec::from_iter(observed.iter().map(|&chosen| chosen as i32)), &mut Work::default());
+    let (units, cost) = (frame.units.len(), sampler.cost(&frame) + 15 * ranked.pieces.len());
+    let fill = |Scratch { times, chosen, work }: &mut Scratch, block, outputs: &mut [_]| {
+        sampler.draw(&frame, options.seed.child(block), times);
+        chosen.resize(LANES * units, 0);
+        for (unit, times) in times.iter().step_by(2).enumerate() {
+            (0..LANES).for_each(|lane| chosen[lane * units + unit] = times.0[lane]);
+        }
+        outputs[0] = Lanes::from_fn(|lane| area(&chosen[lane * units..][..units], work));
+        Ok(())
+    };
+    let spread = Spread::new(&replicate(options.replicates, 1, cost, watcher, fill)?[0], observed);
+
+    let (name, multiple) = match samples {
+        Samples::Paired(_) => {
+            ("Venkatraman-Begg", 2.0 * curves[0].people[CONTROL] * curves[0].people[CASE])
+        }
+        _ => (
+            "Venkatraman",
+            2.0 * pooled[CONTROL] * pooled[CASE] / (pooled[CONTROL] + pooled[CASE]).powi(2),
+        ),
+    };
+    let note = format!(
+        "The test is of the whole curves, which enclose an area of {observed:.4}. The estimate is the difference of their AUCs."
+    );
+    Ok(Test::new(name, multiple * observed, spread.share_not(spread.below), None, estimate)
+        .noting([note]))
+}
