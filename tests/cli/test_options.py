@@ -63,6 +63,16 @@ def test_each_format_is_printed_as_it_is_saved(tmp_path, ending):
         assert printed.decode() == demo_report().to_markdown() + "\n"
 
 
+def test_where_selects_rows(tmp_path):
+    file = tmp_path / "cohort.csv"
+    file.write_text("y,s,age\n0,1,20\n1,2,30\n1,0,15\n")
+    words = ["report", str(file), "--outcome", "y", "--score", "s", "--where", "age >= 18"]
+
+    shown = " ".join(CliRunner().invoke(main, words).stdout.split())
+
+    assert "2 people: 1 case and 1 control" in shown
+
+
 def test_word_is_not_poured_into_a_terminal(monkeypatch):
     class Terminal(io.StringIO):
         def isatty(self):

@@ -22,7 +22,7 @@ def test_a_notebook_gets_a_fragment_whose_styles_stay_inside_it(jungle):
     fragment = jungle._repr_html_()
 
     [sheet] = re.findall(r"<style>(.*?)</style>", fragment, re.DOTALL)
-    rules = re.findall(r"([^{}]+)\{", re.sub(r"/\*.*?\*/|\([^()]*\)", "", sheet))
+    rules = re.findall(r"([^{}]+)\{", re.sub(r"/\*.*?\*/|\([^{}]*\)", "", sheet))
     selectors = [part.strip() for rule in rules for part in rule.split(",")]
     assert len(selectors) > 40
     assert [s for s in selectors if not s.startswith((".rocval", "@media", "@container"))] == []

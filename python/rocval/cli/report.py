@@ -61,6 +61,7 @@ from rocval.cli.flags import once, repeated
 @once("--count", metavar="COL", help="How many people each row stands for.")
 @once("--sample-weight", metavar="COL", help="Survey or inverse-probability weights.")
 @once("--cluster", metavar="COL", help="Marks rows from one person or site.")
+@once("--where", metavar="CONDITION", help="Only rows that meet it, as in 'age >= 18'.")
 @click.option("--drop-missing", is_flag=True, help="Leave out, and count, rows that lack a value.")
 @once("--nan-policy", type=click.Choice(["raise", "omit"]), help="omit is --drop-missing.")
 @once("--prevalence", metavar="SHARE", help="Restate for this base rate, such as 0.05.")

@@ -93,10 +93,10 @@ class _Writer:
         self.paragraph("Gap", "")
 
     def figure(self, block: document.Figure) -> None:
-        image, width = io.BytesIO(images.png(block)), min(Inches(block.size[0]), word.TEXT_WIDTH)
-        height = width * block.size[1] / block.size[0]
-        width = round(width * min(1, word.TALLEST_FIGURE / height))
-        picture = self.paragraph("Figure", "").add_run().add_picture(image, width)
+        width, height = map(Inches, block.size)
+        scale = min(1, word.TEXT_WIDTH / width, word.TALLEST_FIGURE / height)
+        image = io.BytesIO(images.png(block))
+        picture = self.paragraph("Figure", "").add_run().add_picture(image, round(scale * width))
         picture._inline.docPr.set("descr", block.alt)
         number = f"Figure {next(self.figure_numbers)}."
         self.paragraph("Caption", document.Stressed("", number, f" {block.caption}"))

@@ -82,14 +82,15 @@ def _risk_bins(report: ValidityReport, rule: Rule, bins: Bins) -> Iterator[Block
     ]
     yield Heading("Risk bins", 2)
     yield Tabular(header, rows, "<>><<")
+    yield Paragraph(
+        f"Brackets hold {cells.interval_title(report)}s. The indicators of the two tables that follow are "
+        "among those at each cut-off, below.",
+        is_note=True,
+    )
     splits = _splits(report, rule)
     for middle, split in [("high", splits[0]), ("low", splits[-1])]:
         title = f"With the middle as {middle} risk (cut-off {label(split.threshold)}):"
         yield _two_by_two(report, rule, split, title)
-    yield Paragraph(
-        f"Brackets hold {cells.interval_title(report)}s. The indicators of both foldings are "
-        "among those at each cut-off, below."
-    )
 
 
 def _grid(report: ValidityReport, findings: list[Finding]) -> Grid:
