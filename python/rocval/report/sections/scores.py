@@ -83,8 +83,8 @@ def _risk_bins(report: ValidityReport, rule: Rule, bins: Bins) -> Iterator[Block
     yield Heading("Risk bins", 2)
     yield Tabular(header, rows, "<>><<")
     yield Paragraph(
-        f"Brackets hold {cells.interval_title(report)}s. The indicators of the two tables that follow are "
-        "among those at each cut-off, below.",
+        f"Brackets hold {cells.interval_title(report)}s. The indicators of the two tables that "
+        "follow are among those at each cut-off, below.",
         is_note=True,
     )
     splits = _splits(report, rule)
