@@ -58,7 +58,7 @@ class Found(TypedDict):
     numbers: Floats
     """Its value, standard error and limits."""
     words: Codes
-    """Where its name, its method and its notes are in ``texts``. Notes have a line each."""
+    """Where its name, its method and its notes are in ``texts``."""
     texts: list[str]
     across: list[Across]
 

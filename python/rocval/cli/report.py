@@ -18,6 +18,13 @@ from rocval.cli.flags import once, repeated
     help="The score or level from which people are rated high risk. Without it, up to twenty "
     "cut-offs are shown and none is picked. Repeat it for each score, or to cut one into bins.",
 )
+@repeated("--by", metavar="COL", help="Report on each group too. Repeat it to cross columns.")
+@once(
+    "--min-cell",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Hide counts below this, and whatever would give them away.",
+)
 @once(
     "--choose-cutoff",
     metavar="RULE",
@@ -62,6 +69,9 @@ from rocval.cli.flags import once, repeated
 @once("--sample-weight", metavar="COL", help="Survey or inverse-probability weights.")
 @once("--cluster", metavar="COL", help="Marks rows from one person or site.")
 @once("--where", metavar="CONDITION", help="Only rows that meet it, as in 'age >= 18'.")
+@click.option(
+    "--weight-clusters-equally", is_flag=True, help="Count each person once, however many rows."
+)
 @click.option("--drop-missing", is_flag=True, help="Leave out, and count, rows that lack a value.")
 @once("--nan-policy", type=click.Choice(["raise", "omit"]), help="omit is --drop-missing.")
 @once("--prevalence", metavar="SHARE", help="Restate for this base rate, such as 0.05.")
@@ -89,6 +99,8 @@ def report(
     \b
     Examples:
       rocval report cohort.csv --outcome reoffended --score total --cutoff 6
+      rocval report cohort.csv --outcome reoffended --score total --cutoff 6 \\
+          --by site --by sex --min-cell 10
       rocval report cohort.csv --outcome status --pos-label ill --score marker
       rocval report cohort.csv --outcome violent --score rating \\
           --levels Low,Moderate,High --cutoff High

@@ -2,6 +2,7 @@
 
 import math
 
+from rocval.report.parts import HIDDEN
 from rocval.results.base import number
 from rocval.statistics.indicators import INDICATORS
 
@@ -44,7 +45,7 @@ def pvalue(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return _off_the_ends(100 * share, end=100, decimals=1) + "%"
+    return HIDDEN if math.isnan(share) else _off_the_ends(100 * share, end=100, decimals=1) + "%"
 
 
 def coefficient(value: float) -> str:
@@ -62,6 +63,8 @@ def amount(value: float) -> str:
     """A number of people, or a sum of their weights."""
     if isinstance(value, int):
         return f"{value:,}"
+    if math.isnan(value):
+        return HIDDEN
     return number(value) if value < 1e9 else f"{value:.4g}"
 
 

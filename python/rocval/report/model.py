@@ -1,12 +1,14 @@
 """The validity report: the one model that feeds every format."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from rocval.report import omissions, parts, record, sections
+from rocval.report import omissions, parts, record, sections, statements
 from rocval.report.base import Report
 from rocval.report.document import Block
+from rocval.report.subgroups import Subgroups, stacked
+from rocval.results import Table
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -30,6 +32,8 @@ class ValidityReport(Report):
     comparisons: tuple[parts.Comparison, ...]
     added_value: tuple[parts.Addition, ...]
     reclassification: tuple[parts.Move, ...]
+    subgroups: Subgroups | None
+    """The results for each group, and across them. None without ``by``."""
     cautions: tuple[str, ...]
     """What in these data calls for care."""
     skipped: str | None
@@ -48,14 +52,24 @@ class ValidityReport(Report):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """How the cut-offs were picked, if none was given, and what was skipped."""
-        notes = [*(rule.note for rule in self.rules), self.skipped]
+        """How the cut-offs were picked, if none was given, and what was skipped or hidden."""
+        notes = [*(rule.note for rule in self.rules), self.skipped, statements.hiding(self)]
         return tuple(dict.fromkeys(filter(None, notes)))
 
     @property
     def not_shown(self) -> dict[str, str]:
         """Each question that this report leaves open, and why it matters."""
         return omissions.of(self)
+
+    @property
+    def indicators(self) -> Table:
+        """A row for each indicator at each cut-off: everyone's, and then each group's."""
+        everyone = super().indicators
+        return stacked(everyone, self.subgroups.indicators) if self.subgroups else everyone
+
+    def _settings(self) -> dict[str, Any]:
+        # They are read from the record, which with many groups is long.
+        return Report._settings(replace(self, subgroups=None))
 
     def _blocks(self) -> Iterable[Block]:
         return sections.of(self)

@@ -71,7 +71,18 @@ def of(report: ValidityReport) -> dict[str, str]:
             "people's category, so comparing AUCs is a poor test of what a factor adds.",
         ),
         (
-            True,
+            report.subgroups is not None,
+            "Other populations",
+            "The results are for people like these, and flatter a score developed on them.",
+        ),
+        (
+            report.subgroups is not None,
+            "Why groups differ",
+            "A group with a narrower spread of risk has a lower AUC under the very same score. "
+            "Bins, comparisons of scores and added value are for everyone only.",
+        ),
+        (
+            report.subgroups is None,
             "Other populations and subgroups",
             "The results are for people like these, taken together. They may differ between "
             "groups, and they flatter a score that was developed on these same people.",

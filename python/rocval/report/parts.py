@@ -9,6 +9,9 @@ from rocval.results.estimate import _Record
 
 NO_METHOD = "none"
 """The method of an estimate that is undefined, or that has no interval by its nature."""
+HIDDEN = "hidden"
+"""The method of an estimate that ``min_cell`` hides. It is NaN, as is a hidden count."""
+WHY_HIDDEN = "Hidden, so as not to give away a small count."
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,9 @@ class Options:
 
     cutoff: Any
     """One for all scores, or a tuple: one for each, or the edges of one score's bins."""
+    by: tuple[str, ...]
+    weight_clusters_equally: bool | None
+    min_cell: int | None
     choose_cutoff: str | None
     at_least: float | None
     cost: float | None
@@ -46,6 +52,10 @@ class Options:
     encoding: str | None
     decimal: str | None
 
+    @property
+    def is_weighted(self) -> bool:
+        return self.sample_weight is not None or bool(self.weight_clusters_equally)
+
 
 @dataclass(frozen=True)
 class FollowUp:
@@ -56,10 +66,10 @@ class FollowUp:
     """"days" if the times came from dates or durations."""
     n: int
     n_cases: int
-    n_controls: int
-    n_censored: int
+    n_controls: float
+    n_censored: float
     """Those whose follow-up ended before the horizon without any event."""
-    n_competing: int
+    n_competing: float
     n_clusters: int | None
     controls: str | None
     """With competing events: "all" if those count as controls, and else "event-free"."""
@@ -78,11 +88,11 @@ class Cohort:
     outcome: str
     event: Any
     """The value of the outcome that makes a case."""
-    n_rows: int
+    n_rows: float
     """Rows read, with those that were then dropped."""
-    n_dropped: int
+    n_dropped: float
     n_cases: int
-    n_controls: int
+    n_controls: float
     n_clusters: int | None
     effective_cases: float
     """As many independent, equally weighted cases would give the AUC the same precision."""
@@ -93,7 +103,7 @@ class Cohort:
 
     @property
     def n(self) -> int:
-        return self.follow_up.n if self.follow_up else self.n_cases + self.n_controls
+        return self.follow_up.n if self.follow_up else int(self.n_cases + self.n_controls)
 
     @property
     def effective_size(self) -> float:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rocval.errors import listed, plural, quoted
-from rocval.report.figures import figure, label, percent, printable, pvalue
-from rocval.report.parts import Choice, FollowUp, Rule
+from rocval.report.figures import amount, figure, label, percent, printable, pvalue
+from rocval.report.parts import HIDDEN, Choice, FollowUp, Rule
 from rocval.results import Estimate
 
 if TYPE_CHECKING:
@@ -28,7 +28,13 @@ def facts(report: ValidityReport) -> Iterator[tuple[str, str]]:
     if options.sample_weight is not None:
         yield "Weights", f"{quoted(options.sample_weight)}, as sampling weights"
     if options.cluster is not None:
-        yield "Clusters", f"{cohort.n_clusters:,}, marked by {quoted(options.cluster)}"
+        each = "; each counts once, however many rows it has" * bool(
+            options.weight_clusters_equally
+        )
+        whom = f"people or sites, marked by {quoted(options.cluster)}"
+        yield "Clusters", f"{cohort.n_clusters:,} {whom}{each}"
+    if hidden := hiding(report):
+        yield "Hidden", hidden
     if options.levels is not None:
         yield "Levels", " < ".join(map(label, options.levels))
     yield "Base rate", _base_rate(report)
@@ -41,6 +47,23 @@ def facts(report: ValidityReport) -> Iterator[tuple[str, str]]:
         yield "" if index else "Risks", f"Observed/expected {ratio} for {risk(report, found.score)}"
     for index, rule in enumerate(report.rules):
         yield "" if index else "Cut-off", _rule(report, rule)
+
+
+def hiding(report: ValidityReport) -> str | None:
+    if (least := report.options.min_cell) is None:
+        return None
+    return (
+        f"Counts above 0 and below {least:,} are hidden, and so is whatever would give them away. "
+        "Tests and comparisons that would are left out. What is shown rests on the true counts."
+    )
+
+
+def _few(number: float) -> str:
+    return "some" if math.isnan(number) else amount(number)
+
+
+def _counted(number: float, noun: str) -> str:
+    return f"a hidden number of {noun}s" if math.isnan(number) else plural(number, noun)
 
 
 def risk(report: ValidityReport, name: str) -> str:
@@ -66,6 +89,8 @@ def interval(name: str, estimate: Estimate) -> str:
 
 
 def _with_interval(report: ValidityReport, name: str, estimate: Estimate) -> str:
+    if estimate.method == HIDDEN:
+        return HIDDEN
     level = "" if math.isnan(estimate.low) else f"{confidence(report)} interval "
     return f"{figure(name, estimate.value)} ({level}{interval(name, estimate)})"
 
@@ -84,19 +109,22 @@ def _data(report: ValidityReport) -> str:
     dropped = (
         f"{cohort.n_dropped:,} dropped for missing values" if cohort.n_dropped else "none dropped"
     )
+    if math.isnan(cohort.n_dropped):
+        return f"Rows{source}{counted}; a few dropped for missing values"
     return f"{plural(cohort.n_rows, 'row')}{source}{counted}; {dropped}"
 
 
 def _sample(report: ValidityReport) -> str:
     cohort = report.cohort
     size = f"{cohort.n:,} {'people' if cohort.n_clusters is None else 'observations'}"
-    groups = [plural(cohort.n_cases, "case"), plural(cohort.n_controls, "control")]
+    groups = [plural(cohort.n_cases, "case"), _counted(cohort.n_controls, "control")]
     if follow_up := cohort.follow_up:
         if follow_up.controls == "event-free":
-            groups.append(f"{follow_up.n_competing:,} with a competing event")
-        groups.append(f"{follow_up.n_censored:,} censored")
+            groups.append(f"{_few(follow_up.n_competing)} with a competing event")
+        groups.append(f"{_few(follow_up.n_censored)} censored")
     classes = listed(groups)
     is_simple = report.options.sample_weight is None and cohort.n_clusters is None
+    is_simple |= math.isnan(cohort.effective_size)
     effective = "" if is_simple else f"; effective size {cohort.effective_size:,.0f}"
     return f"{size}: {classes}{effective}"
 
@@ -117,14 +145,12 @@ def _follow_up(report: ValidityReport, follow_up: FollowUp) -> str:
     span = f"From {quoted(options.start)} to {quoted(options.end)}"
     if options.time is not None:
         span = f"In {quoted(options.time)}"
-    said = (
-        f"{span}. Censored before the "
-        f"horizon: {follow_up.n_censored:,} ({percent(follow_up.share_censored)})."
-    )
+    share = "" if math.isnan(follow_up.n_censored) else f" ({percent(follow_up.share_censored)})"
+    said = f"{span}. Censored before the horizon: {amount(follow_up.n_censored)}{share}."
     if follow_up.controls is None:
         return said
     role = "count as controls" if follow_up.controls == "all" else "are not controls"
-    return f"{said} Competing events by then: {follow_up.n_competing:,}; these people {role}."
+    return f"{said} Competing events by then: {amount(follow_up.n_competing)}; these people {role}."
 
 
 def _base_rate(report: ValidityReport) -> str:

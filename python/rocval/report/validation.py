@@ -18,7 +18,10 @@ def validate(
     y_true: Any,
     y_score: Any,
     cutoff: Any = None,
+    by: Any = None,
     *,
+    weight_clusters_equally: bool = False,
+    min_cell: int | None = None,
     choose_cutoff: Criterion | None = None,
     at_least: float | None = None,
     cost: float | None = None,
@@ -45,6 +48,14 @@ def validate(
         The score, or the level, from which people are rated high risk. Without it the report
         shows up to twenty cut-offs and picks none. A list has one for each of several scores,
         or cuts one score into risk bins.
+    by
+        One or more columns, such as site and sex. Each combination of their values is a group,
+        which gets every indicator; ``report.subgroups`` also says whether the groups differ.
+    weight_clusters_equally
+        With ``cluster``, a person who was assessed often counts no more than one assessed once.
+    min_cell
+        Hides counts from 1 to below this, and whatever would give them away by subtraction.
+        No estimate that is shown changes.
     choose_cutoff, at_least, cost
         In place of ``cutoff``, a criterion of :meth:`Curve.best_cutoff` and its options. The
         indicators are then corrected for having chosen on the same people.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from rocval.errors import listed, option
@@ -13,6 +14,7 @@ from rocval.report.analysis import (
     outlines,
     overall,
     risks,
+    subgroups,
 )
 from rocval.report.analysis.binary import Binary
 from rocval.report.analysis.cautions import cautions
@@ -29,6 +31,8 @@ Study: TypeAlias = "Binary | Timed"
 
 def report(plan: Plan) -> ValidityReport:
     study = _study(plan)
+    # First, so that too many groups are refused before any work.
+    grouping = subgroups.grouping(plan, study) if plan.groups else None
     reversals = [note for curve in study.curves for note in direction_notes(curve)]
     sheet = Sheet(plan.level, general=(*study.notes, *reversals))
     base_rate = study.base_rate(plan.level)
@@ -44,21 +48,22 @@ def report(plan: Plan) -> ValidityReport:
         else:
             sheet.find("concordance", score, study.concordance(index, plan.level))
 
-    follow_up = None
+    follow_up, stated = None, list(risks.stated(plan, study))
     if isinstance(study, Binary):
-        risks.of_binary(sheet, plan, study)
+        risks.of_binary(sheet, plan, study, stated)
         additions.describe(sheet, plan, study)
         if len(plan.scores) > 1:
             comparisons.of_binary(sheet, plan, study)
     else:
         follow_up = study.follow_up()
-        risks.of_timed(sheet, plan, study)
+        risks.of_timed(sheet, plan, study, stated)
         comparisons.of_timed(sheet, plan, study)
 
     cohort = describing.cohort(plan, study, base_rate.value, follow_up)
     each = zip(study.curves, sheet.rules, strict=True)
     drawn = [outlines.of(plan, curve, rule, base_rate.value) for curve, rule in each]
-    return ValidityReport(
+    in_groups = grouping and subgroups.analyse(sheet, plan, study, grouping, stated)
+    found = ValidityReport(
         scores=tuple(plan.scores),
         cohort=cohort,
         options=describing.options(plan, study, sheet.rules),
@@ -72,10 +77,17 @@ def report(plan: Plan) -> ValidityReport:
         comparisons=tuple(sheet.comparisons),
         added_value=tuple(sheet.additions),
         reclassification=tuple(sheet.moves),
-        cautions=cautions(study.curves, cohort, sheet),
+        subgroups=in_groups.subgroups if in_groups else None,
+        cautions=(),
         skipped=_skipped(sheet.skipped),
         _input_files=describing.input_files(plan),
     )
+    if plan.min_cell is not None:
+        from rocval.report import disclosure
+
+        found = disclosure.hide(found, plan, study, stated, in_groups)
+    # Last, so that they say nothing that is hidden.
+    return replace(found, cautions=cautions(study.curves, found))
 
 
 def _study(plan: Plan) -> Study:

@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from rocval import _core
 from rocval.association import covariates
 from rocval.inputs import gate
+from rocval.report.analysis.weighting import each_cluster_once
 from rocval.statistics import area
 from rocval.statistics.counted import Counted
 from rocval.statistics.cutoffs import table_at, table_at_cut
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from rocval.report.analysis.request import Plan
     from rocval.results import Estimate
     from rocval.statistics.confusion import ConfusionTable
@@ -23,7 +28,8 @@ class Binary:
 
     def __init__(self, plan: Plan) -> None:
         gathered = _gather(plan)
-        (counts, self.rows, self.sample), passed = gate.run_with_extra(_count, gathered)
+        sample = each_cluster_once(gate.cleaned(gathered)) if plan.is_equalised else gathered
+        (counts, self.rows, self.sample), passed = gate.run_with_extra(_count, sample)
         self.n_rows, self.event = gathered.outcome.n_rows(), passed.event
         self.curves = [
             Counted(*pair, passed.n_dropped) for pair in zip(counts, passed.scales, strict=True)
@@ -40,6 +46,10 @@ class Binary:
     def table(self, score: int, threshold: Any) -> ConfusionTable:
         return table_at(self.curves[score], threshold)
 
+    def classes(self) -> NDArray[np.intp]:
+        """For each row, 0 for a control and 1 for a case."""
+        return np.equal(self.rows[0][0], 1).astype(np.intp)
+
 
 def design(rows: _core.Rows) -> gate.DataOptions:
     """The keywords that give other columns of these rows the same weights and clusters."""
@@ -48,7 +58,7 @@ def design(rows: _core.Rows) -> gate.DataOptions:
 
 def _gather(plan: Plan) -> gate.Sample:
     y_true, scores, given = plan.request.y_true, plan.score_arguments(), plan.data_options
-    return covariates.gather(y_true, scores, plan.covariates, given, plan.risk_arguments())
+    return covariates.gather(y_true, scores, plan.covariates, given, plan.extra_arguments())
 
 
 def _count(

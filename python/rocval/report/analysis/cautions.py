@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from rocval.errors import plural, quoted
-from rocval.report.analysis.sheet import Sheet
 from rocval.report.figures import coefficient, label, percent
+from rocval.report.model import ValidityReport
 from rocval.report.parts import Cohort, Rule, Split
 from rocval.statistics.area import direction_notes
 from rocval.statistics.counted import Counted
@@ -16,12 +16,13 @@ _REASSURING_AUC = 0.7
 _HEAVY_CENSORING = 0.5
 
 
-def cautions(curves: Sequence[Counted], cohort: Cohort, sheet: Sheet) -> tuple[str, ...]:
+def cautions(curves: Sequence[Counted], report: ValidityReport) -> tuple[str, ...]:
     """Those that can void the report come before those that only blur it."""
+    cohort, areas = report.cohort, [f.estimate.value for f in report.findings if f.name == "auc"]
     about_scores = [
         f"{quoted(rule.score)}: {caution}" if len(curves) > 1 else caution
-        for curve, rule in zip(curves, sheet.rules, strict=True)
-        for caution in _about_the_score(curve, rule, sheet.splits)
+        for curve, rule, auc in zip(curves, report.rules, areas, strict=True)
+        for caution in _about_the_score(curve, rule, auc, report.splits)
     ]
     return (
         *about_scores,
@@ -31,7 +32,9 @@ def cautions(curves: Sequence[Counted], cohort: Cohort, sheet: Sheet) -> tuple[s
     )
 
 
-def _about_the_score(curve: Counted, rule: Rule, splits: Sequence[Split]) -> Iterator[str]:
+def _about_the_score(
+    curve: Counted, rule: Rule, auc: float, splits: Sequence[Split]
+) -> Iterator[str]:
     if len(curve.counts) == 1:
         yield "The score is constant: everybody has the same one, so it tells nobody apart."
     yield from direction_notes(curve)
@@ -40,7 +43,7 @@ def _about_the_score(curve: Counted, rule: Rule, splits: Sequence[Split]) -> Ite
     for split in splits:
         if split.score == rule.score and rule.thresholds:
             at = f"At {label(split.threshold)}: " if len(rule.thresholds) > 1 else ""
-            yield from (at + caution for caution in _about_the_cutoff(split, curve.counts.area))
+            yield from (at + caution for caution in _about_the_cutoff(split, auc))
 
 
 def _about_the_cutoff(split: Split, auc: float) -> Iterator[str]:
@@ -63,7 +66,7 @@ def _about_the_cutoff(split: Split, auc: float) -> Iterator[str]:
 
 
 def _about_the_size(cohort: Cohort) -> Iterator[str]:
-    if round(cohort.effective_size) < _SMALL_SAMPLE:
+    if cohort.effective_size < _SMALL_SAMPLE - 0.5:
         yield (
             f"The sample is small: {_size(cohort.n, cohort.effective_size, 'observation')}. "
             f"With under {_SMALL_SAMPLE} people, ROC estimates can be far from the truth."
@@ -72,7 +75,7 @@ def _about_the_size(cohort: Cohort) -> Iterator[str]:
         ("events", "case", cohort.n_cases, cohort.effective_cases, "sensitivity"),
         ("non-events", "control", cohort.n_controls, cohort.effective_controls, "specificity"),
     ):
-        if round(effective) < _FEW_IN_A_CLASS:
+        if effective < _FEW_IN_A_CLASS - 0.5:
             yield (
                 f"There are few {kind}: {_size(n, effective, noun)}. The AUC, the {affected} and "
                 "the ratios rest on these, so go by the intervals."
@@ -84,7 +87,7 @@ def _about_the_size(cohort: Cohort) -> Iterator[str]:
         )
 
 
-def _size(n: int, effective: float, noun: str) -> str:
+def _size(n: float, effective: float, noun: str) -> str:
     worth = "" if round(effective) == n else f", with an effective size of {effective:,.0f}"
     return plural(n, noun) + worth
 
@@ -98,7 +101,7 @@ def _about_censoring(cohort: Cohort) -> Iterator[str]:
 
 
 def _about_missing_rows(cohort: Cohort) -> Iterator[str]:
-    if cohort.n_dropped:
+    if cohort.n_dropped > 0:
         yield (
             f"Missing values left out {plural(cohort.n_dropped, 'row')} of {cohort.n_rows:,} "
             f"({percent(cohort.n_dropped / cohort.n_rows)}). If such rows differ from the rest, "

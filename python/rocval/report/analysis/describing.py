@@ -73,6 +73,9 @@ def options(plan: Plan, study: Study, rules: Sequence[Rule]) -> Options:
     cutoffs = [threshold for rule in rules for threshold in rule.thresholds]
     return Options(
         cutoff=None if request.cutoff is None else _one_or_each(cutoffs),
+        by=tuple(plan.groups),
+        weight_clusters_equally=plan.is_equalised or None,
+        min_cell=plan.min_cell,
         choose_cutoff=request.choose_cutoff,
         at_least=criterion.at_least if criterion else None,
         cost=criterion.cost if criterion else None,

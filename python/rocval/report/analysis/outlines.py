@@ -29,6 +29,10 @@ def of(plan: Plan, curve: Counted, rule: Rule, base_rate: float) -> Outline | No
     given = [curve.cut(threshold) for threshold in rule.thresholds]
     in_tables = [*given, *risks.cuts_in(plan, curve, rule.score, base_rate)]
     cuts = thinning.clear_of(curve.counts, [*spread, *given], in_tables)
+    return at_cuts(plan, curve, rule.score, cuts)
+
+
+def at_cuts(plan: Plan, curve: Counted, score: str, cuts: list[int]) -> Outline | None:
     if not cuts:
         return None
     joined = curve._replace(counts=_core.cutoffs.merged(curve.counts, cuts))
@@ -43,7 +47,7 @@ def of(plan: Plan, curve: Counted, rule: Rule, base_rate: float) -> Outline | No
         "controls": as_counts(joined, joined.counts.weights(False)).copy(),
         **{name: swept[name] for name in _AT_EACH_CUTOFF},
     }
-    return Outline(rule.score, Table(bands), _rates(plan, joined))
+    return Outline(score, Table(bands), _rates(plan, joined))
 
 
 def _rates(plan: Plan, joined: Counted) -> Table:

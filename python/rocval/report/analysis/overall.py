@@ -49,7 +49,7 @@ def _by_chance(sheet: Sheet, plan: Plan, curve: Counted, score: str) -> None:
 def _odds_ratio(sheet: Sheet, curve: Counted, score: str) -> None:
     method = "auto" if len(curve.counts) <= _MOST_LEVELS_TO_PROFILE else "wald"
     try:
-        _require_distances(curve)
+        require_distances(curve)
         found = odds.of_counted(curve, (method, "two-sided", sheet.level))
     except InputError as reason:
         per_point = per_sd = sheet.undefined(reason)
@@ -62,7 +62,7 @@ def _odds_ratio(sheet: Sheet, curve: Counted, score: str) -> None:
 
 def _point_biserial(sheet: Sheet, plan: Plan, curve: Counted, score: str) -> None:
     try:
-        _require_distances(curve)
+        require_distances(curve)
         found = biserial.of_counted(curve, ("auto", "two-sided", sheet.level))
     except InputError as reason:
         sheet.find("point_biserial", score, sheet.undefined(reason))
@@ -76,6 +76,6 @@ def _point_biserial(sheet: Sheet, plan: Plan, curve: Counted, score: str) -> Non
         sheet.find("point_biserial_maximum_in_sample", score, sheet.exact(found.maximum_in_sample))
 
 
-def _require_distances(curve: Counted) -> None:
+def require_distances(curve: Counted) -> None:
     if curve.scale.ordinal:
         raise InputError(_NO_DISTANCES)

@@ -37,6 +37,9 @@ class Request:
     y_true: Any
     y_score: Any
     cutoff: Any
+    by: Any
+    weight_clusters_equally: bool
+    min_cell: int | None
     choose_cutoff: best.Criterion | None
     at_least: float | None
     cost: float | None
@@ -77,6 +80,11 @@ class Plan:
         self.risks = _risks(request, self.scores)
         """Each column of risks by its name. It is None if it is one of the scores."""
         self.risk_thresholds = self._risk_thresholds()
+        self.groups = {} if request.by is None else _named(request.by, "group", request)
+        self.is_equalised = options.flag("weight_clusters_equally", request.weight_clusters_equally)
+        self.min_cell = request.min_cell
+        if self.min_cell is not None:
+            self.min_cell = options.whole_number("min_cell", self.min_cell, 1, 10**9)
         self._refuse_misused_columns()
 
     @property
@@ -94,10 +102,13 @@ class Plan:
             return {"y_score": next(iter(self.scores.values()))}
         return {f"the score {name!r}": values for name, values in self.scores.items()}
 
-    def risk_arguments(self) -> dict[str, tuple[Any, Kind]]:
-        """Likewise the risks that are not scores."""
+    def extra_arguments(self) -> dict[str, tuple[Any, Kind]]:
+        """Likewise the risks that are not scores, and the columns of the groups."""
         own = {name: values for name, values in self.risks.items() if values is not None}
-        return {risk_argument(name): (values, "number") for name, values in own.items()}
+        return {
+            **{risk_argument(name): (values, "number") for name, values in own.items()},
+            **{group_argument(name): (values, "label") for name, values in self.groups.items()},
+        }
 
     def resamples(self, curve: Counted, budget: float) -> int | None:
         """As many as were asked for, or else as fit in so many draws. None if too few fit."""
@@ -130,12 +141,14 @@ class Plan:
         if request.given.get("data") is None:
             return
         outcome, adjusted = str(request.y_true), [str(c.value) for c in self.covariates]
+        columns = {"adjust": adjusted, "risk": list(self.risks), "by": list(self.groups)}
         for role, names, other in [
             ("the outcome", [outcome], "risk"),
             ("the outcome", [outcome], "adjust"),
+            ("the outcome", [outcome], "by"),
             ("a score", list(self.scores), "adjust"),
         ]:
-            for name in set(names) & set(adjusted if other == "adjust" else self.risks):
+            for name in set(names) & set(columns[other]):
                 raise InputError(
                     f"{quoted(name)} is {role}, so it cannot be given for {option(other)} too."
                 )
@@ -145,11 +158,14 @@ def risk_argument(name: str) -> str:
     return f"the risk {name!r}"
 
 
+def group_argument(name: str) -> str:
+    return f"the group column {name!r}"
+
+
 def _refuse_contradictions(request: Request) -> None:
     values: dict[str, Any] = vars(request) | dict(request.given)
     given = {name for name, value in values.items() if value is not None}
-    if request.risk is False:
-        given.remove("risk")
+    given -= {name for name in ("risk", "weight_clusters_equally") if values[name] is False}
 
     def spelt(name: str) -> str:
         return option(name).replace("--rng", "--seed")
@@ -167,6 +183,7 @@ def _refuse_contradictions(request: Request) -> None:
                 )
 
     needs(("time", *_OF_FOLLOW_UP), "horizon")
+    needs(("weight_clusters_equally",), "cluster")
     needs(("at_least", "cost"), "choose_cutoff")
     excludes("cutoff", ("choose_cutoff",), "a cut-off is either given or chosen")
     excludes("prevalence", ("risk", "norms"), "risks are checked against the rate as observed")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -81,8 +81,7 @@ def _looked_up(published: Published, ranked: NDArray[Any]) -> NDArray[np.float64
     return published.risks()[rising].take(np.searchsorted(levels, ranked), mode="clip")
 
 
-def of_binary(sheet: Sheet, plan: Plan, study: Binary) -> None:
-    risks = list(stated(plan, study))
+def of_binary(sheet: Sheet, plan: Plan, study: Binary, risks: Sequence[Stated]) -> None:
     for risk in risks:
         norms = plan.norms if risk.published else None
         found = of_counted(risk.curve, norms, None, plan.level)
@@ -180,10 +179,10 @@ def _moves(sheet: Sheet, plan: Plan, study: Binary, old: Stated, new: Stated) ->
             sheet.moves.append(Move(name, old.name, new.name, *estimates))
 
 
-def of_timed(sheet: Sheet, plan: Plan, study: Timed) -> None:
+def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) -> None:
     from rocval.survival.risks import of_followed
 
-    for risk in stated(plan, study):
+    for risk in risks:
         followed = study.with_score(Column(risk.name, risk.values), "higher", None).ordered()
         by_risk = followed.counted(0, study.horizon)
         edges = _edges(by_risk, thinning.bin_starts(by_risk.counts))

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from rocval.inputs import gate
+import numpy as np
+
+from rocval.inputs import gate, weights
+from rocval.report.analysis.weighting import each_cluster_once
 from rocval.report.parts import FollowUp
 from rocval.results import Estimate, TestResult
 from rocval.survival import HorizonCurve, events, follow_up
 from rocval.survival.questions import How
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from rocval._core.survival import Request
     from rocval.inputs.column import Column
     from rocval.inputs.scale import Direction
@@ -26,9 +31,12 @@ class Timed:
     def __init__(self, plan: Plan) -> None:
         request, scores = plan.request, plan.score_arguments()
         gathered = follow_up.gather(
-            request.time, request.y_true, scores, request.given, plan.risk_arguments()
+            request.time, request.y_true, scores, request.given, plan.extra_arguments()
         )
         self._observed = follow_up.observed(gathered, request.given)
+        if plan.is_equalised:
+            sample = each_cluster_once(self._observed.sample)
+            self._observed = self._observed._replace(sample=sample)
         self._all = self._observed.ordered()
         self.sample, self.n_rows = self._observed.sample, gathered.outcome.n_rows()
         self.horizon = self._all.horizon(request.horizon)
@@ -67,6 +75,16 @@ class Timed:
 
     def table(self, score: int, threshold: Any) -> ConfusionTable:
         return self._at_horizon[score].at(threshold)
+
+    def classes(self) -> NDArray[np.intp]:
+        """For each row at the horizon: 0 for a control, 1 for a case and 2 for neither."""
+        time, fate = weights.as_floats(self.sample.extra["time"]), self.sample.extra["fate"].values
+        has_ended = time <= self.horizon
+        if self._all.cohort.closes_at(self.horizon):
+            has_ended &= (time < self.horizon) | (fate != events.CENSORED)
+        if self._all.controls == "all":
+            has_ended &= fate != events.COMPETING
+        return np.where(has_ended, np.where(fate == events.CASE, 1, 2), 0)
 
     def compare(self, pair: list[Request], level: float) -> TestResult:
         how = How.checked("auto", level, None, None, False).resampling

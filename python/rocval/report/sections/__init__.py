@@ -15,6 +15,7 @@ from rocval.report.sections import (
     prose,
     risks,
     scores,
+    subgroups,
     summary,
 )
 
@@ -26,7 +27,7 @@ def of(report: ValidityReport) -> Iterator[Block]:
     sections = (
         *(_title, summary.findings, _cautions, _sample, scores.summaries, illustrations.of_scores),
         *(comparisons.differences, comparisons.added_value),
-        *(risks.calibration, risks.reclassification),
+        *(risks.calibration, risks.reclassification, subgroups.describe),
         *(scores.surveys, prose.notes, prose.limitations, prose.not_shown, methods.methods),
     )
     return (block for section in sections for block in section(report))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocval.report import guide, statements
 from rocval.report.figures import figure, label, printable
-from rocval.report.parts import NO_METHOD, Finding
+from rocval.report.parts import HIDDEN, NO_METHOD, Finding
 
 if TYPE_CHECKING:
     from rocval.report.model import ValidityReport
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def value(found: Finding) -> str:
-    return figure(found.name, found.estimate.value)
+    return _value(found.name, found.estimate)
 
 
 def interval(found: Finding) -> str:
@@ -24,11 +24,17 @@ def interval(found: Finding) -> str:
 
 def bracketed(name: str, estimate: Estimate) -> str:
     span = _span(name, estimate)
-    return figure(name, estimate.value) + (f" ({span})" if span else "")
+    return _value(name, estimate) + (f" ({span})" if span else "")
+
+
+def _value(name: str, estimate: Estimate) -> str:
+    return HIDDEN if estimate.method == HIDDEN else figure(name, estimate.value)
 
 
 def of_row(name: str, row: dict[str, Any], column: str) -> str:
     """The same for a table's column that has limits, shown as the indicator ``name`` is."""
+    if math.isnan(row["n"]) and math.isnan(row[column]):
+        return HIDDEN
     shown, low, high = (figure(name, row[column + ending]) for ending in ("", "_low", "_high"))
     return shown if math.isnan(row[f"{column}_low"]) else f"{shown} ({low} to {high})"
 
@@ -55,7 +61,7 @@ def short_label(name: str) -> str:
 
 
 def unit(report: ValidityReport) -> str:
-    if report.options.sample_weight is not None:
+    if report.options.is_weighted:
         return "Sums of weights"
     return "People" if report.n_clusters is None else "Observations"
 

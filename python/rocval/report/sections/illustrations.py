@@ -52,12 +52,12 @@ def calibration(report: ValidityReport, bins: Bins) -> Iterator[Block]:
         f"Observed rates against the risks from {risk}, in the bins of the table, with "
         f"{cells.interval_title(report)}s. Below the diagonal, the risks are too high.",
         f"Calibration plot of {risk}. The outer bins have {listed(ends)}.",
-        _plot("calibration", bins.table),
+        plot("calibration", bins.table),
         (4.4, 4.6),
     )
 
 
-def _plot(name: str, *arguments: Any, **keywords: Any) -> Callable[[Axes], object]:
+def plot(name: str, *arguments: Any, **keywords: Any) -> Callable[[Axes], object]:
     return lambda ax: getattr(import_module("rocval.plot"), name)(*arguments, ax=ax, **keywords)
 
 
@@ -80,7 +80,7 @@ def _roc(report: ValidityReport, outlines: Sequence[Outline]) -> Figure:
         bands, marks = outline.bands, _marks(report, outline.score)
         fpr, tpr = np.append(1 - bands["specificity"], 0), np.append(bands["sensitivity"], 0)
         name = f"{cells.short(outline.score)} ({areas[outline.score]})"
-        drawings.append(_plot("roc", Table({"fpr": fpr, "tpr": tpr}), label=name, cutoffs=marks))
+        drawings.append(plot("roc", Table({"fpr": fpr, "tpr": tpr}), label=name, cutoffs=marks))
         is_marked |= marks is not None
     said = [f"ROC curve{'s' * (len(outlines) > 1)} of {_names(outlines)}. The diagonal is chance."]
     if is_marked:
@@ -127,7 +127,7 @@ def _rates(report: ValidityReport, outlines: Sequence[Outline]) -> Figure:
         f"{_names(outlines)}{limits}. A score that told nothing would stay at the base rate."
         + _restated(report),
         f"Rate of the outcome by percentile: {each}.",
-        _plot("predictiveness", tables if len(tables) > 1 else outlines[0].rates),
+        plot("predictiveness", tables if len(tables) > 1 else outlines[0].rates),
     )
 
 
@@ -141,7 +141,7 @@ def _distributions(report: ValidityReport, outline: Outline) -> Figure:
         f"How {name} is spread among cases and among controls, least risky first.",
         f"Bars for each value of {name}. The commonest is {commonest[0]} among cases, and "
         f"{commonest[1]} among controls.",
-        _plot("distributions", table),
+        plot("distributions", table),
         (6.4 if is_crowded else 4.4, 4.0),
     )
 
@@ -169,7 +169,7 @@ def _across_cutoffs(report: ValidityReport, outline: Outline) -> Figure:
     return Figure(
         f"What other cut-offs of {quoted(outline.score)} give in this sample." + _restated(report),
         f"As the cut-off grows stricter: {ends}.",
-        _plot("indicators", table),
+        plot("indicators", table),
     )
 
 

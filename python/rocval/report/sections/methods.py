@@ -10,7 +10,7 @@ from rocval.errors import listed, plural, quoted
 from rocval.report import references, statements
 from rocval.report.document import Block, Bullets, Heading, Paragraph
 from rocval.report.figures import label, percent
-from rocval.report.sections import prose
+from rocval.report.sections import prose, subgroups
 from rocval.report.sections.provenance import provenance
 
 if TYPE_CHECKING:
@@ -20,7 +20,8 @@ _MOVER = "the method of variance estimates recovery (MOVER; Zou and Donner 2008)
 
 
 def methods(report: ValidityReport) -> Iterator[Block]:
-    topics = (_design, _censoring, _cutoffs, _area, _tables, _overall, _risks, _comparisons)
+    topics = [_design, _censoring, _cutoffs, _area, _tables, _overall, _risks, _comparisons]
+    topics.append(subgroups.methods)
     paragraph = " ".join(sentence for topic in topics for sentence in topic(report))
     yield Heading("Methods")
     yield Paragraph(paragraph)
@@ -54,6 +55,8 @@ def _design(report: ValidityReport) -> Iterator[str]:
     )
     if cohort.n_dropped > 0:
         yield f"Missing values left out {plural(cohort.n_dropped, 'row')}; none was imputed."
+    if options.weight_clusters_equally:
+        yield "Each row was weighted by the inverse of its cluster's number of rows."
     allowed = ["sampling weights"] * (options.sample_weight is not None)
     if cohort.n_clusters is not None:
         allowed.append(plural(cohort.n_clusters, "cluster"))

@@ -12,7 +12,7 @@ from rocval.report import guide, statements
 from rocval.report.document import Block, Bullets, Heading, Paragraph, Terms
 from rocval.report.figures import label
 from rocval.report.guide import ENTRIES
-from rocval.report.parts import NO_METHOD, Finding, Significance
+from rocval.report.parts import HIDDEN, NO_METHOD, WHY_HIDDEN, Finding, Significance
 from rocval.report.sections import cells
 from rocval.statistics.naming import AVERAGES
 
@@ -39,6 +39,7 @@ def _notes_on(report: ValidityReport, score: str) -> list[str]:
     for found in report.findings:
         for note in found.estimate.notes if found.score == score else ():
             about[note].append(found)
+    about.pop(WHY_HIDDEN, None)  # The tables say so in its place.
     n_cutoffs = sum(split.score == score for split in report.splits)
     notes_at = defaultdict(list)
     for note, findings in about.items():
@@ -102,6 +103,7 @@ def each_method(report: ValidityReport) -> list[str]:
     for move in report.reclassification:
         used_for[move.total.method].append(guide.MOVES[move.name])
     used_for.pop(NO_METHOD, None)
+    used_for.pop(HIDDEN, None)
     return [f"{_joined(names)}: {method}." for method, names in used_for.items()]
 
 

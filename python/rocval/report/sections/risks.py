@@ -57,7 +57,7 @@ def _estimates(report: ValidityReport, findings: list[Finding]) -> Tabular:
 
 
 def _bins(report: ValidityReport, bins: Bins) -> Tabular:
-    is_timed, is_weighted = report.cohort.follow_up, report.options.sample_weight is not None
+    is_timed, is_weighted = report.cohort.follow_up, report.options.is_weighted
     header = [
         *(
             "Scores" if bins.by_score else "Risk from",
@@ -69,7 +69,7 @@ def _bins(report: ValidityReport, bins: Bins) -> Tabular:
         [
             *(_range(row, bins.by_score), amount(row["n"]), amount(row["observed"])),
             amount(row["n_censored"]) if is_timed else _expected(row["expected"]),
-            *(figure("expected", row["risk"]), cells.of_row("expected", row, "rate")),
+            *(percent(row["risk"]), cells.of_row("expected", row, "rate")),
             cells.of_row("observed_expected", row, "ratio"),
         ]
         for row in bins.rows()

@@ -10,7 +10,7 @@ from rocval.errors import quoted
 from rocval.report import statements
 from rocval.report.document import Block, Bullets, Heading, Paragraph, Stressed
 from rocval.report.figures import difference, label, percent
-from rocval.report.sections import cells
+from rocval.report.sections import cells, subgroups
 
 if TYPE_CHECKING:
     from rocval.report.model import ValidityReport
@@ -56,7 +56,7 @@ def findings(report: ValidityReport) -> Iterator[Block]:
     teller = _Teller(report)
     yield Heading("What was found")
     yield Paragraph(teller.setting())
-    yield Bullets(list(teller.sentences()), "finding")
+    yield Bullets([*teller.sentences(), *subgroups.sentences(report)], "finding")
 
 
 class _Teller:
@@ -91,6 +91,8 @@ class _Teller:
             )
         if options.sample_weight is not None:
             said.append("The numbers are for the population that the weights stand for.")
+        if options.weight_clusters_equally:
+            said.append("Each cluster counts once, however many observations it has.")
         if report.cohort.follow_up and report.cohort.follow_up.n_censored:
             said.append("The numbers are estimates, which allow for follow-up that ended early.")
         return " ".join([*said, f"Brackets hold {cells.interval_title(report)}s."])

@@ -20,7 +20,7 @@ pub struct Findings {
     pub places: Vec<[u32; 3]>,
     /// The value, its standard error and its limits.
     pub numbers: Vec<[f64; 4]>,
-    /// Where the name, the method and the notes are in `texts`. Notes have a line each.
+    /// Where the name, the method and the notes are in `texts`.
     pub words: Vec<[u32; 3]>,
     pub texts: Vec<String>,
     known: HashMap<String, u32>,
@@ -32,7 +32,7 @@ impl Findings {
         let cut = subject.cut.map_or(0, |cut| cut + 1);
         self.places.push([group, subject.source as u32, cut as u32]);
         self.numbers.push([*value, *se, *low, *high]);
-        let words = [subject.name, method, &notes.join("\n")].map(|text| self.place_of(text));
+        let words = [subject.name, method, &notes.join(" ")].map(|text| self.place_of(text));
         self.words.push(words);
     }
 
