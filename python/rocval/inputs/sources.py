@@ -46,6 +46,14 @@ def fetch_rows(wanted: Sequence[Wanted], data: Any, reading: Reading) -> Fetched
 
         return read_rows(file, [(str(item.value), item.kind) for item in wanted], reading)
     names = [item.value for item in wanted]
+    if _is_dask(data) and hasattr(data, "columns"):
+        from rocval.inputs.partitions import distinct_rows
+
+        _check_names(names, list(data.columns))
+        if reading.distinct:
+            cluster = next((item.value for item in wanted if item.argument == "cluster"), None)
+            return Fetched(distinct_rows(data, names, cluster))
+        data = data[list(dict.fromkeys(names))].compute()
     frame = _holding(names, data)
     return Fetched(_aligned([(f"column {quoted(name)}", frame[name]) for name in names]))
 
@@ -59,6 +67,10 @@ def as_file(data: Any) -> "File | None":
     if isinstance(data, str | os.PathLike):
         return File(data)
     return data if isinstance(data, File) else None
+
+
+def _is_dask(value: object) -> bool:
+    return type(value).__module__.partition(".")[0] == "dask"
 
 
 def _holding(names: list[Any], data: Any) -> Any:
@@ -96,6 +108,12 @@ def _check_names(names: list[Any], known: list[Any]) -> None:
 
 
 def _aligned(named: list[tuple[str, Any]]) -> list[Column]:
+    for name, values in named:
+        if _is_dask(values):
+            raise InputError(
+                f"{name} is held by Dask, and would be fetched whole. Give a Dask frame as data= "
+                "and name its columns, or call .compute() first."
+            )
     columns = [as_column(values, name) for name, values in named]
     for column in columns[1:]:
         if len(column) != len(columns[0]):

@@ -1,0 +1,73 @@
+"""A Dask frame as its distinct rows: counted where each partition is, and then merged."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rocval.errors import quoted
+from rocval.inputs.column import Column
+from rocval.inputs.containers import as_column
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    import pandas as pd
+
+_MERGED_AT_ONCE = 8
+# A row's place is its partition and its position there, in one number.
+_ROWS_A_PARTITION = 2**36
+
+
+def distinct_rows(frame: Any, names: Sequence[Any], cluster: Any = None) -> list[Column]:
+    """Only these columns are read, and only their distinct rows reach this process."""
+    once = list(dict.fromkeys(names))
+    counts = frame[once].map_partitions(_counted, meta=_counted(frame[once]._meta))
+    if cluster is not None and counts.npartitions > 1:
+        # With each cluster in one partition, no two partitions have a row in common.
+        counts = counts.shuffle(on=str(once.index(cluster)), ignore_index=True)
+        counts = counts.map_partitions(_merged, meta=counts._meta)
+    else:
+        while counts.npartitions > 1:
+            counts = counts.repartition(npartitions=-(-counts.npartitions // _MERGED_AT_ONCE))
+            counts = counts.map_partitions(_merged, meta=counts._meta)
+    table = counts.compute().sort_values("first")
+    repeats, firsts = (table[name].to_numpy(np.int64) for name in ("repeats", "first"))
+
+    def place(entry: int) -> str:
+        partition, position = divmod(int(firsts[entry]), _ROWS_A_PARTITION)
+        return f"position {position} of partition {partition}"
+
+    columns = (as_column(table[str(once.index(n))], f"column {quoted(n)}") for n in names)
+    return [replace(c, repeats=repeats, place=place, first_rows=lambda: firsts) for c in columns]
+
+
+def _counted(rows: pd.DataFrame, partition_info: dict[str, Any] | None = None) -> pd.DataFrame:
+    """The columns are renamed by their positions, which cannot clash with the two that are added."""
+    start = (partition_info["number"] if partition_info else 0) * _ROWS_A_PARTITION
+    for name, column in rows.items():
+        if column.dtype == object:
+            as_column(column, f"column {quoted(name)}")  # Names what cannot be counted.
+    table = rows.set_axis(list(map(str, range(rows.shape[1]))), axis=1).reset_index(drop=True)
+    places = np.arange(start, start + len(rows), dtype=np.int64)
+    return _merged(table.assign(repeats=np.int64(1), first=places))
+
+
+def _merged(table: pd.DataFrame) -> pd.DataFrame:
+    """Alike rows become one. Their values are never converted, so no two scores can merge."""
+    import pandas as pd
+
+    groups, bound = np.zeros(len(table), np.int64), 1
+    for name in table.columns[:-2]:
+        codes, values = pd.factorize(table[name], use_na_sentinel=False)
+        groups, bound = groups * len(values) + codes, bound * len(values)
+        if bound > len(table):
+            groups, kinds = pd.factorize(groups)
+            bound = len(kinds)
+    repeats, firsts = np.zeros(bound, np.int64), np.full(bound, np.iinfo(np.int64).max)
+    np.add.at(repeats, groups, table["repeats"].to_numpy())
+    np.minimum.at(firsts, groups, places := table["first"].to_numpy())
+    is_first = places == firsts[groups]
+    return table[is_first].assign(repeats=repeats[groups[is_first]]).reset_index(drop=True)
