@@ -23,7 +23,11 @@ class Design(NamedTuple):
     is_cut: bool = False
     """Into six levels."""
     rows: int = 1
-    """In each cluster. They are of one class, and correlate 0.5."""
+    """Of each class that a cluster holds. They correlate 0.5."""
+    is_crossed: bool = False
+    """Whether a cluster holds every class, or just one."""
+    weight_sd: float = 0
+    """Of the logarithms of sampling weights, which are unrelated to the scores."""
 
     def means(self):
         return np.cumsum([0, *(self.gap * np.hypot(self.sds[:-1], self.sds[1:]) / np.sqrt(2))])
@@ -38,9 +42,12 @@ class Design(NamedTuple):
         noise = np.sqrt(correlation) * noise[:, :1] + np.sqrt(1 - correlation) * noise[:, 1:]
         given = {}
         if self.rows > 1:
-            given["cluster"] = np.arange(len(y)).repeat(self.rows)
-            y, noise = y.repeat(self.rows), noise.repeat(self.rows, axis=-1)
+            ids = np.arange(len(y)) % (self.sizes[0] if self.is_crossed else len(y))
+            given["cluster"] = ids.repeat(self.rows)
+            y, noise = y.repeat(self.rows), noise[..., given["cluster"]]
             noise = (noise + rng.normal(size=noise.shape)) / np.sqrt(2)
+        if self.weight_sd:
+            given["sample_weight"] = rng.lognormal(0, self.weight_sd, len(y))
         values = self.means()[y] + np.take(self.sds, y) * noise
         return y, given, np.digitize(values, self.edges()) if self.is_cut else values
 
@@ -62,8 +69,12 @@ def share_holding(estimates, truth):
     return np.mean([estimate.low <= truth <= estimate.high for estimate in estimates])
 
 
-def of_differences(design, model, correlation, studies):
+def of_differences(design, model, correlation, studies, lead=0):
+    """The first score's gap is wider by ``lead``."""
     y, _, scores = design.draw(np.random.default_rng(2), studies, 2, correlation or 0)
+    better = design._replace(gap=design.gap + lead)
+    scores[:, 0] += (better.means() - design.means())[y]
+    truth = better.volume() - design.volume()
 
     def test(a, b, **how):
         if correlation is not None:
@@ -72,7 +83,7 @@ def of_differences(design, model, correlation, studies):
         return multiclass.compare_independent(*surfaces, **how)
 
     return [
-        share_holding([test(a, b, model=model, method=m).estimate for a, b in scores], 0)
+        share_holding([test(a, b, model=model, method=m).estimate for a, b in scores], truth)
         for m in METHODS
     ]
 
@@ -93,11 +104,14 @@ def rows(studies):
     plain = [Design(*cell) for cell in product(SIZES, range(5), SDS)]
     cut = [design._replace(is_cut=True) for design in plain]
     clustered = [Design(n, gap, rows=5) for n, gap in product([(5, 5, 5), *SIZES[:3]], range(4))]
-    few = [Design(*cell) for cell in product(SIZES[:4], (0, 1.5, 3), SDS[:2])]
+    clustered += [d._replace(is_crossed=True) for d in clustered if len(set(d.sizes)) == 1]
+    weighted = [Design(n, gap, weight_sd=0.7) for n, gap in product(SIZES[1:], range(4))]
+    few = [Design(*cell) for cell in product(SIZES, (0, 1, 2), SDS[:2])]
     means = list(product([*SIZES[:4], (10,) * 6], (0, 1, 2, 3.5), (1, 3)))
     return {
         "Volume": lambda: [coverage(d, "empirical", studies) for d in plain + cut],
         "Volume, clusters": lambda: [coverage(d, "empirical", studies) for d in clustered],
+        "Volume, sampling weights": lambda: [coverage(d, "empirical", studies) for d in weighted],
         "Trinormal volume": lambda: [coverage(d, "trinormal", studies) for d in plain],
         "Paired volumes, equal": lambda: [
             of_differences(d, "empirical", r, studies) for d in few for r in (0.3, 0.9)
@@ -107,6 +121,12 @@ def rows(studies):
         ],
         "Independent volumes, equal": lambda: [
             of_differences(d, "empirical", None, studies) for d in few
+        ],
+        "Paired volumes, unequal": lambda: [
+            of_differences(d, "empirical", r, studies, 1.5) for d in few for r in (0.3, 0.9)
+        ],
+        "Independent volumes, unequal": lambda: [
+            of_differences(d, "empirical", None, studies, 1.5) for d in few
         ],
         "Hand and Till": lambda: [of_means(multiclass.hand_till, *c, studies) for c in means],
         "One against the rest": lambda: [

@@ -42,7 +42,7 @@ class BestCutoffs(_Record):
 
     def __repr__(self) -> str:
         show = quoted if self.model == "empirical" else number
-        pairs = listed((f"({show(a)}, {show(b)})" for a, b in self.thresholds), last="or")
+        pairs = listed((f"({show(a)}, {show(b)})" for a, b in self.thresholds), 3, "or")
         se = "" if same(self.youden_se, nan) else f" (SE {number(self.youden_se)})"
         return with_notes(
             f"Best cut-offs, {self.model}: {pairs}\n  Youden's index {number(self.youden)}{se}; "

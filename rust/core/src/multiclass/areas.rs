@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{Chance, Members};
 use crate::area::{self, Area};
-use crate::curve::{Correction, Units};
+use crate::curve::{Correction, Units, bessel};
 use crate::error::{choose, require};
 use crate::input::{Key, Numbers, Rows, Scores, Weights};
 use crate::machine::{Watcher, memory, threads};
@@ -75,13 +75,17 @@ fn against_rest(
     let counts =
         Vec::from_iter(members.sizes.iter().map(|size| if by_size { size.weight } else { 1.0 }));
     let (total, mut parts) = (counts.iter().sum::<f64>(), vec![]);
-    for (class, rows) in columns.iter().enumerate() {
+    let of_class = |class: usize| {
         let is_own = members.classes.iter().map(|&own| u8::from(usize::from(own) == class));
-        let outcome = Vec::from_iter(is_own);
-        let (area, own) = part(&[Rows { outcome: Numbers::U8(&outcome), ..*rows }])?;
-        slopes.iter_mut().zip(own).for_each(|(sum, slope)| *sum += counts[class] / total * slope);
-        parts.push(area);
-        watcher(1.0)?;
+        part(&[Rows { outcome: Numbers::U8(&Vec::from_iter(is_own)), ..columns[class] }])
+    };
+    for wave in threads::ranges(columns.len(), at_once(slopes.len())) {
+        for (class, found) in wave.clone().zip(threads::map(wave.clone(), of_class)) {
+            let ((area, own), share) = (found?, counts[class] / total);
+            slopes.iter_mut().zip(own).for_each(|(sum, slope)| *sum += share * slope);
+            parts.push(area);
+        }
+        watcher(wave.len() as f64)?;
     }
     let value = parts.iter().zip(&counts).map(|(area, n)| area.value * n).sum::<f64>() / total;
     if by_size {
@@ -125,18 +129,23 @@ fn of_pairs(
         });
         Ok((part(&Vec::from_iter(judged))?, rows))
     };
-    let (mut parts, rows_a_pair) = (vec![], 2 * slopes.len() / k + 100);
-    for wave in pairs.chunks((4_000_000 / rows_a_pair).max(2)) {
+    let (mut parts, share) = (vec![], 1.0 / pairs.len() as f64);
+    for wave in pairs.chunks(at_once(2 * slopes.len() / k)) {
         for found in threads::map(wave, of_pair) {
             let ((area, own), rows): (Part, Vec<u32>) = found?;
             for (&row, slope) in rows.iter().zip(own) {
-                slopes[row as usize] += slope / pairs.len() as f64;
+                slopes[row as usize] += share * slope;
             }
             parts.push(area);
         }
         watcher(wave.len() as f64)?;
     }
     Ok((parts.iter().map(|area| area.value).sum::<f64>() / pairs.len() as f64, parts))
+}
+
+/// How many parts of so many rows to work on side by side, within memory and a short wait.
+fn at_once(rows: usize) -> usize {
+    (4_000_000 / (rows + 100)).max(1)
 }
 
 fn pick<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
@@ -157,17 +166,31 @@ fn part(scores: &[Rows]) -> Result<Part> {
     let mut area = Area::new(&curves[0])?;
     if let [_, other] = &curves[..] {
         let sizes = Area::new(other)?.sizes;
-        // With a cell for each row, the curve's own rule gives the variance of the mean.
-        let rows = curves[0].paired_units()?;
-        let cells = (0..).zip(&rows.cells).map(|(row, cell)| 2 * row + cell % 2).collect();
-        let components = Units { cells, people: rows.people.clone() }
-            .components(Correction::ByClass, |cell| slopes[cell as usize / 2])?;
+        let variance = variance_of(&curves[0], &slopes)?;
         area = Area {
             value: (area.value + other.totals.area) / 2.0,
-            variance: components.iter().map(|component| component * component).sum(),
+            variance,
             sizes: [0, 1].map(|class| area.sizes[class].min(sizes[class])),
             ..area
         };
     }
     Ok((area, slopes))
+}
+
+/// Of a statistic with these derivatives by the weights of a curve's rows.
+fn variance_of(curve: &Curve, slopes: &[f64]) -> Result<f64> {
+    let Units { cells, people } = curve.paired_units()?;
+    if people.clusters.is_none() {
+        let (weights, factors) = (people.weights(), curve.people.map(bessel));
+        let of_row = |(row, (&cell, slope)): (usize, (&u32, &f64))| {
+            let (count, weight) = weights.of(row);
+            factors[cell as usize % 2] * count * (weight * slope).powi(2)
+        };
+        return Ok(cells.iter().zip(slopes).enumerate().map(of_row).sum());
+    }
+    // With a cell for each row, the two-class rule for clusters applies as it stands.
+    let cells = (0..).zip(cells).map(|(row, cell)| 2 * row + cell % 2).collect();
+    let components = Units { cells, people: people.clone() }
+        .components(Correction::ByClass, |cell| slopes[cell as usize / 2])?;
+    Ok(components.iter().map(|component| component * component).sum())
 }

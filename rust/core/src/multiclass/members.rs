@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::area::unseen_weight;
-use crate::curve::{People, allowance_for_clusters, bessel, weighted_df};
+use crate::curve::{Clusters, People, allowance_for_clusters, bessel, weighted_df};
 use crate::error::require;
 use crate::input::{Numbers, Rows};
 use crate::{Error, Result};
@@ -143,7 +143,8 @@ impl Members {
     /// `of_people` is [`Self::variance_of_people`], which callers can often get more cheaply.
     pub fn precision(&self, of_people: f64, slope: impl Fn(usize) -> f64) -> Precision {
         let least = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::min);
-        let unseen = -least(&|size| -unseen_weight([size.kish_people(); 2], [size.people; 2]));
+        let most = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::max);
+        let unseen = most(&|size| unseen_weight([size.kish_people(); 2], [size.people; 2]));
         let Some(variance) = self.variance_of_clusters(slope) else {
             let df = least(&|size| weighted_df(size.kish_units, size.people));
             return Precision {
@@ -160,6 +161,9 @@ impl Members {
         let fewest = self.sizes.iter().min_by(|a, b| a.kish_units.total_cmp(&b.kish_units));
         let (df, inflation) = fewest
             .map_or((f64::NAN, 1.0), |size| allowance_for_clusters(size.units, size.kish_units));
+        // Classes in different clusters each add degrees of freedom of their own.
+        let clusters = self.people.clusters.as_ref().map_or(0, Clusters::count) as f64;
+        let df = df * clusters / most(&|size| size.units);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
         Precision { variance, size, df, inflation, unseen }
     }
