@@ -100,9 +100,13 @@ def _edges(curve: Counted, thresholds: Any) -> list[Any]:
                 f"{len(curve.counts):,}. Give the cut-offs between the bins as thresholds."
             )
         return list(curve.scores()[1:].tolist())
-    given = list(islice(thresholds, MOST_BINS)) if is_several(thresholds) else [thresholds]
-    if not 0 < len(given) < MOST_BINS:
-        raise InputError(f"thresholds is a list of 1 to {MOST_BINS - 1} cut-offs.")
+    return ordered_edges(curve, thresholds, "thresholds", MOST_BINS - 1)
+
+
+def ordered_edges(curve: Counted, cutoffs: Any, name: str, most: int) -> list[Any]:
+    given = list(islice(cutoffs, most + 1)) if is_several(cutoffs) else [cutoffs]
+    if not 0 < len(given) <= most:
+        raise InputError(f"{name} is a list of 1 to {most:,} cut-offs.")
     place = curve.scale.threshold
     edges = sorted(given, key=place, reverse=curve.scale.direction == "lower")
     edges = [edge.item() if isinstance(edge, np.generic) else edge for edge in edges]

@@ -14,6 +14,13 @@ from rocval.inputs.labels import as_labels, code_named, fold, rows_of_each
 Direction = Literal["higher", "lower"]
 
 
+class Binning(NamedTuple):
+    """What agreed bins were made from."""
+
+    categories: tuple[Any, ...] | None
+    """None if the scores were numbers."""
+
+
 class Scale(NamedTuple):
     direction: Direction
     dtype: np.dtype[Any]
@@ -22,6 +29,22 @@ class Scale(NamedTuple):
     """What those numbers index, lowest first, if they are not the scores themselves."""
     ordinal: bool = False
     """Whether the labels are categories, rather than numbers too fine for a machine type."""
+    binning: Binning | None = None
+    """With it, the labels are the cut-offs at which bins begin, and a name for the open bin."""
+
+    def edges(self) -> tuple[Any, ...]:
+        """The cut-offs between the bins, lowest first. Empty unless the scores are binned."""
+        if self.binning is None or self.labels is None:
+            return ()
+        return self.labels[:-1] if self.direction == "lower" else self.labels[1:]
+
+    def notes(self) -> tuple[str, ...]:
+        if self.binning is None:
+            return ()
+        return (
+            f"The scores are binned at {listed(map(quoted, self.edges()))}. Counts at these "
+            "cut-offs are exact, but people in one bin count as tied, which as a rule lowers the AUC.",
+        )
 
     def decode(self, bits: NDArray[np.uint64]) -> NDArray[Any]:
         """The core's scores, in the user's units."""
@@ -39,6 +62,11 @@ class Scale(NamedTuple):
         """A user's threshold as a Python number, which compares exactly with any other."""
         if self.ordinal and self.labels is not None:
             position = _positions(self.labels).get(fold(threshold))
+            if position is None and self.binning is not None:
+                raise InputError(
+                    f"The scores are binned, and no bin begins at {quoted(threshold)}. "
+                    f"Choose from {listed(map(quoted, self.edges()), 20, 'or')}."
+                )
             if position is None:
                 raise InputError(
                     f"The cut-off {quoted(threshold)} is not a level of the score. "

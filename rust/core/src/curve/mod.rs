@@ -1,5 +1,6 @@
 //! The curve: counted once, and the source of every statistic.
 
+mod stored;
 mod totals;
 mod units;
 

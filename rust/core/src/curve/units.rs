@@ -47,16 +47,9 @@ pub enum Correction {
 impl People {
     pub fn new(rows: &Rows) -> Result<Self> {
         rows.check()?;
-        let copy = |values: &[f64]| {
-            let mut copy = memory::zeros(values.len())?;
-            threads::map(copy.chunks_mut(TASK).zip(values.chunks(TASK)), |(to, from)| {
-                to.copy_from_slice(from)
-            });
-            Ok(copy)
-        };
         Ok(Self {
-            count: rows.weights.count.map(copy).transpose()?,
-            sampling: rows.weights.sampling.map(copy).transpose()?,
+            count: rows.weights.count.map(memory::copy).transpose()?,
+            sampling: rows.weights.sampling.map(memory::copy).transpose()?,
             clusters: rows.cluster.map(Clusters::new).transpose()?,
         })
     }

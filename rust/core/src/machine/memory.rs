@@ -16,6 +16,15 @@ pub fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     Ok(buffer)
 }
 
+pub fn copy<T: Zeroable + Copy + Send + Sync>(values: &[T]) -> Result<Vec<T>> {
+    const TASK: usize = 1 << 16;
+    let mut copy = zeros(values.len())?;
+    super::threads::map(copy.chunks_mut(TASK).zip(values.chunks(TASK)), |(to, from)| {
+        to.copy_from_slice(from)
+    });
+    Ok(copy)
+}
+
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages<T>(buffer: &mut [T]) {
     const HUGE_PAGE: usize = 2 << 20;
