@@ -1,14 +1,16 @@
 """Every analysis in mrmc.json, localization.json and design.json."""
 
 import json
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import rocval as rv
-from rocval.readers import Study, analyze
+from rocval.readers import Study
+
+analyze = partial(rv.readers.analyze, interval="wald")
 
 SOURCES = {
     "T": "modality",

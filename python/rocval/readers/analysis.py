@@ -13,7 +13,7 @@ from rocval.inputs import hypotheses, options, ranges
 from rocval.readers import metrics, tables
 from rocval.readers.labels import plain
 from rocval.readers.options import StudyOptions
-from rocval.readers.request import Covariance, Fixed, Method, Request
+from rocval.readers.request import Covariance, Fixed, Interval, Method, Request
 from rocval.readers.result import Analysis
 from rocval.readers.study import Study, as_study
 from rocval.statistics.progress import Progress
@@ -42,6 +42,7 @@ def analyze(
     alternative: str = "two-sided",
     margin: hypotheses.Margin = None,
     correction: Correction = "holm",
+    interval: Interval = "auto",
     truncate: bool = True,
     confidence_level: float = 0.95,
     n_resamples: int | None = None,
@@ -85,6 +86,9 @@ def analyze(
         is not worse by that much, ``"less"`` that the second is not, and ``"two-sided"`` both.
     correction
         How ``adjusted_pvalue`` allows for the number of pairs.
+    interval
+        For the mean of a modality or a group. ``"wald"`` is the published one, so many standard
+        errors each way, which covers too seldom near the top of the scale.
     truncate
         Whether cov2 - cov3 counts as at least 0 with fixed readers, and in the modality by reader
         component. RJafroc does that and MRMCaov does not.
@@ -126,10 +130,9 @@ def analyze(
     rival = None if algorithm is None else study.index("reader", algorithm)
     group_labels, group_codes = _groups(study, groups, rival)
     hypothesis = hypotheses.checked(alternative, margin)
+    how = covariance, method, fixed, hypothesis, interval, confidence_level
     request = replace(
-        Request.checked(
-            chosen, covariance, method, fixed, hypothesis, confidence_level, n_resamples, rng
-        ),
+        Request.checked(chosen, *how, n_resamples, rng),
         truncate=options.flag("truncate", truncate),
         correction=options.text("correction", correction),
         null=None if null is None else float(null),

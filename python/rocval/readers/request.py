@@ -11,6 +11,7 @@ from rocval.readers.metrics import Metric
 
 Covariance: TypeAlias = Literal["jackknife", "delong", "unbiased", "bootstrap"]
 Method: TypeAlias = Literal["or", "dbm", "gallas"]
+Interval: TypeAlias = Literal["auto", "wald"]
 Fixed: TypeAlias = "Literal['readers', 'cases'] | None"
 
 _RESAMPLES = 1999
@@ -27,6 +28,7 @@ class Request:
     fixed: str
     hypothesis: hypotheses.Hypothesis
     level: float
+    wald: bool
     truncate: bool = True
     correction: str = "holm"
     null: float | None = None
@@ -41,11 +43,13 @@ class Request:
         method: Any,
         fixed: Any,
         hypothesis: hypotheses.Hypothesis,
+        interval: Any,
         confidence_level: Any,
         n_resamples: Any = None,
         rng: options.Rng = None,
     ) -> Request:
         options.one_of("method", method, ("or", "dbm", "gallas"))
+        options.one_of("interval", interval, ("auto", "wald"))
         if covariance is None:
             covariance = "unbiased" if method == "gallas" else "jackknife"
         options.one_of("covariance", covariance, ("jackknife", "delong", "unbiased", "bootstrap"))
@@ -62,6 +66,7 @@ class Request:
             method=method,
             fixed=held_fixed(fixed),
             hypothesis=hypothesis,
+            wald=interval == "wald",
             level=options.share("confidence_level", confidence_level),
         )
 

@@ -19,7 +19,7 @@ from rocval.statistics.progress import Progress
 if TYPE_CHECKING:
     from rocval._core.readers import Size
     from rocval.readers import Study
-    from rocval.readers.request import Covariance, Method
+    from rocval.readers.request import Covariance, Interval, Method
 
 _EFFECTS = ("reader", "modality_reader", "case", "modality_case", "reader_case", "error")
 # By how strongly ratings of a case go together: the last four of those variances.
@@ -98,6 +98,7 @@ class RoeMetz:
         method: Method = "or",
         alternative: str = "two-sided",
         margin: hypotheses.Margin = None,
+        interval: Interval = "auto",
         confidence_level: float = 0.95,
         n_resamples: int | None = None,
         rng: options.Rng = None,
@@ -120,6 +121,7 @@ class RoeMetz:
             method,
             None,
             hypotheses.checked(alternative, margin),
+            interval,
             confidence_level,
             n_resamples,
             _core.child_seed(seed, studies) if covariance == "bootstrap" else None,

@@ -46,7 +46,9 @@ pub struct Standalone {
 impl Request {
     pub(super) fn asked(&self) -> Asked {
         let Self { hypothesis, confidence, adjustment, .. } = *self;
-        Asked { hypothesis, confidence, adjustment, range: self.merit.range() }
+        // With fixed cases, nothing is to be feared from there being few of them.
+        let widen_as = (!self.wald && self.fixed != Fixed::Cases).then_some(self.merit);
+        Asked { hypothesis, confidence, adjustment, range: self.merit.range(), widen_as }
     }
 
     fn rules(&self, measured: &Measurement) -> Rules {
@@ -78,7 +80,7 @@ impl Measurement {
         let row = |(cell, &value): (usize, &f64)| {
             let variance = self.figures.covariance(cell, cell).max(0.0);
             let [low, high] =
-                request.merit.limits(value, variance, self.sizes[cell], request.confidence);
+                request.merit.limits(value, variance, self.figures.sizes[cell], request.confidence);
             [value, variance.sqrt(), low, high]
         };
         self.figures.values.iter().enumerate().map(row).collect()
@@ -151,7 +153,7 @@ impl Analysis {
         let (design, asked, anova) = (&measured.design, request.asked(), measured.anova(request));
         let (arms, codes) = (measured.arms(&anova), &design.modalities);
         let null = request.null.or(request.merit.chance()).unwrap_or(f64::NAN);
-        let modalities = asked.means(arms, null, |arm| vec![codes[arm]]);
+        let modalities = asked.means(arms, &anova, null, |arm| vec![codes[arm]]);
         let differences = asked.differences(arms, |pair| pair.map(|arm| codes[arm]).into())?;
         let standalone =
             request.algorithm.map(|_| measured.standalone(request, study.names)).transpose()?;

@@ -18,8 +18,6 @@ pub struct Measurement {
     pub cells: Vec<[usize; 2]>,
     /// One for each cell.
     pub figures: Figures,
-    /// For each cell, the most cases on each side in any of its sessions.
-    pub sizes: Vec<[f64; 2]>,
     /// The cases that the figure of merit depends on.
     pub cases: f64,
     pub gallas: Option<Gallas>,
@@ -98,16 +96,11 @@ impl Measurement {
                 study.names.place(modality, reader)
             )));
         }
-        let most = |own: &[usize]| {
-            own.iter()
-                .map(|&i| samples[i].sizes())
-                .fold([0.0_f64; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])])
-        };
         Ok(Self {
             design,
             cells: of_cells.iter().map(|own| cell(&own[0])).collect(),
             figures: measured.figures(&covariances).combine(&means),
-            sizes: of_cells.iter().copied().map(most).collect(),
+
             cases: measured.cases_used() as f64,
             gallas,
             pseudovalues,

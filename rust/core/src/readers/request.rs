@@ -39,6 +39,8 @@ pub struct Request {
     pub method: Method,
     pub fixed: Fixed,
     pub truncate: bool,
+    /// Whether a mean over readers gets the published interval, so many standard errors each way.
+    pub wald: bool,
     /// The reader that is no person.
     pub algorithm: Option<usize>,
     /// Each reader's group.

@@ -136,7 +136,7 @@ impl RoeMetz {
             let arms = measured.arms(&anova);
             let differences = asked.differences(arms, |_| vec![])?;
             let (first, gap) = (
-                &asked.means(arms, f64::NAN, |_| vec![])[0].test.estimate,
+                &asked.means(arms, &anova, f64::NAN, |_| vec![])[0].test.estimate,
                 &differences[0].test.estimate,
             );
             let pvalue = asked.verdict(arms, &differences).pvalue;

@@ -6,20 +6,26 @@ pub type Terms = Vec<(usize, f64)>;
 #[derive(Debug, Clone)]
 pub struct Figures {
     pub values: Vec<f64>,
+    /// For each, the cases on each side that it rests on.
+    pub sizes: Vec<[f64; 2]>,
     /// Row after row.
     pub covariances: Vec<f64>,
 }
 
 impl Figures {
     /// `covariance` is asked for the lower triangle only.
-    pub fn new(values: Vec<f64>, covariance: impl Fn(usize, usize) -> f64) -> Self {
+    pub fn new(
+        values: Vec<f64>,
+        sizes: Vec<[f64; 2]>,
+        covariance: impl Fn(usize, usize) -> f64,
+    ) -> Self {
         let count = values.len();
         let mut covariances = vec![0.0; count * count];
         for (row, column) in (0..count).flat_map(|row| (0..=row).map(move |column| (row, column))) {
             let value = covariance(row, column);
             (covariances[row * count + column], covariances[column * count + row]) = (value, value);
         }
-        Self { values, covariances }
+        Self { values, sizes, covariances }
     }
 
     pub fn covariance(&self, a: usize, b: usize) -> f64 {
@@ -29,7 +35,10 @@ impl Figures {
     /// New figures, each a weighted sum of these: a mean over occasions, say, or a difference.
     pub fn combine(&self, sums: &[Terms]) -> Self {
         let value = |terms: &Terms| terms.iter().map(|&(i, weight)| weight * self.values[i]).sum();
-        Self::new(sums.iter().map(value).collect(), |a, b| {
+        let most = |terms: &Terms| {
+            [0, 1].map(|side| terms.iter().map(|&(i, _)| self.sizes[i][side]).fold(0.0, f64::max))
+        };
+        Self::new(sums.iter().map(value).collect(), sums.iter().map(most).collect(), |a, b| {
             let against =
                 |i| sums[b].iter().map(|&(j, weight)| weight * self.covariance(i, j)).sum::<f64>();
             sums[a].iter().map(|&(i, weight)| weight * against(i)).sum()

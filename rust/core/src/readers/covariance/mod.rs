@@ -161,10 +161,14 @@ impl Measured<'_> {
 
     /// Samples with no case in common are independent, whatever an estimate says.
     pub fn figures(&self, covariances: &Triangle<f64>) -> Figures {
-        Figures::new(self.values.to_vec(), |row, column| {
-            let mut shared = shared(&self.samples[row], &self.samples[column]);
-            shared.next().map_or(0.0, |_| covariances[row][column])
-        })
+        Figures::new(
+            self.values.to_vec(),
+            self.samples.iter().map(Sample::sizes).collect(),
+            |row, column| {
+                let mut shared = shared(&self.samples[row], &self.samples[column]);
+                shared.next().map_or(0.0, |_| covariances[row][column])
+            },
+        )
     }
 }
 

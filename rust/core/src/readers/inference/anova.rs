@@ -106,6 +106,15 @@ impl<'a> Anova<'a> {
         Self::new(self.figures, vec![self.arms[arm].clone()], false, self.rules)
     }
 
+    /// The cases on each side with which one reader would match the `variance` of an arm's mean.
+    /// That is no fewer than each of its readers read, and no more than all of them did.
+    pub(super) fn worth(&self, arm: usize, variance: f64) -> [f64; 2] {
+        let readers = &self.arms[arm];
+        let gain = mean(readers.iter().map(|&it| self.figures.covariance(it, it))) / variance;
+        let gain = if gain.is_finite() { gain.clamp(1.0, readers.len() as f64) } else { 1.0 };
+        [0, 1].map(|side| gain * mean(readers.iter().map(|&it| self.figures.sizes[it][side])))
+    }
+
     fn is_balanced(&self) -> bool {
         self.arms.iter().all(|arm| arm.len() == self.arms[0].len())
     }

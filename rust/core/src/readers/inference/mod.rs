@@ -9,6 +9,7 @@ pub use anova::{Anova, Fixed, Rules, Source};
 pub use gallas::{Gallas, Moments};
 pub use rivals::{Groups, against_algorithm, between_groups};
 
+use super::merit::Merit;
 use super::work;
 use crate::Result;
 use crate::compare::{Adjustment, Alternative, Hypothesis, Test};
@@ -71,6 +72,9 @@ pub struct Asked {
     pub adjustment: Adjustment,
     /// The values that the figure of merit can take.
     pub range: Limits,
+    /// Gives a mean over readers the interval that one reader's value has, which keeps its level
+    /// near the end of the range.
+    pub widen_as: Option<Merit>,
 }
 
 impl Contrast {
@@ -123,6 +127,7 @@ impl Asked {
     pub fn means(
         &self,
         arms: &dyn Arms,
+        readers: &Anova,
         null: f64,
         place: impl Fn(usize) -> Vec<usize>,
     ) -> Vec<Row> {
@@ -130,7 +135,21 @@ impl Asked {
             if arms.count() == 1 { self.hypothesis.alternative } else { Alternative::TwoSided };
         let row = |arm| {
             let mean = arms.mean(arm);
-            let test = self.test(mean, arms.looked_up(mean.df), null, alternative, self.range);
+            let df = arms.looked_up(mean.df);
+            let test = match self.widen_as.filter(|_| mean.se() >= 0.0) {
+                None => self.test(mean, df, null, alternative, self.range),
+                Some(merit) => {
+                    let (value, se) = (mean.value, mean.se());
+                    let (sizes, df) =
+                        (readers.worth(arm, se * se), if se > 0.0 { df } else { f64::INFINITY });
+                    let limits = |confidence| merit.limits(value, se * se, sizes, confidence);
+                    let statistic = if null.is_nan() { null } else { deviate_above(null, limits) };
+                    let limits = limits(self.confidence.with_df(df));
+                    let estimate =
+                        Estimate { value, se, limits, method: "t".into(), notes: vec![] };
+                    Test::of_deviate("t", statistic, df, alternative, estimate)
+                }
+            };
             Row { place: place(arm), df: mean.df, adjusted_pvalue: test.pvalue, test }
         };
         (0..arms.count()).map(row).collect()

@@ -67,9 +67,12 @@ pub fn between_groups(
             .map(|&own| (0..cells.len()).filter(|reader| group(reader) == own).collect());
         let anova = Anova::new(&figures, members.collect(), false, rules);
         let span = asked.range[1] - asked.range[0];
-        let asked =
-            if number > arms.len() { Asked { range: [-span, span], ..*asked } } else { *asked };
-        found.means.extend(asked.means(&anova, f64::NAN, |arm| vec![number, groups[arm]]));
+        let asked = if number > arms.len() {
+            Asked { range: [-span, span], widen_as: None, ..*asked }
+        } else {
+            *asked
+        };
+        found.means.extend(asked.means(&anova, &anova, f64::NAN, |arm| vec![number, groups[arm]]));
         let differences = asked.differences(&anova, |[a, b]| vec![number, groups[a], groups[b]])?;
         if scope.len() == arms.len() && number <= arms.len() && groups.len() > 1 {
             found.verdict = Some(asked.verdict(&anova, &differences));

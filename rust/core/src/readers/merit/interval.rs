@@ -1,4 +1,4 @@
-//! One reader's interval. A reader near the top of the scale needs more than a standard error.
+//! The interval of one value. Near the end of the scale it needs more than a standard error.
 
 use super::{Merit, NOISE, SIGNAL, Summary};
 use crate::area::Area;

@@ -1,0 +1,284 @@
+"""Designs, comparisons, options and refusals."""
+
+import copy
+import json
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import rocval as rv
+from rocval.readers import Study, analyze
+from rocval.simulate import RoeMetz
+
+
+def frame(separation=(1.5, 1.2), readers=6, size=(30, 42), rng=3):
+    return RoeMetz(separation).sample(readers, size, rng).to_table().to_pandas()
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return frame()
+
+
+def numbers(table, *names):
+    return np.array([table[name] for name in names or ("difference", "se", "df", "pvalue")])
+
+
+def test_unread_cases_are_not_zeros():
+    readings = {
+        "reader": list("AAAABBBB"),
+        "case": range(1, 9),
+        "truth": [0, 0, 1, 1] * 2,
+        "rating": [1, 3, 2, 4, 1, 2, 3, 4],
+    }
+    found = analyze(pd.DataFrame(readings))
+    assert found.readers["value"].tolist() == [3 / 4, 1]
+    assert found.modalities["value"].tolist() == [7 / 8]
+    assert "cases nested in readers: 1 modality, 2 readers, 8 cases" in repr(found)
+
+
+def test_unmarked_lesions_and_cases_count():
+    truth = {"case": [1, 2, 3, 3, 4], "lesion": [0, 0, 1, 2, 1]}
+    marks = {"reader": [1, 1, 1], "case": [1, 3, 4], "lesion": [0, 1, 1], "rating": [3, 4, 2]}
+    study = Study.from_marks(truth, marks)
+    assert analyze(study, "afroc", fixed="readers").test.estimate.value == pytest.approx(7 / 12)
+    found = analyze(study, fixed="readers")
+    assert (found.metric, found.test.estimate.value) == ("weighted AFROC area", 9 / 16)
+    assert np.isnan(found.test.pvalue)
+    assert "no chance value" in found.test.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("kept", "name", "blocks", "missing"),
+    [
+        ("case > 0", "fully crossed", 1, 0),
+        ("case != reader", "partly crossed", 1, 12),
+        ("case % 2 == reader % 2", "split-plot", 2, 0),
+        ("case % 2 == reader % 2 and case != reader", "split-plot", 2, 12),
+        ("case % 6 == reader % 6", "cases nested in readers", 6, 0),
+        ("case % 2 == modality % 2", "cases nested in modalities", 1, 0),
+        ("reader % 2 == modality % 2", "readers nested in modalities", 1, 0),
+        (
+            "reader % 2 == modality % 2 == case % 2",
+            "readers nested in modalities, cases nested in modalities",
+            2,
+            0,
+        ),
+    ],
+)
+def test_the_design_is_inferred(rows, kept, name, blocks, missing):
+    some = rows.query(kept)
+    found = analyze(some)
+    assert (found.design.name, found.design.n_blocks, found.design.n_missing) == (
+        name,
+        blocks,
+        missing,
+    )
+    each = [rv.auc(own.truth, own.rating) for _, own in some.groupby(["modality", "reader"])]
+    assert found.readers["value"] == pytest.approx(each)
+    resampled = analyze(some, covariance="bootstrap", n_resamples=500, rng=1)
+    assert resampled.readers["se"] == pytest.approx(found.readers["se"], rel=0.35)
+    assert ((resampled.covariance == 0) >= (found.covariance == 0)).all()
+
+
+def test_a_reader_who_lacks_a_modality_needs_gallas(rows):
+    some = rows.query("not (reader == 4 and modality == 2)")
+    with pytest.raises(rv.InputError, match="no readings by reader 4 under modality 2.*'gallas'"):
+        analyze(some)
+    found = analyze(some, method="gallas")
+    assert found.design.name == "readers partly crossed with modalities"
+    assert found.reader_differences["reader"].tolist() == [1, 2, 3, 5, 6]
+    assert 0 < found.test.pvalue < 1
+
+
+def test_order_labels_and_direction_change_nothing(rows):
+    other = rows.sample(frac=1, random_state=1).rename(columns={"rating": "score"})
+    other = other.assign(score=-other.score, truth=other.truth.map({0: "well", 1: "ill"}))
+    keywords = {"rating": "score", "direction": "lower", "pos_label": "ill"}
+    assert analyze(other, **keywords) == analyze(rows)
+    assert analyze(other, "sensitivity", threshold=-0.5, **keywords).test == (
+        analyze(rows, "sensitivity", threshold=0.5).test
+    )
+
+
+def test_one_fixed_reader_is_the_paired_delong_test(rows):
+    own = rows.query("reader == 2")
+    first, second = (own[own.modality == it] for it in (1, 2))
+    paired = rv.compare_paired(
+        first.truth.values, first.rating.values, second.rating.values, method="delong"
+    )
+    alone = analyze(own, covariance="delong", fixed="readers")
+    assert (alone.test.pvalue, alone.test.df) == (pytest.approx(paired.pvalue), (1, np.inf))
+    among_all = analyze(rows, covariance="delong")
+    assert among_all.reader_differences["pvalue"][1] == pytest.approx(paired.pvalue)
+    own_interval = rv.roc(first.truth, first.rating).auc()
+    assert among_all.readers["low"][1] == pytest.approx(own_interval.low)
+
+
+def test_fixed_cases_are_a_paired_t_test(rows):
+    found = analyze(rows, fixed="cases", alternative="greater")
+    paired = stats.ttest_rel(*found.readers["value"].reshape(2, -1), alternative="greater")
+    assert (found.test.statistic, found.test.pvalue, *found.test.df) == pytest.approx(
+        (paired.statistic**2, paired.pvalue, 1, 5)
+    )
+
+
+def test_random_readers_and_cases_follow_hillis():
+    found = analyze(frame((1.5, 1.2, 1.0), rng=5), correction="bonferroni")
+    square = dict(zip(found.anova["source"], found.anova["mean_square"], strict=True))
+    part = dict(zip(found.components["component"], found.components["value"], strict=True))
+    error = square["modality_reader"] + 6 * max(part["cov2"] - part["cov3"], 0)
+    f, df = square["modality"] / error, 10 * (error / square["modality_reader"]) ** 2
+    assert (found.test.statistic, *found.test.df) == pytest.approx((f, 2, df))
+    assert found.test.pvalue == pytest.approx(stats.f.sf(f, 2, df))
+    table = found.differences
+    assert table["se"] == pytest.approx(np.full(3, np.sqrt(error / 3)))
+    assert table["adjusted_pvalue"] == pytest.approx(np.minimum(3 * table["pvalue"], 1))
+    assert abs(found.test.estimate.value) == np.abs(table["difference"]).max()
+
+
+def test_gallas_tests_several_modalities_by_their_clearest_pair():
+    found = analyze(frame((2.0, 1.2, 1.0)), method="gallas")
+    assert found.test.pvalue == pytest.approx(3 * found.differences["pvalue"].min())
+
+
+@pytest.mark.parametrize("method", ["or", "dbm", "gallas"])
+def test_a_margin_at_the_limit_gives_the_tail_beyond_it(rows, method):
+    plain = analyze(rows, method=method).test.estimate
+    for keywords in [{"margin": plain.high, "alternative": "less"}, {"margin": (-0.9, plain.high)}]:
+        assert analyze(rows, method=method, **keywords).test.pvalue == pytest.approx(0.025)
+
+
+@pytest.mark.parametrize("interval", ["auto", "wald"])
+def test_one_modality_is_tested_against_chance_or_a_goal(rows, interval):
+    one = rows.query("modality == 1")
+    found = analyze(one, interval=interval)
+    assert (found.question, found.null, len(found.differences)) == ("null", 0.5, 0)
+    goal = analyze(one, null=found.test.estimate.low, alternative="greater", interval=interval)
+    assert goal.test.pvalue == pytest.approx(0.025)
+    both = analyze(rows, interval=interval).modalities
+    assert (both["low"][0], both["high"][0]) == (found.test.estimate.low, found.test.estimate.high)
+
+
+def test_an_algorithm_is_a_modality_that_every_reader_shares(rows):
+    people, machine = rows.query("reader > 1"), rows.query("reader == 1 and modality == 1")
+    found = analyze(pd.concat([people, machine.assign(modality=9)]), algorithm=1)
+    assert (found.question, found.test) == ("modalities", analyze(people).test)
+    assert found.design == analyze(people).design
+    copies = [machine.assign(modality=9, reader=reader) for reader in range(2, 7)]
+    for row, modality in enumerate([1, 2]):
+        own = people[people.modality == modality]
+        as_modality = analyze(pd.concat([own, *copies]))
+        assert numbers(found.standalone)[:, [row]] == pytest.approx(
+            numbers(as_modality.differences)
+        )
+    alone = analyze(rows.query("modality == 1"), algorithm=1)
+    assert (alone.question, alone.test.pvalue) == ("algorithm", found.standalone["pvalue"][0])
+
+
+@pytest.mark.parametrize("experts", [2, 3])
+def test_groups_are_modalities_with_readers_of_their_own(rows, experts):
+    groups = {reader: "expert" if reader <= experts else "trainee" for reader in range(1, 7)}
+    found = analyze(rows, groups=groups)
+    table = found.group_differences
+    assert table["scope"].tolist() == [1, 2, "mean", "1 - 2"]
+    first, second, mean, interaction = table["difference"]
+    assert (mean, interaction) == pytest.approx(((first + second) / 2, first - second))
+    assert found.group_test.pvalue == table["pvalue"][2]
+    one = rows.query("modality == 1")
+    nested = analyze(one.assign(modality=one.reader.map(groups)))
+    assert numbers(table)[:, :1] == pytest.approx(numbers(nested.differences))
+    by_column = analyze(one.assign(group=one.reader.map(groups)))
+    assert (by_column.question, by_column.test) == ("groups", nested.test)
+    values = found.readers["value"]
+    welch = stats.ttest_ind(values[:experts], values[experts:6], equal_var=False)
+    among_readers = analyze(one, groups=groups, fixed="cases")
+    assert among_readers.test.statistic == pytest.approx(welch.statistic**2)
+
+
+def test_repeat_readings_are_averaged(rows):
+    twice = rows.assign(occasion=rows.modality).drop(columns="modality")
+    found, apart = analyze(twice), analyze(rows)
+    mean = np.tile(np.eye(6), 2) / 2
+    assert found.readers["value"] == pytest.approx(mean @ apart.readers["value"])
+    assert found.covariance == pytest.approx(mean @ apart.covariance @ mean.T)
+
+
+def test_where_nothing_varies_a_mean_still_has_an_interval(rows):
+    found = analyze(rows.assign(rating=rows.truth))
+    assert found.test.pvalue == 1
+    assert "nothing in the sample varies" in found.test.notes[0]
+    assert 0.85 < found.modalities["low"][0] < 0.99
+    apart = analyze(rows.assign(rating=rows.truth * (rows.modality == 1)))
+    assert apart.test.estimate.value == 0.5
+    assert np.isnan(apart.test.pvalue)
+
+
+def test_few_random_readers_get_a_note(rows):
+    four = rows.query("reader <= 4")
+    assert "only 4 readers" in analyze(four).notes[0]
+    assert analyze(four, fixed="readers").notes == analyze(rows).notes == ()
+
+
+@pytest.mark.parametrize("method", ["or", "dbm", "gallas"])
+def test_results_are_values(rows, method):
+    groups = {2: "a", 3: "a", 4: "b", 5: "b", 6: "b"}
+    found = analyze(rows, method=method, algorithm=1, groups=groups)
+    for other in (pickle.loads(pickle.dumps(found)), copy.deepcopy(found)):
+        assert other == found
+        assert not other.covariance.flags.writeable
+    assert json.loads(json.dumps(found.to_dict()))["design"]["n_readers"] == 5
+    assert "Readers minus the algorithm" in repr(found)
+    with pytest.raises(AttributeError):
+        found.metric = "other"
+
+
+@pytest.mark.parametrize(
+    ("kept", "keywords", "message"),
+    [
+        ("reader == 3", {}, "two readers, and there is only reader 3 under modality 1"),
+        ("reader == 3", {"algorithm": 3}, "nobody to compare"),
+        ("reader != 2 or case < 44", {}, "two diseased cases, and reader 2 under modality 1 has 1"),
+        ("case != reader", {"method": "dbm"}, "this design is: partly crossed"),
+        ("modality == 1", {"margin": 0.1}, "one modality"),
+        (None, {"metric": "wafroc"}, "for a study with marks"),
+        (None, {"metric": "AUC"}, "Choose from 'auc'"),
+        (None, {"metric": "sensitivity"}, "takes one of threshold"),
+        (None, {"metric": "sensitivity", "threshold": 1, "specificity": 0.9}, "takes one of"),
+        (None, {"metric": "partial_auc", "specificity": 0.9}, "not a range"),
+        (None, {"threshold": 1}, "not for 'auc'"),
+        (None, {"standardize": True}, "is for metric='partial_auc'"),
+        (None, {"metric": "sensitivity", "specificity": 0.9, "covariance": "delong"}, "DeLong's"),
+        (None, {"metric": "sensitivity", "specificity": 0.9, "method": "gallas"}, "U-statistics"),
+        (None, {"metric": "sensitivity", "threshold": 1, "model": "proper"}, "Leave the model out"),
+        (None, {"method": "gallas", "covariance": "jackknife"}, "its own"),
+        (None, {"method": "gallas", "fixed": "cases"}, "both readers and cases as random"),
+        (None, {"method": "dbm", "covariance": "delong"}, "pseudovalues"),
+        (None, {"fixed": "both"}, "Choose from 'readers' or 'cases'"),
+        (None, {"rng": 1}, "is for covariance='bootstrap'"),
+        (None, {"covariance": "bootstrap", "n_resamples": 10**9}, "whole number"),
+        (None, {"null": 80}, "outside 0 to 1"),
+        (None, {"null": "high"}, "not a number"),
+        (None, {"margin": 5}, "smaller margin"),
+        (None, {"algorithm": "cad"}, "no reader 'cad'"),
+        (None, {"groups": {1: "a", 2: "b"}}, "Reader 3 has no group"),
+        (None, {"groups": ["a", "b"]}, "each reader's group"),
+        (None, {"groups": dict.fromkeys(range(1, 7), "a")}, "one group"),
+    ],
+)
+def test_refusals(rows, kept, keywords, message):
+    with pytest.raises(rv.InputError, match=message):
+        analyze(rows.query(kept) if kept else rows, **keywords)
+
+
+@pytest.mark.parametrize("part", ["modality", "reader", "case"])
+def test_arrays_that_do_not_fit_are_refused(rows, part):
+    study = Study.from_frame(rows)
+    codes = getattr(study.readings, part)
+    for broken in (codes + 1, codes[:-1], codes[::-1].copy()):
+        with pytest.raises(rv.InputError, match="do not fit together"):
+            analyze(replace(study, readings=study.readings._replace(**{part: broken})))
