@@ -152,6 +152,22 @@ def test_parts_of_the_curve(read, low, high):
             check(found, read, lambda it, f=focus, x=1 - at: max(naive.heights(curve(it, f), x)))
 
 
+@pytest.mark.parametrize("model", ["binormal", "proper"])
+@pytest.mark.parametrize("where", [{}, {"metric": "sensitivity", "specificity": 0.8}])
+def test_a_fitted_jackknife_refits_without_each_case(model, where):
+    rows = rv.simulate.RoeMetz([1.0]).sample(2, (12, 14), rng=4).to_table().to_pandas()
+    rows["rating"] = rows["rating"].round(1)
+
+    def values(rows):
+        return analyze(rows, model=model, **where).readers["value"]
+
+    without = np.array([values(rows[rows.case != case]) for case in range(1, 27)])
+    found = analyze(rows, model=model, **where)
+    assert found.covariance == pytest.approx(25 * np.cov(without.T, ddof=0), abs=1e-6)
+    assert found.readers["value"] == pytest.approx(without.mean(axis=0), abs=0.02)
+    assert found.metric.startswith(model)
+
+
 def check_u_statistics(study, tables, **keywords):
     found = analyze(study, covariance="unbiased", **keywords)
     assert found.covariance == close(

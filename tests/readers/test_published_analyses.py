@@ -184,6 +184,14 @@ def test_other_figures_of_merit(entry, frame, name, metric, where):
     entry(name).check_analysis(frame("vandyke"), metric, truncate=False, **where)
 
 
+@pytest.mark.parametrize("model", ["binormal", "proper"])
+def test_fitted_areas(entry, frame, model):
+    wanted = entry(f"or_{model}_auc.vandyke")
+    found = wanted.check_analysis(frame("vandyke"), model=model, truncate=False)
+    assert found.readers["value"] == pytest.approx(np.ravel(wanted["fom"]), abs=1e-4)
+    assert "degenerate" in found.notes[0]
+
+
 @pytest.mark.parametrize("name", ["vandyke", "franken", "viper_split_plot"])
 def test_gallas(entry, frame, name):
     wanted, found = entry(f"ustat.{name}"), analyze(frame(name), method="gallas")

@@ -49,7 +49,7 @@ impl Measurement {
                 (sample, value)
             })?;
         let (sessions, samples, values) = usable(study, request, sessions, samples, &mut notes)?;
-        notes.extend(merit.note(&samples));
+        notes.extend(merit.note(&samples, watcher)?);
         let measured =
             Measured { merit, samples: &samples, values: &values, cases: study.truth.len() };
         let cell = |&session: &usize| [sessions[session].modality, sessions[session].reader];
@@ -138,7 +138,7 @@ fn usable(
             && own.iter().all(|it| it.0.is_some())
         {
             return Err(Error::Input(format!(
-                "A variance needs at least two {} cases, and {} has {}. Leave that reader out, or choose another figure of merit.",
+                "A variance needs at least two {} cases, and {} has {}. Select the other readers, or choose another figure of merit.",
                 ["normal", "diseased"][*side],
                 study.names.place(session.modality, session.reader),
                 sample.sizes()[*side]

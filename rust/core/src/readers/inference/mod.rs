@@ -143,11 +143,10 @@ impl Asked {
                     let (sizes, df) =
                         (readers.worth(arm, se * se), if se > 0.0 { df } else { f64::INFINITY });
                     let limits = |confidence| merit.limits(value, se * se, sizes, confidence);
-                    let statistic = if null.is_nan() { null } else { deviate_above(null, limits) };
-                    let limits = limits(self.confidence.with_df(df));
+                    let own = limits(self.confidence.with_df(df));
                     let estimate =
-                        Estimate { value, se, limits, method: "t".into(), notes: vec![] };
-                    Test::of_deviate("t", statistic, df, alternative, estimate)
+                        Estimate { value, se, limits: own, method: "t".into(), notes: vec![] };
+                    Test::of_interval(null, limits, df, alternative, estimate)
                 }
             };
             Row { place: place(arm), df: mean.df, adjusted_pvalue: test.pvalue, test }

@@ -55,6 +55,9 @@ impl Merit {
             view == View::Roc && merit.only_side().is_none(),
             "A model is fitted for an ROC area, a partial area, or one rate at a fixed value of the other. Leave the model out."
         );
-        Ok(Self { view, summary: Summary::Fitted(Fitted::new(model, merit.part())?) })
+        Ok(Self {
+            view,
+            summary: Summary::Fitted(Fitted { model: model.parse()?, part: merit.part() }),
+        })
     }
 }

@@ -164,7 +164,18 @@ impl Merit {
     }
 
     /// What a reader of the results should know about these curves.
-    pub(super) fn note(&self, samples: &[Sample]) -> Option<String> {
+    pub(super) fn note(&self, samples: &[Sample], watcher: Watcher) -> Result<Option<String>> {
+        let Summary::Fitted(fitted) = self.summary else {
+            return Ok(self.note_of_short_curves(samples));
+        };
+        let cost = self.cost(samples[0].len());
+        let degenerate =
+            work::map(samples.len(), cost, watcher, |i| fitted.is_degenerate(&samples[i]))?;
+        let count = degenerate.iter().filter(|&&it| it).count();
+        Ok((count > 0).then(|| format!("{count} of {} fits are degenerate: the ratings do not determine a curve, so a limiting one is used. An empirical figure of merit needs no such choice.", samples.len())))
+    }
+
+    fn note_of_short_curves(&self, samples: &[Sample]) -> Option<String> {
         let (View::Froc { .. }, Summary::AreaUpTo(noise) | Summary::Height { noise, .. }) =
             (self.view, self.summary)
         else {
