@@ -9,6 +9,7 @@ from rocval._core import calibration as calibration
 from rocval._core import cutoffs as cutoffs
 from rocval._core import partial as partial
 from rocval._core import readers as readers
+from rocval._core import stream as stream
 from rocval._core import survival as survival
 from rocval._core import tools as tools
 

@@ -16,6 +16,7 @@ mod readers;
 mod results;
 mod rows;
 mod simulate;
+mod stream;
 mod survival;
 mod table;
 mod tools;
@@ -41,6 +42,7 @@ mod _core {
         readers::module as readers,
         rows::{auc, auc_columns, auc_covariance, auc_intervals, count, count_paired, plain_auc},
         simulate::{Population, Scenario, child_seed, findings, performance},
+        stream::module as stream,
         survival::module as survival,
         table::{Cells, indicators},
         tools::module as tools,

@@ -28,6 +28,7 @@ pub mod resample;
 pub mod roots;
 pub mod simulate;
 pub mod statistic;
+pub mod stream;
 pub mod survival;
 pub mod table;
 

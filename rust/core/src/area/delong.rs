@@ -79,7 +79,8 @@ pub fn unseen_weight(kish_sizes: [f64; 2], people: [f64; 2]) -> f64 {
 fn each_slope(curve: &Curve, block: &Block, mut visit: impl FnMut(usize, [f64; 2])) {
     let (area, [controls, cases]) = (curve.totals.area, &curve.levels.weights);
     // With the classes wholly apart or wholly tied every slope is 0, whatever rounding says.
-    let varies = if area == 0.0 || area == 1.0 || curve.levels.len() == 1 { 0.0 } else { 1.0 };
+    let tied = curve.levels.len() == 1 && [block.below, block.above] == [[0.0; 2]; 2];
+    let varies = if area == 0.0 || area == 1.0 || tied { 0.0 } else { 1.0 };
     let [per_control, per_case] = curve.totals.weights.map(|total| 1.0 / total);
     let [mut controls_below, mut cases_below] = block.below;
     for level in block.levels.clone() {

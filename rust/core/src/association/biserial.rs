@@ -38,17 +38,15 @@ pub(super) struct Pair<'a> {
 impl<'a> Pair<'a> {
     /// None if a score is infinite. `r` is NaN if all are the same.
     pub fn new(sample: &Sample, scores: &'a [f64]) -> Option<Self> {
-        let scores = Standardized::new(sample, scores)?;
+        Some(Self::of(sample, Standardized::new(sample, scores)?))
+    }
+
+    pub fn of(sample: &Sample, scores: Standardized<'a>) -> Self {
         let root_odds = (sample.totals[CASE] / sample.totals[CONTROL]).sqrt();
         let (outcomes, per_weight) = ([-root_odds, 1.0 / root_odds], 1.0 / sample.total());
         let part =
             |class: usize| outcomes[class] * scores.sum(sample.classes()[class]) * per_weight;
-        Some(Self {
-            scores,
-            outcomes,
-            r: (part(CONTROL) + part(CASE)).clamp(-1.0, 1.0),
-            per_weight,
-        })
+        Self { scores, outcomes, r: (part(CONTROL) + part(CASE)).clamp(-1.0, 1.0), per_weight }
     }
 
     /// The derivative of r by a cell's weight.
@@ -59,13 +57,8 @@ impl<'a> Pair<'a> {
     }
 
     pub fn measure(&self, sample: &Sample) -> Result<Correlation> {
-        let mut spread = sample.spread(&[CONTROL, CASE], |cell| self.slope(cell))?;
-        // Fisher's floor does part of what these allowances do, and both in full cover too often.
-        spread.skew /= 2.0;
-        if sample.is_simple() {
-            spread.df = (sample.total() - 2.0).max(1.0);
-        }
-        Ok(Correlation { r: self.r, spread, people: sample.kish_size() })
+        let spread = sample.spread(&[CONTROL, CASE], |cell| self.slope(cell))?;
+        Ok(Correlation::new(self.r, spread, sample))
     }
 }
 
@@ -77,6 +70,15 @@ pub(super) struct Correlation {
 }
 
 impl Correlation {
+    pub fn new(r: f64, mut spread: Spread, sample: &Sample) -> Self {
+        // Fisher's floor does part of what these allowances do, and both in full cover too often.
+        spread.skew /= 2.0;
+        if sample.is_simple() {
+            spread.df = (sample.total() - 2.0).max(1.0);
+        }
+        Self { r, spread, people: sample.kish_size() }
+    }
+
     fn is_perfect(&self) -> bool {
         self.r.abs() > 1.0 - 1e-12
     }
@@ -181,11 +183,8 @@ pub fn point_biserial(
         }
     };
     let Some(pair) = Pair::new(sample, scores) else {
-        let (nan, notes) =
-            (f64::NAN, vec!["The correlation is undefined: a score is infinite.".into()]);
-        let estimate =
-            Estimate { value: nan, se: nan, limits: NO_LIMITS, method: "none".into(), notes };
-        return result(finish((nan, None), (nan, 1.0), "none", estimate), nan);
+        let nan = f64::NAN;
+        return result(finish((nan, None), (nan, 1.0), "none", infinite_score()), nan);
     };
     let (correlation, r) = (pair.measure(sample)?, pair.r);
     let mut estimate = correlation.estimate(confidence);
@@ -215,12 +214,23 @@ pub fn point_biserial(
         };
         finish((t, Some(df)), (t, df), "robust Wald", estimate)
     };
-    result(test, sample_maximum(sample, &pair))
+    result(test, sample_maximum(sample, &pair, sample.totals[CASE]))
 }
 
-/// The r that these scores would have if the highest of them were the cases'.
-fn sample_maximum(sample: &Sample, pair: &Pair) -> f64 {
-    let ([controls, cases], mut left, mut sum) = (sample.classes(), sample.totals[CASE], 0.0);
+pub(super) fn infinite_score() -> Estimate {
+    let (nan, note) = (f64::NAN, "The correlation is undefined: a score is infinite.");
+    Estimate {
+        value: nan,
+        se: nan,
+        limits: NO_LIMITS,
+        method: "none".into(),
+        notes: vec![note.into()],
+    }
+}
+
+/// The r that these scores would have if the highest, to a weight of `left`, were the cases'.
+pub(super) fn sample_maximum(sample: &Sample, pair: &Pair, mut left: f64) -> f64 {
+    let ([controls, cases], mut sum) = (sample.classes(), 0.0);
     for level in (0..sample.len()).rev() {
         let taken = left.min(controls[level] + cases[level]);
         (left, sum) = (left - taken, sum + taken * pair.scores.at(level));

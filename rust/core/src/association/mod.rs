@@ -11,5 +11,7 @@ pub mod reclassification;
 mod sample;
 mod scaled;
 mod spread;
+mod streamed;
 
 pub use sample::Sample;
+pub use streamed::streamed_point_biserial;

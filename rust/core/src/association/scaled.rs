@@ -60,7 +60,21 @@ impl<'a> Standardized<'a> {
         let scaled = Scaled::new(values)?;
         let mean = sample.mean(|row| scaled.of(values[row]));
         let variance = sample.mean(|row| (scaled.of(values[row]) - mean).powi(2));
-        Some(Self { scaled, mean, per_deviation: 1.0 / variance.sqrt() })
+        Some(Self::with_moments(scaled, mean, variance))
+    }
+
+    pub fn with_moments(scaled: Scaled<'a>, mean: f64, variance: f64) -> Self {
+        Self { scaled, mean, per_deviation: 1.0 / variance.sqrt() }
+    }
+
+    /// Other values, in the same units.
+    pub fn of<'b>(&self, values: &'b [f64]) -> Standardized<'b> {
+        let Scaled { centre, scale, .. } = self.scaled;
+        Standardized {
+            scaled: Scaled { values, centre, scale },
+            mean: self.mean,
+            per_deviation: self.per_deviation,
+        }
     }
 
     #[inline(always)]

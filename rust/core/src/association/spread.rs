@@ -20,7 +20,27 @@ pub struct Spread {
     pub skew: f64,
 }
 
+/// Sums over units: of the squared pull, of that pull made up to the powers 2, 3 and 4, and of
+/// the squared leverage and shares of each class.
+pub(super) type Moments = [f64; 7];
+
 impl Spread {
+    pub(super) fn new(classes: &[usize], moments: Moments) -> Self {
+        let [plain, second, third, fourth, leverages, concentration @ ..] = moments;
+        let sizes = concentration.map(|squares| 1.0 / squares);
+        let fewest = classes.iter().map(|&class| sizes[class]).fold(1.0 / leverages, f64::min);
+        // Satterthwaite's rule. For n normal pulls it gives n, and for heavy tails less.
+        let by_tails = 3.0 * second * (second / fourth);
+        let skew = third / second / second.sqrt();
+        Self {
+            plain_variance: plain,
+            variance: if fewest > 1.0 + 1e-8 { second } else { f64::NAN },
+            df: (fewest - 1.0).min(by_tails).max(1.0),
+            sizes,
+            skew: if skew.is_finite() { skew } else { 0.0 },
+        }
+    }
+
     pub fn se(&self) -> f64 {
         self.variance.sqrt()
     }
@@ -52,8 +72,12 @@ impl Sample<'_> {
         classes: &[usize],
         slope: impl Fn(Cell) -> f64 + Sync,
     ) -> Result<Spread> {
+        Ok(Spread::new(classes, self.moments(slope)?))
+    }
+
+    pub(super) fn moments(&self, slope: impl Fn(Cell) -> f64 + Sync) -> Result<Moments> {
         let parts = |cell| of_class(cell, slope(cell));
-        self.summarise(classes, parts, |pulls, shares| {
+        self.summarise(parts, |pulls, shares| {
             let made_up = |class: usize| pulls[class] / (1.0 - shares[class]).max(1e-9).sqrt();
             [pulls[CONTROL] + pulls[CASE], made_up(CONTROL) + made_up(CASE), 0.0]
         })
@@ -65,50 +89,37 @@ impl Sample<'_> {
         &self,
         of_cell: impl Fn(Cell) -> [f64; 2] + Sync,
     ) -> Result<Spread> {
-        self.summarise(&[CONTROL, CASE], of_cell, |[pull, leverage], _| {
+        let moments = self.summarise(of_cell, |[pull, leverage], _| {
             [pull, pull / (1.0 - leverage).max(1e-9), leverage]
-        })
+        })?;
+        Ok(Spread::new(&[CONTROL, CASE], moments))
     }
 
     /// `judge` gets a unit's sums of `of_cell` and its share of each class. It gives the unit's
     /// pull, that pull made up, and its leverage.
     fn summarise(
         &self,
-        classes: &[usize],
         of_cell: impl Fn(Cell) -> [f64; 2] + Sync,
         judge: impl Fn([f64; 2], [f64; 2]) -> [f64; 3] + Sync,
-    ) -> Result<Spread> {
+    ) -> Result<Moments> {
         let per_weight = self.totals.map(|total| 1.0 / total);
         let with_shares = |cell: Cell| {
             let ([a, b], [controls, cases]) =
                 (of_cell(cell), of_class(cell, per_weight[cell as usize % 2]));
             [a, b, controls, cases]
         };
-        let [plain, second, third, fourth, leverages, concentration @ ..] =
-            self.sum_units(with_shares, |[a, b, controls, cases]| {
-                let [pull, made_up, leverage] = judge([a, b], [controls, cases]);
-                let square = made_up * made_up;
-                [
-                    pull * pull,
-                    square,
-                    square * made_up,
-                    square * square,
-                    leverage * leverage,
-                    controls * controls,
-                    cases * cases,
-                ]
-            })?;
-        let sizes = concentration.map(|squares| 1.0 / squares);
-        let fewest = classes.iter().map(|&class| sizes[class]).fold(1.0 / leverages, f64::min);
-        // Satterthwaite's rule. For n normal pulls it gives n, and for heavy tails less.
-        let by_tails = 3.0 * second * (second / fourth);
-        let skew = third / second / second.sqrt();
-        Ok(Spread {
-            plain_variance: plain,
-            variance: if fewest > 1.0 + 1e-8 { second } else { f64::NAN },
-            df: (fewest - 1.0).min(by_tails).max(1.0),
-            sizes,
-            skew: if skew.is_finite() { skew } else { 0.0 },
+        self.sum_units(with_shares, |[a, b, controls, cases]| {
+            let [pull, made_up, leverage] = judge([a, b], [controls, cases]);
+            let square = made_up * made_up;
+            [
+                pull * pull,
+                square,
+                square * made_up,
+                square * square,
+                leverage * leverage,
+                controls * controls,
+                cases * cases,
+            ]
         })
     }
 

@@ -22,6 +22,19 @@ pub struct Level {
     pub squares: [f64; 2],
 }
 
+impl Level {
+    /// With another's people too.
+    #[inline(always)]
+    pub fn joined(self, other: Self) -> Self {
+        let add = |own: [f64; 2], more: [f64; 2]| [own[0] + more[0], own[1] + more[1]];
+        Self {
+            key: self.key,
+            weights: add(self.weights, other.weights),
+            squares: add(self.squares, other.squares),
+        }
+    }
+}
+
 impl Levels {
     /// Orders the rows of a table, adds those with equal keys and drops the empty ones.
     pub fn from_table(mut table: Vec<Level>, keep_squares: bool) -> Self {
@@ -31,8 +44,7 @@ impl Levels {
         table.dedup_by(|next, kept| {
             let same = next.key == kept.key;
             if same {
-                kept.weights = [0, 1].map(|class| kept.weights[class] + next.weights[class]);
-                kept.squares = [0, 1].map(|class| kept.squares[class] + next.squares[class]);
+                *kept = kept.joined(*next);
             }
             same
         });
@@ -44,6 +56,12 @@ impl Levels {
             weights: columns(|level| level.weights),
             squares: keep_squares.then(|| columns(|level| level.squares)),
         }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, level: usize) -> Level {
+        let pair = |[controls, cases]: &[Vec<f64>; 2]| [controls[level], cases[level]];
+        Level { key: self.keys[level], weights: pair(&self.weights), squares: pair(self.squares()) }
     }
 
     pub fn len(&self) -> usize {

@@ -68,6 +68,26 @@ impl Totals {
             };
             (contest, levels.squares.as_ref().map_or(contest.weights, squares), range)
         });
+        Self::of_blocks(parts)
+    }
+
+    /// Of consecutive parts of a curve, from each one's number of levels and its own totals.
+    pub fn joined<'a>(parts: impl Iterator<Item = (usize, &'a Self)>) -> Self {
+        let mut end = 0;
+        let block = |(len, part): (usize, &Self)| {
+            let pairs = part.weights[CONTROL] * part.weights[CASE];
+            let won = if pairs > 0.0 { part.area * pairs } else { 0.0 };
+            end += len;
+            (
+                Contest { weights: part.weights, wins: [pairs - won, won] },
+                part.squares,
+                end - len..end,
+            )
+        };
+        Self::of_blocks(parts.map(block).collect())
+    }
+
+    fn of_blocks(parts: Vec<(Contest, [f64; 2], Range<usize>)>) -> Self {
         let (mut all, mut squares, mut blocks) = (Contest::default(), [0.0; 2], vec![]);
         for (contest, part_squares, levels) in &parts {
             blocks.push(Block { levels: levels.clone(), below: all.weights, above: [0.0; 2] });

@@ -21,6 +21,14 @@ pub enum Score {
 }
 
 impl Score {
+    pub fn as_float(self) -> f64 {
+        match self {
+            Self::Signed(score) => score as f64,
+            Self::Unsigned(score) => score as f64,
+            Self::Float(score) => score,
+        }
+    }
+
     /// The bits of its 64-bit type.
     pub fn bits(self) -> u64 {
         match self {

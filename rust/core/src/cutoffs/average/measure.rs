@@ -3,8 +3,10 @@
 use super::interval::ADDED;
 use super::{AVERAGES, Average, End, Slopes, Sums, Walk};
 use crate::area::Area;
+use crate::count::Levels;
 use crate::curve::{ClusterDeviations, Correction};
 use crate::machine::{memory, threads};
+use crate::stream::Streamed;
 use crate::table::Prevalence;
 use crate::{Curve, Result};
 
@@ -57,9 +59,43 @@ type Added = [[f64; 2]; 2];
 
 const NOBODY: Added = [[0.0; 2]; 2];
 
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Held(&'a Curve),
+    Streamed(&'a Streamed),
+}
+
+impl<'a> Source<'a> {
+    /// With the totals, and with the levels too if they are held.
+    fn curve(self) -> &'a Curve {
+        match self {
+            Self::Held(curve) => curve,
+            Self::Streamed(streamed) => &streamed.empty,
+        }
+    }
+
+    /// Visits each level from an end: its part, its index there and its `[hits, misses]`.
+    #[inline(always)]
+    fn inward(self, end: End, mut visit: impl FnMut(&Levels, usize, [f64; 2])) -> Result<()> {
+        let n_parts = if let Self::Streamed(streamed) = self { streamed.n_parts() } else { 1 };
+        for part in 0..n_parts {
+            let levels = match self {
+                Self::Held(curve) => &curve.levels,
+                Self::Streamed(streamed) => &streamed.part(end.level(part, n_parts))?.levels,
+            };
+            let [hits, misses] = end.turn(levels.weights.each_ref());
+            for step in 0..hits.len() {
+                let level = end.level(step, hits.len());
+                visit(levels, level, [hits[level], misses[level]]);
+            }
+        }
+        Ok(())
+    }
+}
+
 /// A curve as seen from one end, after the first pass.
 struct Walked<'a> {
-    curve: &'a Curve,
+    source: Source<'a>,
     end: End,
     added: Added,
     start: Walk<f64>,
@@ -67,17 +103,23 @@ struct Walked<'a> {
 }
 
 impl<'a> Walked<'a> {
-    fn new(curve: &'a Curve, end: End, prevalence: Option<Prevalence>, added: Added) -> Self {
+    fn new(
+        source: Source<'a>,
+        end: End,
+        prevalence: Option<Prevalence>,
+        added: Added,
+    ) -> Result<Self> {
+        let curve = source.curve();
         let totals =
             [0, 1].map(|class| curve.totals.weights[class] + added[0][class] + added[1][class]);
         let start = Walk::new(end, totals, prevalence);
         let (mut walk, mut sums) = (start, Sums::default());
         walk.add(end.turn(added[0]), &mut sums);
-        inward(curve, end, |_, level| {
+        source.inward(end, |_, _, level| {
             walk.add(level, &mut sums);
-        });
+        })?;
         walk.add(end.turn(added[1]), &mut sums);
-        Self { curve, end, added, start, sums }
+        Ok(Self { source, end, added, start, sums })
     }
 
     /// The base's derivatives by any control and any case.
@@ -88,17 +130,18 @@ impl<'a> Walked<'a> {
     /// Visits each level with the mean's derivatives by its controls and its cases, and returns
     /// those by the people added.
     #[inline(always)]
-    fn each_slope(&self, mut visit: impl FnMut(usize, [f64; 2])) -> [[f64; 2]; 2] {
+    fn each_slope(&self, mut visit: impl FnMut(&Levels, usize, [f64; 2])) -> Result<[[f64; 2]; 2]> {
         let (end, mut slopes) = (self.end, Slopes::new(self.start, &self.sums));
         let ahead = slopes.step(end.turn(self.added[0]));
-        inward(self.curve, end, |index, level| visit(index, end.turn(slopes.step(level))));
-        [ahead, slopes.step(end.turn(self.added[1]))].map(|pair| end.turn(pair))
+        self.source
+            .inward(end, |part, index, level| visit(part, index, end.turn(slopes.step(level))))?;
+        Ok([ahead, slopes.step(end.turn(self.added[1]))].map(|pair| end.turn(pair)))
     }
 
     /// The mean's derivative by the weight of each cell, and by the people added.
     fn slopes(&self) -> Result<(Vec<f64>, [[f64; 2]; 2])> {
-        let mut slopes = memory::zeros(self.curve.levels.len())?;
-        let of_added = self.each_slope(|level, pair| slopes[level] = pair);
+        let mut slopes = memory::zeros(self.source.curve().levels.len())?;
+        let of_added = self.each_slope(|_, level, pair| slopes[level] = pair)?;
         Ok((slopes.into_flattened(), of_added))
     }
 
@@ -108,7 +151,7 @@ impl<'a> Walked<'a> {
             let terms = [mean * (times * mean), base * (times * mean), base * (times * base)];
             spread = [0, 1, 2].map(|i| spread[i] + terms[i]);
         };
-        let of_added = if let Some((units, clusters)) = self.curve.clusters() {
+        let of_added = if let Some((units, clusters)) = self.source.curve().clusters() {
             let (slopes, of_added) = self.slopes()?;
             let means = ClusterDeviations::new(units, clusters, |cell| slopes[cell as usize])?;
             let bases = ClusterDeviations::new(units, clusters, |cell| of_base[cell as usize % 2])?;
@@ -117,11 +160,11 @@ impl<'a> Walked<'a> {
             means.zip(bases).for_each(|(mean, base)| add(1.0, mean, base));
             of_added
         } else {
-            let [controls, cases] = self.curve.levels.squares();
-            self.each_slope(|level, [control, case]| {
+            self.each_slope(|part, level, [control, case]| {
+                let [controls, cases] = part.squares();
                 add(controls[level], control, of_base[0]);
                 add(cases[level], case, of_base[1]);
-            })
+            })?
         };
         for (weights, slopes) in self.added.into_iter().zip(of_added) {
             for class in (0..2).filter(|&class| weights[class] > 0.0) {
@@ -132,23 +175,13 @@ impl<'a> Walked<'a> {
     }
 }
 
-/// Visits each level's index and `[hits, misses]`, starting from an end.
-#[inline(always)]
-fn inward(curve: &Curve, end: End, mut visit: impl FnMut(usize, [f64; 2])) {
-    let [controls, cases] = &curve.levels.weights;
-    let [hits, misses] = end.turn([controls, cases]);
-    for step in 0..hits.len() {
-        let level = end.level(step, hits.len());
-        visit(level, [hits[level], misses[level]]);
-    }
-}
-
 /// Some averages of one curve. Neighbours that are forms of one end share their passes over it.
 fn measure(
-    curve: &Curve,
+    source: Source,
     averages: &'static [Average],
     prevalence: Option<Prevalence>,
 ) -> Result<Vec<Averaged>> {
+    let curve = source.curve();
     let sample = Sample::new(curve)?;
     let weights = [0, 1].map(|class| ADDED * curve.totals.weights[class] / sample.sizes[class]);
     let ends = || averages.chunk_by(|a, b| a.end == b.end);
@@ -158,8 +191,9 @@ fn measure(
         [NOBODY, [miss, hit], [hit, miss]].map(|added| (end, added))
     };
     let tasks: Vec<_> = ends().flat_map(|forms| variants(forms[0].end)).collect();
-    let fit = |(end, added)| Walked::new(curve, end, prevalence, added).fit();
-    let fits: Result<Vec<Fit>> = if curve.levels.len() > MANY_LEVELS {
+    let fit = |(end, added)| Walked::new(source, end, prevalence, added)?.fit();
+    let is_long = curve.levels.len() > MANY_LEVELS || matches!(source, Source::Streamed(_));
+    let fits: Result<Vec<Fit>> = if is_long {
         threads::map(tasks, fit).into_iter().collect()
     } else {
         tasks.into_iter().map(fit).collect()
@@ -180,7 +214,14 @@ fn measure(
 
 /// In the catalogue's order.
 pub fn every_average(curve: &Curve, prevalence: Option<Prevalence>) -> Result<Vec<Averaged>> {
-    measure(curve, &AVERAGES, prevalence)
+    measure(Source::Held(curve), &AVERAGES, prevalence)
+}
+
+pub fn every_streamed_average(
+    curve: &Streamed,
+    prevalence: Option<Prevalence>,
+) -> Result<Vec<Averaged>> {
+    measure(Source::Streamed(curve), &AVERAGES, prevalence)
 }
 
 impl Average {
@@ -189,12 +230,12 @@ impl Average {
         curve: &Curve,
         prevalence: Option<Prevalence>,
     ) -> Result<Averaged> {
-        Ok(measure(curve, std::slice::from_ref(self), prevalence)?[0])
+        Ok(measure(Source::Held(curve), std::slice::from_ref(self), prevalence)?[0])
     }
 
     /// See [`crate::curve::Units::components`].
     pub fn components(&self, curve: &Curve, prevalence: Option<Prevalence>) -> Result<Vec<f64>> {
-        let walked = Walked::new(curve, self.end, prevalence, NOBODY);
+        let walked = Walked::new(Source::Held(curve), self.end, prevalence, NOBODY)?;
         let (scale, lean) = self.slopes(walked.sums.mean(), walked.start.base);
         let ((of_mean, _), of_base) = (walked.slopes()?, walked.base_slopes());
         curve.paired_units()?.components(Correction::Pooled, |cell| {

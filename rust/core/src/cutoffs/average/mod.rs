@@ -11,5 +11,5 @@ mod measure;
 mod walk;
 
 pub use catalogue::{AVERAGES, Average, End};
-pub use measure::{Averaged, every_average};
+pub use measure::{Averaged, every_average, every_streamed_average};
 pub(crate) use walk::{Slopes, Sums, Walk};
