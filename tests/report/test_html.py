@@ -50,6 +50,17 @@ def test_every_kind_of_report_draws_its_figures(cohort, asked):
     assert max(Counter(re.findall(r' id="(.*?)"', page)).values()) == 1
 
 
+def test_wordy_levels_leave_room_for_the_figures(cohort):
+    levels = [f"{'a wordy rating ' * 5}{total}" for total in range(13)]
+    ratings = [levels[total] for total in cohort["total"]]
+
+    page = rv.validate(cohort["y"], ratings, levels[8], levels=levels).to_html()
+
+    labels = re.findall(r">([^<]*)</text>", page)
+    assert "a word...ing 8" in labels
+    assert max(len(label) for label in labels if "a w" in label) < 30
+
+
 @pytest.fixture
 def page():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -65,6 +65,11 @@ def _rule(report: ValidityReport, score: str) -> Rule:
     return report.rules[report.scores.index(score)]
 
 
+def _tick(threshold: Any) -> Any:
+    """A wordy level would leave the figure no room."""
+    return cells.short(threshold, 14) if isinstance(threshold, str) else threshold
+
+
 def _names(outlines: Sequence[Outline]) -> str:
     return listed(quoted(outline.score) for outline in outlines)
 
@@ -104,7 +109,7 @@ def _marks(report: ValidityReport, score: str) -> Table | None:
         if found.score == score and found.group is None
     }
     rows = [
-        {"threshold": t, "fpr": 1 - at["specificity", t], "tpr": at["sensitivity", t]}
+        {"threshold": _tick(t), "fpr": 1 - at["specificity", t], "tpr": at["sensitivity", t]}
         for t in _rule(report, score).thresholds
         if np.isfinite([at.get((name, t), np.nan) for name in ("sensitivity", "specificity")]).all()
     ]
@@ -160,14 +165,16 @@ def _bar_labels(bands: Table, rule: Rule) -> Iterator[str]:
 
 def _across_cutoffs(report: ValidityReport, outline: Outline) -> Figure:
     # The first band begins where everybody is rated high risk, which is no cut-off.
-    table = Table({column: outline.bands[column][1:] for column in outline.bands})
+    columns = {column: outline.bands[column][1:] for column in outline.bands}
+    columns["threshold"] = np.array(list(map(_tick, columns["threshold"])), dtype=object)
+    table = Table(columns)
     ends = "; ".join(
         f"{cells.short_label(name)} from {figure(name, table[name][0])} to "
         f"{figure(name, table[name][-1])}"
         for name in ("sensitivity", "specificity", "ppv", "npv")
     )
     return Figure(
-        f"What other cut-offs of {quoted(outline.score)} give in this sample." + _restated(report),
+        f"What each cut-off of {quoted(outline.score)} gives in this sample." + _restated(report),
         f"As the cut-off grows stricter: {ends}.",
         plot("indicators", table),
     )

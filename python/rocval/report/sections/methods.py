@@ -53,8 +53,8 @@ def _design(report: ValidityReport) -> Iterator[str]:
         f"with rocval {report.version}, by indicators of both calibration and discrimination "
         "(Singh 2013)."
     )
-    if cohort.n_dropped > 0:
-        yield f"Missing values left out {plural(cohort.n_dropped, 'row')}; none was imputed."
+    if cohort.n_dropped:
+        yield "Rows with a missing value were left out; nothing was imputed."
     if options.weight_clusters_equally:
         yield "Each row was weighted by the inverse of its cluster's number of rows."
     allowed = ["sampling weights"] * (options.sample_weight is not None)
@@ -63,8 +63,8 @@ def _design(report: ValidityReport) -> Iterator[str]:
     level = f"Confidence intervals were two-sided at {statements.confidence(report)} and"
     if allowed:
         yield (
-            f"{level} allowed for {listed(allowed)}, through linearised variances and effective "
-            "sample sizes."
+            f"{level} allowed for {listed(allowed)}, through linearised variances, effective "
+            "sample sizes and rocval's own allowances for small samples."
         )
     else:
         yield f"{level} took people as independent."

@@ -33,7 +33,7 @@ class _Share(NamedTuple):
     def rest(self) -> _Share:
         return _Share(1 - self.value, 1 - self.high, 1 - self.low)
 
-    def count(self, among: int) -> str:
+    def out_of(self, among: int) -> str:
         return f"{round(among * self.value):,}"
 
     def bracket(self, among: int) -> str:
@@ -104,7 +104,7 @@ class _Teller:
         # Rates that are read against each other are all out of the same number.
         among = _enough_for(base_rate, *(rate for each in groups for _, rate in each))
         if report.options.prevalence is not None:
-            given = f"{base_rate.count(among)} of {among:,} {self.people} have the outcome"
+            given = f"{base_rate.out_of(among)} of {among:,} {self.people} have the outcome"
             yield Stressed("Suppose, as was given, that ", given, ".")
         elif base_rate:
             yield self.rate(f"Of {among:,} {self.people} in all", base_rate, among)
@@ -153,7 +153,7 @@ class _Teller:
         ]
 
     def rate(self, who: str, share: _Share, among: int, more: str = "") -> Stressed:
-        found = f"{share.count(among)} {self.had} the outcome"
+        found = f"{share.out_of(among)} {self.had} the outcome"
         return Stressed(f"{who}, ", found, f"{share.bracket(among)}{more}.")
 
     def in_full(
@@ -171,13 +171,13 @@ class _Teller:
             among = _enough_for(*flagged)
             for share, who in zip(flagged, ("had the outcome", "did not have it"), strict=True):
                 if share:
-                    found = f"{share.count(among)} had been rated high risk"
+                    found = f"{share.out_of(among)} had been rated high risk"
                     yield Stressed(f"Of {among:,} who {who}, ", found, f"{share.bracket(among)}.")
         if auc := self.share("auc", rule.score):
             among = _enough_for(auc)
             yield Stressed(
                 f"Of {among:,} pairs, one with the outcome and one without, the score ",
-                f"ranked {auc.count(among)} the right way round",
+                f"ranked {auc.out_of(among)} the right way round",
                 f"{auc.bracket(among)}. Chance would give {among // 2:,}, and ties count half. "
                 "This is the AUC: it does not say whether the ratings come true.",
             )
@@ -191,7 +191,7 @@ class _Teller:
         if auc := self.share("auc", rule.score):
             pairs = _enough_for(auc)
             said.append(
-                f"It ranked {auc.count(pairs)} of {pairs:,} pairs of a case and a control the "
+                f"It ranked {auc.out_of(pairs)} of {pairs:,} pairs of a case and a control the "
                 f"right way round{auc.bracket(pairs)}."
             )
         name = _from(rule, rule.thresholds[0]) if has_one else quoted(rule.score)
@@ -219,7 +219,7 @@ class _Teller:
                 risk = statements.risk(self.report, bins.score)
                 yield Stressed(
                     f"For every {among:,} outcomes expected from {risk}, ",
-                    f"{ratio.count(among)} happened",
+                    f"{ratio.out_of(among)} happened",
                     f"{ratio.bracket(among)}.",
                 )
 
