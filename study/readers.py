@@ -10,10 +10,10 @@ MODELS = [RoeMetz.standard(*it) for it in product(["HH", "HL", "LH", "LL"], [0.7
 SIZES = [(10, 90), (25, 25), (50, 50), (100, 100)]
 # The name of a row, its numbers of readers, and keywords for `RoeMetz.run`.
 ROWS = [
-    ("OR or DBM, jackknife", (5, 10), {"n_studies": 1000}),
-    ("OR or DBM, jackknife", (3,), {"n_studies": 1000}),
-    ("OR, unbiased", (5, 10), {"n_studies": 250, "covariance": "unbiased"}),
-    ("Gallas", (5, 10), {"n_studies": 250, "method": "gallas"}),
+    ("Default", (5, 10), {"n_studies": 1000}),
+    ("Default", (3,), {"n_studies": 1000}),
+    ('`interval="wald"`', (5, 10), {"n_studies": 250, "interval": "wald"}),
+    ('`method="gallas"`', (5, 10), {"n_studies": 250, "method": "gallas"}),
 ]
 
 

@@ -87,7 +87,7 @@ def test_the_design_is_inferred(rows, kept, name, blocks, missing):
 
 def test_a_reader_who_lacks_a_modality_needs_gallas(rows):
     some = rows.query("not (reader == 4 and modality == 2)")
-    with pytest.raises(rv.InputError, match="no readings by reader 4 under modality 2.*'gallas'"):
+    with pytest.raises(rv.InputError, match=r"no readings by reader 4 under modality 2.*'gallas'"):
         analyze(some)
     found = analyze(some, method="gallas")
     assert found.design.name == "readers partly crossed with modalities"

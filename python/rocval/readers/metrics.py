@@ -86,7 +86,7 @@ def resolve(study: Study, metric: Any, model: Any, standardize: Any, **where: An
             found = _at_noise(found, keyword, where[keyword])
         case _ if counts_marks:
             found = found._replace(threshold=_ANY_MARK)
-    if study.paradigm == "froc" and entry.paradigm is None or name == "inferred_roc":
+    if (study.paradigm == "froc" and entry.paradigm is None) or name == "inferred_roc":
         found = found._replace(words=f"{found.words} of each case's highest mark")
     if model is not None:
         found = found._replace(model=options.text("model", model), words=f"{model} {found.words}")
