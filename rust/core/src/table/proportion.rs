@@ -140,11 +140,12 @@ pub(super) fn typical_weight(table: &Table, set: u8) -> f64 {
     let classes = set | (set << 2 | set >> 2) & 0b1111;
     let classes = if sums(classes).0 > 0.0 { classes } else { 0b1111 };
     let unevenness = |class: usize| {
-        let (weight, squares) = sums(classes & 0b0101 << class);
+        let (weight, squares) = sums(0b0101 << class);
         weight * (weight / squares) / table.weighted_df[class]
     };
     let (weight, squares) = sums(classes);
-    let heavy = squares / weight * (1.0 + 3.0 * unevenness(0).max(unevenness(1)));
+    let unevenness = (0..2).filter(|class| classes >> class & 1 == 1).map(unevenness);
+    let heavy = squares / weight * (1.0 + 3.0 * unevenness.fold(0.0, f64::max));
     let (weight, squares) = sums(set);
     (squares + heavy * heavy / 4.0) / (weight + heavy / 4.0)
 }
