@@ -153,6 +153,14 @@ def test_a_heading_goes_where_its_figures_go():
     assert {"Pictures", "First", "Figure 1.", "Caption"} <= set(Page(report.to_html()).texts)
 
 
+def test_a_row_with_only_a_name_heads_the_rows_below():
+    report = Written(blocks=[document.Tabular(["", "p"], [["Pair", ""], ["AUC", "1"]], "<>")])
+
+    assert ("th", {"colspan": "2", "class": "rv-l rv-subhead"}) in Page(report.to_html()).tags
+    styles = [cell.paragraphs[0].style.name for cell in from_word(report).tables[0].column_cells(0)]
+    assert styles == ["Table Heading", "Table Heading", "Table Text"]
+
+
 def test_word_has_real_headings_tables_and_pictures(jungle):
     file = from_word(jungle)
 
@@ -212,7 +220,9 @@ def test_csv_gives_back_the_exact_numbers(continuous):
     frame = pd.read_csv(io.StringIO(report.to_csv()))
 
     columns = ["name", "value", "se", "low", "high"]
-    pd.testing.assert_frame_equal(frame[columns], report.indicators.to_pandas()[columns], rtol=1e-14)
+    pd.testing.assert_frame_equal(
+        frame[columns], report.indicators.to_pandas()[columns], rtol=1e-14
+    )
     assert frame["value"].min() < 0
     assert set(frame["threshold"].dropna()) == {-0.25}
     assert set(frame["version"]) == {rv.__version__}

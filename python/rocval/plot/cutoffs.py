@@ -79,7 +79,8 @@ def distributions(curve: Any, *, ax: Axes | None = None) -> Axes:
         look: dict[str, Any] = {
             "label": name.capitalize(),
             "edgecolor": pen.colour,
-            "facecolor": (pen.colour, 0.1 if side else 0.35),
+            # In SVG, a hatch would be as faint as its fill.
+            "facecolor": "none" if side else (pen.colour, 0.35),
             "hatch": "////" if side else None,
         }
         if "score" in table.columns:

@@ -58,7 +58,10 @@ class Terms(NamedTuple):
 
 
 class Tabular(NamedTuple):
-    """A table of formatted cells, whose first column names the rows."""
+    """A table of formatted cells, whose first column names the rows.
+
+    A row that has only its name heads the rows below it.
+    """
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]

@@ -83,9 +83,9 @@ class _Writer:
             column.width = width
         for index, texts in enumerate(rows):
             row = table.add_row()
+            style = "Table Text" if index and any(texts[1:]) else "Table Heading"
             word.keep_whole(row, is_header=not index)
             for cell, text, side in zip(row.cells, texts, block.alignment, strict=True):
-                style = "Table Text" if index else "Table Heading"
                 paragraph = self.fill(cell.paragraphs[0], style, text)
                 if side == ">":
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
