@@ -6,7 +6,7 @@ Each subcommand has a file, and imports what it needs as it runs, so that ``--he
 import click
 
 from rocval import _core
-from rocval.cli import demo, report
+from rocval.cli import demo, power, report
 from rocval.cli.failures import OneLineGroup
 
 __all__ = ["main"]
@@ -26,4 +26,5 @@ def main() -> None:
 
 
 main.add_command(demo.demo)
+main.add_command(power.power)
 main.add_command(report.report)

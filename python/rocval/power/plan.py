@@ -30,9 +30,12 @@ class Plan(_Record):
     def _sizes(self) -> str:
         return f"{plural(self.n_cases, 'case')} and {plural(self.n_controls, 'control')}"
 
+    def _target(self) -> str:
+        return f"a difference of {number(self.difference)}"
+
     def __repr__(self) -> str:
         test = f"alpha {self.alpha:g}, {self.alternative}; {self.method}"
-        found = f"power {number(self.power)} for a difference of {number(self.difference)}"
+        found = f"power {number(self.power)} for {self._target()}"
         return with_notes(f"{self._sizes()}: {found} ({test})", self.notes)
 
 

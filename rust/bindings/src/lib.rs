@@ -12,6 +12,7 @@ mod hypothesis;
 mod inference;
 mod multiclass;
 mod partial;
+mod power;
 mod readers;
 mod results;
 mod rows;
@@ -39,6 +40,7 @@ mod _core {
         inference::{band, bootstrap, bootstrap_function, compare, permutation_test},
         multiclass::module as multiclass,
         partial::module as partial,
+        power::module as power,
         readers::module as readers,
         rows::{auc, auc_columns, auc_covariance, auc_intervals, count, count_paired, plain_auc},
         simulate::{Population, Scenario, child_seed, findings, performance},

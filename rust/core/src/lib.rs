@@ -21,6 +21,7 @@ pub mod input;
 pub mod machine;
 pub mod multiclass;
 pub mod partial;
+pub mod power;
 pub mod quadrature;
 pub mod random;
 pub mod readers;

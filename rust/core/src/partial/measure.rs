@@ -41,7 +41,7 @@ fn walked(curve: &Curve, part: Part) -> Walk<1> {
 }
 
 /// The mean height's derivative by the weight of each cell.
-fn slopes(curve: &Curve, part: Part) -> Result<Vec<f64>> {
+pub fn slopes(curve: &Curve, part: Part) -> Result<Vec<f64>> {
     let (mut slopes, mut walk) = (memory::zeros(2 * curve.levels.len())?, walked(curve, part));
     each_level(curve, part, |level, [along, up]| {
         for (class, [slope]) in part.focus.classes().into_iter().zip(walk.slopes([&[along], &[up]]))
@@ -129,7 +129,8 @@ impl Partial {
         };
         let along = if along.is_normal() { along * along } else { sizes[0] };
         let padding = 0.25 / sizes[1];
-        let up = (height * (1.0 - height) + padding) / (of_up + padding / sizes[1]);
+        let up =
+            (height * (1.0 - height) + padding) / (for_up.max(1.0) * of_up + padding / sizes[1]);
         outline.people = [along, up].map(|people| people / (effect * area.inflation));
         Ok(Self { part, height, variance, outline, area })
     }
@@ -145,10 +146,6 @@ impl Partial {
             }
         }
         Ok(estimate)
-    }
-
-    fn is_whole(&self) -> bool {
-        self.part.width() == 1.0
     }
 }
 
@@ -166,7 +163,7 @@ impl Measure for Partial {
     }
 
     fn limits(&self, confidence: Confidence) -> Limits {
-        if self.is_whole() {
+        if self.part.is_whole() {
             return self.area.limits(confidence);
         }
         if self.height.is_nan() || self.df() == 0.0 {
@@ -177,7 +174,7 @@ impl Measure for Partial {
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {
-        if self.is_whole() {
+        if self.part.is_whole() {
             return self.area.estimate(confidence);
         }
         let mut notes = vec![];

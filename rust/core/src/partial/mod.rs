@@ -5,6 +5,6 @@ mod measure;
 mod part;
 mod walk;
 
-pub use measure::{Partial, components};
+pub use measure::{Partial, components, slopes};
 pub use part::{Focus, Part, Scale};
 pub(crate) use walk::Walk;

@@ -71,6 +71,11 @@ impl Part {
         self.width() == 0.0
     }
 
+    /// The AUC, on every scale.
+    pub fn is_whole(self) -> bool {
+        self.width() == 1.0
+    }
+
     #[inline(always)]
     pub fn width(self) -> f64 {
         self.range[1] - self.range[0]

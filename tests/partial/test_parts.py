@@ -1,0 +1,224 @@
+"""Partial areas, and one rate at a fixed value of the other."""
+
+from math import isnan
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import integrate, stats
+
+import rocval as rv
+from rocval.simulate import Bigamma, Binormal, Custom, Paired
+from tests.inputs.test_any_argument import ODD_VALUES, fault
+from tests.naive import partial as naive
+from tests.studies import DESIGNS, S, Y, close, limits, noted, simulated, studies
+
+FOCUSES = ["specificity", "sensitivity"]
+OTHER = dict(zip(FOCUSES, reversed(FOCUSES), strict=True))
+rates = st.sampled_from([0, 0.07, 0.2, 0.25, 0.5, 0.6, 0.9, 1])
+ranges = st.lists(rates, min_size=2, max_size=2, unique=True).map(sorted)
+PARTS = [
+    ("partial_auc", {"specificity": (0.6, 1)}),
+    ("partial_auc", {"sensitivity": (0.5, 0.9), "standardize": "mcclish"}),
+    ("sensitivity", {"specificity": 0.7}),
+    ("specificity", {"sensitivity": 0.6}),
+]
+
+
+def read(curve, statistic, part, **options):
+    method = curve.partial_auc if statistic == "partial_auc" else getattr(curve, f"{statistic}_at")
+    return method(**part, **options)
+
+
+def test_six_people():
+    curve, backwards = rv.roc(Y, S), rv.roc(Y, 7 - np.array(S))
+    scales = [None, False, True, "mcclish", "jiang"]
+    found = [curve.partial_auc(specificity=(0.8, 1), standardize=scale).value for scale in scales]
+    assert found == close([2 / 15, 2 / 15, 22 / 27, 22 / 27, 2 / 3])
+    assert backwards.partial_auc(specificity=(0.5, 1)).value == 0
+    below = backwards.partial_auc(specificity=(0.5, 1), standardize=True)
+    assert below.value == close(1 / 3)
+    assert noted(below, "below the diagonal")
+
+
+@given(studies(), st.sampled_from(FOCUSES), ranges, rates)
+def test_values_are_read_off_the_operating_points(study, focus, ends, rate):
+    curve, people = study.curve(), study.people()
+    area, point = curve.partial_auc(**{focus: ends}), read(curve, OTHER[focus], {focus: rate})
+
+    assert area.value == close(float(naive.area(people, focus, *ends)))
+    assert point.value == close(naive.height(people, focus, rate))
+    for found, most in [(area, ends[1] - ends[0]), (point, 1)]:
+        if not isnan(found.low):
+            assert 0 <= found.low <= found.value <= found.high <= most
+            assert found.low < found.high
+
+
+@pytest.mark.parametrize("focus", FOCUSES)
+@pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)
+def test_the_variance_is_that_of_each_persons_pull(design, focus):
+    study, ends = simulated(18, design, decimals=0, seed=3), (0.25, 0.9)
+    both = [study.people("a"), study.people("b")]
+
+    alone = study.curve().partial_auc(**{focus: ends})
+    difference = study.compare("partial_auc", **{focus: ends}).estimate
+
+    assert alone.se == close(naive.standard_error(both[:1], focus, *ends))
+    assert difference.se == close(naive.standard_error(both, focus, *ends))
+
+
+@given(studies(fewest=2), st.sampled_from(FOCUSES))
+def test_the_whole_range_is_the_auc(study, focus):
+    curve = study.curve()
+    part, whole = curve.partial_auc(**{focus: (0, 1)}), curve.auc()
+    assert [part.value, part.se, *limits(part)] == close([whole.value, whole.se, *limits(whole)])
+
+
+@pytest.mark.parametrize(("statistic", "part"), PARTS)
+def test_large_samples_agree_with_wald_and_the_bootstrap(statistic, part):
+    curve = simulated(60_000, ["sample_weight"], decimals=3).curve()
+    default, wald = (read(curve, statistic, part, method=name) for name in ("auto", "wald"))
+    drawn = rv.bootstrap(curve, statistic, 800, rng=1, **part)
+
+    assert drawn.value == close(default.value)
+    assert drawn.se == pytest.approx(default.se, rel=0.1)
+    assert limits(default) == pytest.approx(limits(wald), abs=0.25 * default.se)
+
+
+@pytest.mark.parametrize(("statistic", "part"), PARTS)
+@pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)
+def test_replicates_are_those_of_resampled_curves(design, statistic, part):
+    curve, how = simulated(60, design).curve(), {"n_resamples": 32, "rng": 2, "stratify": False}
+    named = rv.bootstrap(curve, statistic, method="percentile", **how, **part)
+    # Asking for an average beside it keeps apart the levels that a function would see.
+    names = [statistic, "average_ppv", "average_npv"]
+    beside = rv.bootstrap(curve, names, method="percentile", **how, **part)[statistic]
+    own = rv.bootstrap(curve, lambda c: read(c, statistic, part), method="percentile", **how)
+
+    assert named.value == close(own.value)
+    assert beside.distribution == close(own.distribution)
+
+
+@pytest.mark.parametrize(("statistic", "part"), PARTS)
+def test_every_kind_of_test_agrees_in_a_fair_sample(statistic, part):
+    study = simulated(900, decimals=2)
+    curves, seeded = (study.curve("a"), study.curve("b")), {"n_resamples": 999, "rng": 1}
+    wald = study.compare(statistic, **part, method="wald")
+    apart = rv.compare_independent(*curves, statistic, **part, method="wald")
+
+    assert study.compare(statistic, **part).statistic == pytest.approx(wald.statistic, rel=0.2)
+    for method in ("bootstrap", "permutation"):
+        found = study.compare(statistic, **part, method=method, **seeded)
+        assert found.statistic == pytest.approx(wald.statistic, rel=0.2)
+    shuffled = rv.compare_independent(*curves, statistic, **part, method="permutation", **seeded)
+    assert shuffled.pvalue == pytest.approx(apart.pvalue, abs=0.03)
+    assert apart.estimate.se == close(np.hypot(*(read(c, statistic, part).se for c in curves)))
+    assert rv.permutation_test(curves[0], statistic, **part, **seeded).pvalue == 0.002
+    many = rv.compare_many(study.y, np.column_stack([study.a, study.b]), statistic, **part)
+    assert many.pvalue == close(study.compare(statistic, **part).pvalue)
+
+
+@pytest.mark.parametrize(("statistic", "part"), PARTS)
+def test_a_score_does_not_differ_from_itself_and_rows_have_no_order(statistic, part):
+    study = simulated(80, DESIGNS["all three"])
+    test = rv.compare_paired(Y, S, 2 * np.array(S), statistic, **part)
+    first, second = (
+        rows.compare(statistic, **part) for rows in (study, study.take(slice(None, None, -1)))
+    )
+    assert (test.estimate.value, test.pvalue) == (0, 1)
+    assert [first.pvalue, *limits(first.estimate)] == close(
+        [second.pvalue, *limits(second.estimate)]
+    )
+
+
+def test_a_range_beyond_the_last_control_is_left_open():
+    perfect = rv.roc(np.repeat([0, 1], [10, 500]), np.arange(510))
+    assert limits(perfect.sensitivity_at(0.95)) == (0, 1)
+    assert perfect.sensitivity_at(0.5).low > 0.99
+
+
+def test_populations_know_their_partial_areas():
+    def truth(scores, statistic="partial_auc", **part):
+        return rv.simulate.run(scores, (5, 5), statistic, n_studies=2, **part)["truth"][0]
+
+    mean = stats.norm.ppf(0.8) * np.sqrt(5)
+    area, _ = integrate.quad(lambda x: stats.norm.cdf(mean - 2 * stats.norm.ppf(x)), 0.9, 1)
+    assert truth(Binormal(0.8, 2), sensitivity=(0.9, 1)) == pytest.approx(area)
+    # Exponential scores have the curve y = x ** (1 / 3).
+    assert truth(Bigamma(0.75), specificity=(0.8, 1)) == pytest.approx(0.75 * 0.2 ** (4 / 3))
+    assert truth(Bigamma(0.75), "sensitivity", specificity=0.9) == pytest.approx(0.1 ** (1 / 3))
+
+
+@pytest.mark.parametrize(("statistic", "part"), PARTS)
+def test_default_intervals_hold_their_level(statistic, part):
+    scores = [
+        Binormal(0.9, 2),
+        Binormal(0.75).cut(5),
+        Paired(Binormal(0.85), Binormal(0.7, 2), 0.6),
+    ]
+    found = rv.simulate.run(
+        scores, [(15, 150), (120, 120)], statistic, n_studies=1500, rng=1, **part
+    )
+    assert found["coverage"].min() > 0.925
+    assert found["coverage"][1::2].mean() < 0.97
+
+
+def test_clusters_reach_the_interval():
+    def visits(rng):
+        person = np.repeat(np.arange(90), 6)
+        noise = 0.8 * rng.normal(size=90)[person] + 0.6 * rng.normal(size=540)
+        return person < 30, (person < 30) + noise, {"cluster": person}
+
+    truth = stats.norm.sf(stats.norm.ppf(0.8) - 1)
+    found = rv.simulate.run(Custom(visits, truth), None, "sensitivity", specificity=0.8, rng=1)
+    assert 0.925 < found["coverage"][0] < 0.98
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda c: c.partial_auc(), "either specificity"),
+        (lambda c: c.partial_auc(specificity=(0, 1), sensitivity=(0, 1)), "either specificity"),
+        (lambda c: c.partial_auc(specificity=(1, 0.8)), "the lower first"),
+        (lambda c: c.partial_auc(specificity=(80, 100)), "two shares"),
+        (lambda c: c.partial_auc(specificity=0.8), "not a range"),
+        (lambda c: c.partial_auc(specificity=(0.5, 0.5 + 1e-12)), "apart"),
+        (lambda c: c.partial_auc(specificity=(0.8, 1), standardize="yes"), "'mcclish' or 'jiang'"),
+        (lambda c: c.sensitivity_at(90), "one share"),
+        (lambda c: rv.bootstrap(c, specificity=(0.8, 1)), "not for 'auc'"),
+        (lambda c: rv.bootstrap(c, "auc", standardize=True), "partial_auc"),
+        (lambda c: rv.bootstrap(c, "sensitivity", specificity=0.9, threshold=3), "neither"),
+        (lambda c: rv.bootstrap(c, len, specificity=0.9), "your own function"),
+        (lambda c: rv.compare_independent(c, c, "partial_auc"), "either specificity"),
+        (
+            lambda c: rv.compare_paired(Y, S, S, "sensitivity", specificity=0.9, method="mcnemar"),
+            "not for 'sensitivity at a specificity'",
+        ),
+        (lambda _: rv.roc([1, 1], [1, 2]).partial_auc(specificity=(0.8, 1)), "control"),
+    ],
+)
+def test_refusals(call, message):
+    with pytest.raises(rv.InputError, match=message):
+        call(rv.roc(Y, S))
+
+
+def test_odd_arguments_raise_nothing_but_input_errors():
+    curve, area = rv.roc(Y, S), {"specificity": (0.5, 1), "sensitivity": None, "standardize": None}
+    pair = {"curve_a": curve, "curve_b": curve, "statistic": "partial_auc", "margin": 0.1}
+    calls = [
+        (curve.partial_auc, area | {"method": "auto", "confidence_level": 0.9}),
+        (curve.sensitivity_at, {"specificity": 0.5}),
+        (curve.crossings, {"other": curve}),
+        (rv.compare_independent, area | pair),
+        (rv.bootstrap, area | {"curve": curve, "statistic": "partial_auc", "n_resamples": 20}),
+    ]
+    odd = [*ODD_VALUES, *((value, 1) for value in ODD_VALUES)]
+    faults = [
+        (name, value, found)
+        for function, usual in calls
+        for name in usual
+        for value in odd
+        if (found := fault(function, usual | {name: value}))
+    ]
+    assert not faults
