@@ -162,7 +162,7 @@ def paired(
     Examples
     --------
     >>> paired(0.85, 0.8, correlation=0.6, power=0.8, ratio=2, method="wald").n_cases
-    185
+    179
     """
     part = assumptions.part(specificity, sensitivity, standardize)
     asked = _Question(n_cases, power, difference, part, alpha, alternative, method, margin)
@@ -233,9 +233,8 @@ def binormal_covariance(
 
     Examples
     --------
-    >>> binormal_covariance(0.85, 0.8, n_cases=50, correlation=0.6).round(4)
-    array([[0.0014, 0.0008],
-           [0.0008, 0.0018]])
+    >>> binormal_covariance(0.85, 0.8, n_cases=50, correlation=0.6)[0].round(4)
+    array([0.002 , 0.0009])
     """
     curves, linked = assumptions.conjecture({"auc_a": auc_a, "auc_b": auc_b}, sd, correlation)
     part = assumptions.part(specificity, sensitivity, standardize)

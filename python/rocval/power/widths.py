@@ -92,12 +92,13 @@ def precision(
     part = assumptions.part(specificity, sensitivity, standardize)
     if (statistic == "partial_auc") == (specificity is None and sensitivity is None):
         raise InputError(
-            f"A range of {option('specificity')} or {option('sensitivity')} goes with the statistic "
-            "'partial_auc', and with no other."
+            f"A range of {option('specificity')} or {option('sensitivity')} goes with the "
+            "statistic 'partial_auc', and with no other."
         )
     if (threshold is not None) != (is_share and pilot is not None):
         raise InputError(
-            f"{option('threshold')} goes with a pilot's sensitivity or specificity, and with no other."
+            f"{option('threshold')} goes with a pilot's sensitivity or specificity, and with "
+            "no other."
         )
     if is_share and sd is not None:
         raise InputError(f"A {statistic} does not depend on {option('sd')}. Leave it out.")
