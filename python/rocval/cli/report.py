@@ -78,6 +78,8 @@ from rocval.cli.flags import once, repeated
 @once("--confidence-level", metavar="SHARE", help="The default is 0.95.")
 @once("--n-resamples", metavar="N", help="By default up to 1999, and fewer in large samples.")
 @once("--seed", "rng", metavar="N", type=click.IntRange(0, 2**64 - 1), help="The default is 0.")
+@once("--memory-limit", metavar="SIZE", help="Such as 2GB. A score that does not fit is streamed.")
+@once("--sheet", metavar="NAME", help="Of a workbook, if several have the columns.")
 @once("--encoding", metavar="NAME", help="Unless it is UTF-8, UTF-16 or Windows-1252.")
 @once("--decimal", metavar="MARK", help="'.' or ',', for numbers such as 1,234.")
 @delivery.options
@@ -86,6 +88,7 @@ def report(
     outcome: str,
     score: tuple[str, ...],
     drop_missing: bool,
+    sheet: str | None,
     encoding: str | None,
     decimal: Any,
     format_: str | None,
@@ -94,7 +97,8 @@ def report(
 ) -> None:
     """Report the predictive validity of a score.
 
-    FILE is a CSV, TSV or Parquet file, a pattern in quotes, or a folder of Parquet parts.
+    FILE is a CSV, TSV, Parquet, Excel, SPSS, Stata or SAS file, a pattern in quotes, a folder of
+    Parquet parts, or - for standard input.
 
     \b
     Examples:
@@ -120,7 +124,7 @@ def report(
             f"Got {len(files)} arguments for FILE. Put a pattern, or a name with spaces, in quotes."
         )
     format_ = delivery.settled_format(format_, output)
-    data = File(files[0], encoding=encoding, decimal=decimal)
+    data = File(files[0], encoding=encoding, decimal=decimal, sheet=sheet)
     keywords = flags.keywords(typed, score, drop_missing, decimal)
     if "norms" in keywords:
         keywords["norms"] = File(keywords["norms"], encoding=encoding, decimal=decimal)

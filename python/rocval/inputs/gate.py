@@ -15,7 +15,7 @@ import numpy as np
 from rocval import _core
 from rocval.errors import InputError, option, plural, quoted
 from rocval.inputs import options, outcome, weights
-from rocval.inputs.column import Column, Kind, Reading
+from rocval.inputs.column import Column, Fetched, Kind, Reading
 from rocval.inputs.containers import for_core, from_objects
 from rocval.inputs.scale import Direction, Scale, rankable
 from rocval.inputs.sources import Wanted, fetch_rows
@@ -106,6 +106,7 @@ def gather(
     extra: Mapping[str, tuple[Any, Kind]] | None = None,
     outcome_argument: str = "y_true",
     distinct: bool = True,
+    fetch: Callable[[Sequence[Wanted], Any, Reading], Fetched] = fetch_rows,
 ) -> Sample:
     """Finds the columns. The mappings go from each argument's name to what was given for it.
 
@@ -125,7 +126,7 @@ def gather(
     if given.get("data") is not None and any(_same_name(y_true, name) for name in scores.values()):
         raise InputError(f"{quoted(y_true)} is both the outcome and the score. Name two columns.")
     reading = Reading(distinct, given.get("where"), given.get("nan_policy") == "omit")
-    fetched = fetch_rows(wanted, given.get("data"), reading)
+    fetched = fetch(wanted, given.get("data"), reading)
     columns = iter(fetched.columns)
     return Sample(
         next(columns),

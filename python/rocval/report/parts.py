@@ -49,6 +49,9 @@ class Options:
     sample_weight: str | None
     cluster: str | None
     nan_policy: str
+    where: str | None
+    sheet: str | None
+    memory_limit: str | int | None
     encoding: str | None
     decimal: str | None
 
@@ -90,6 +93,8 @@ class Cohort:
     """The value of the outcome that makes a case."""
     n_rows: float
     """Rows read, with those that were then dropped."""
+    n_unselected: float
+    """Rows of the file that do not meet ``where``, and are not among ``n_rows``."""
     n_dropped: float
     n_cases: int
     n_controls: float

@@ -104,7 +104,11 @@ def _whether_aucs_differ(report: ValidityReport) -> Iterator[tuple[str, str]]:
 
 def _data(report: ValidityReport) -> str:
     cohort, count = report.cohort, report.options.count
-    source = f" of {printable(cohort.source)}" if cohort.source else ""
+    name = "standard input" if cohort.source == "-" else cohort.source
+    source = f" of {printable(name)}" if name else ""
+    if (where := report.options.where) is not None:
+        others = "a few" if math.isnan(cohort.n_unselected) else f"{cohort.n_unselected:,}"
+        source += f" where {printable(where)} ({others} not selected)"
     counted = f", with counts in {quoted(count)}" if count else ""
     dropped = (
         f"{cohort.n_dropped:,} dropped for missing values" if cohort.n_dropped else "none dropped"

@@ -36,6 +36,7 @@ def validate(
     confidence_level: float = 0.95,
     n_resamples: int | None = None,
     rng: Rng = None,
+    memory_limit: str | int | None = None,
     **given: Unpack[FollowUpOptions],
 ) -> ValidityReport:
     """How well the score predicts the outcome: every indicator, its interval and its limitation.
@@ -75,6 +76,9 @@ def validate(
     n_resamples, rng
         For whatever is resampled. By default the seed is 0, and there are up to 1,999
         resamples: fewer in a large sample, and none in a very large one.
+    memory_limit
+        For a file, how much memory the process may take, such as ``"2GB"``. If one score's
+        distinct values do not fit, they are sorted in temporary files and streamed, exactly.
 
     References
     ----------

@@ -23,6 +23,13 @@ class Counted(NamedTuple):
     counts: _core.Counts
     scale: Scale
     n_dropped: int = 0
+    band_starts: tuple[int, ...] | None = None
+    """If the levels are bands of a curve too large to hold, its level at each edge."""
+
+    def n_scores(self, below: int | None = None) -> int:
+        """How many distinct scores were observed, in all or below a level."""
+        level = len(self.counts) if below is None else below
+        return level if self.band_starts is None else self.band_starts[level]
 
     def scores(self) -> NDArray[Any]:
         return self.scale.decode(self.counts.score_bits())
@@ -46,7 +53,9 @@ class Counted(NamedTuple):
 
 
 def lowest_positive(
-    levels: _core.Counts | _core.multiclass.Surface, scale: Scale, threshold: object
+    levels: _core.Counts | _core.multiclass.Surface | _core.stream.Streamed,
+    scale: Scale,
+    threshold: object,
 ) -> int:
     limit = scale.threshold(threshold)
 

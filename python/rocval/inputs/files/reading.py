@@ -31,10 +31,8 @@ def read_rows(
 def read_column(table: Table, name: str, cells: Cells, kind: Kind) -> Column:
     order = table.names.index(name)
     if cells.type_ in NUMPY_TYPES:
-        values = cells.fetch(cells.sql)
-        absent = np.ma.getmaskarray(values) if np.ma.is_masked(values) else None
-        column = Column(cells.name, np.ma.filled(values, 0), absent=absent)
-    elif (categories := table.relation.category_order(order)) is not None:
+        return fetch_native(cells)
+    if (categories := table.relation.category_order(order)) is not None:
         column = in_order(read_labels(cells), [text.strip(SPACES) for text in categories])
     elif kind == "label" and _holds_labels(cells):
         column = read_labels(cells)
@@ -44,6 +42,14 @@ def read_column(table: Table, name: str, cells: Cells, kind: Kind) -> Column:
     place, first_rows = cells.origin
     names = table.relation.value_labels.get(order)
     return replace(column, place=place, first_rows=first_rows, value_labels=names)
+
+
+def fetch_native(cells: Cells) -> Column:
+    """A column that DuckDB holds in one of NumPy's types."""
+    values, (place, first_rows) = cells.fetch(cells.sql), cells.origin
+    absent = np.ma.getmaskarray(values) if np.ma.is_masked(values) else None
+    values = np.ma.filled(values, 0)
+    return Column(cells.name, values, absent=absent, place=place, first_rows=first_rows)
 
 
 def require_numerals(cells: Cells, kind: Kind = "number") -> None:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from rocval.errors import listed, option
+from rocval.inputs.files.memory import TooLargeError
 from rocval.report.analysis import (
     additions,
     comparisons,
     cutoffs,
     describing,
     outlines,
-    overall,
     risks,
     subgroups,
 )
@@ -44,7 +44,7 @@ def report(plan: Plan) -> ValidityReport:
             sheet.find("base_rate", score, sheet.exact(plan.prevalence, "given"))
         cutoffs.describe(sheet, plan, study, index, score)
         if isinstance(study, Binary):
-            overall.describe(sheet, plan, study.curves[index], score)
+            study.describe_overall(sheet, plan, index, score)
         else:
             sheet.find("concordance", score, study.concordance(index, plan.level))
 
@@ -91,11 +91,18 @@ def report(plan: Plan) -> ValidityReport:
 
 
 def _study(plan: Plan) -> Study:
-    if not plan.is_timed:
-        return Binary(plan)
-    from rocval.report.analysis.timed import Timed
+    try:
+        if not plan.is_timed:
+            return Binary(plan)
+        from rocval.report.analysis.timed import Timed
 
-    return Timed(plan)
+        return Timed(plan)
+    except TooLargeError:
+        if plan.memory_limit is None:
+            raise
+    from rocval.report.analysis.streamed import Streamed
+
+    return Streamed(plan)
 
 
 def _skipped(steps: list[str]) -> str | None:

@@ -10,6 +10,7 @@ import numpy as np
 from rocval import _core
 from rocval.association import covariates
 from rocval.inputs import gate
+from rocval.report.analysis import overall
 from rocval.report.analysis.weighting import each_cluster_once
 from rocval.statistics import area
 from rocval.statistics.counted import Counted
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from rocval.report.analysis.request import Plan
+    from rocval.report.analysis.sheet import Sheet
     from rocval.results import Estimate
     from rocval.statistics.confusion import ConfusionTable
 
@@ -45,6 +47,9 @@ class Binary:
 
     def table(self, score: int, threshold: Any) -> ConfusionTable:
         return table_at(self.curves[score], threshold)
+
+    def describe_overall(self, sheet: Sheet, plan: Plan, index: int, score: str) -> None:
+        overall.describe(sheet, plan, self.curves[index], score)
 
     def classes(self) -> NDArray[np.intp]:
         """For each row, 0 for a control and 1 for a case."""

@@ -16,6 +16,7 @@ from rocval.statistics.indicators import INDICATORS
 from rocval.statistics.resampling import Resampling
 
 if TYPE_CHECKING:
+    from rocval.inputs.scale import Scale
     from rocval.report.analysis.assembly import Study
     from rocval.report.analysis.request import Plan
     from rocval.report.analysis.sheet import Sheet
@@ -28,7 +29,7 @@ _DRAWS_FOR_A_CHOICE = 2e8
 
 def describe(sheet: Sheet, plan: Plan, study: Study, index: int, score: str) -> None:
     curve = study.curves[index]
-    given = [_as_the_scale_spells_it(cutoff, curve) for cutoff in plan.cutoffs[index]]
+    given = [as_the_scale_spells_it(cutoff, curve.scale) for cutoff in plan.cutoffs[index]]
     tables, choice, note = [study.table(index, cutoff) for cutoff in given], None, None
     if len(given) > 1:
         between = bins.between(curve, given, plan.prevalence, plan.level)
@@ -38,7 +39,7 @@ def describe(sheet: Sheet, plan: Plan, study: Study, index: int, score: str) -> 
         choice, tables = _choose(sheet, plan, plan.criterion, curve)
     thresholds = tuple(plain(table.threshold) for table in tables)
     if not tables:
-        levels, how = thinning.levels_to_show(curve.counts)
+        levels, how = thinning.levels_to_show(curve.counts, curve.n_scores())
         why = "No cut-off was chosen" if choice else "No cut-off was given"
         note = f"{why}, and this report does not pick one. {how}"
         tables = [study.table(index, plain(cutoff)) for cutoff in curve.scores()[levels]]
@@ -52,8 +53,7 @@ def describe(sheet: Sheet, plan: Plan, study: Study, index: int, score: str) -> 
             sheet.find(name, score, replace(estimate, notes=own), table.threshold)
 
 
-def _as_the_scale_spells_it(cutoff: Any, curve: Counted) -> Any:
-    scale = curve.scale
+def as_the_scale_spells_it(cutoff: Any, scale: Scale) -> Any:
     if scale.ordinal and scale.labels:
         return scale.labels[scale.threshold(cutoff)]
     if isinstance(cutoff, str) and cutoff in get_args(best.Criterion):

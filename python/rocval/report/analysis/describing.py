@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocval.inputs.files import File
 from rocval.inputs.files.paths import find_files
+from rocval.inputs.sources import as_file
 from rocval.report.parts import Cohort, FollowUp, Options, Rule
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def plain(value: Any) -> Any:
 
 
 def input_files(plan: Plan) -> tuple[Path, ...]:
-    files = filter(None, map(_file, (plan.request.given.get("data"), plan.request.norms)))
+    files = filter(None, map(as_file, (plan.request.given.get("data"), plan.request.norms)))
     return tuple(path.absolute() for file in files for path in find_files(file.path))
 
 
@@ -51,6 +51,7 @@ def cohort(plan: Plan, study: Study, base_rate: float, follow_up: FollowUp | Non
         outcome=name_of(plan.request.y_true, "outcome"),
         event=plain(event),
         n_rows=study.n_rows,
+        n_unselected=study.sample.n_unselected,
         n_dropped=curve.n_dropped,
         n_cases=int(n_cases),
         n_controls=int(n_controls),
@@ -69,7 +70,7 @@ def options(plan: Plan, study: Study, rules: Sequence[Rule]) -> Options:
     def column(keyword: str) -> str | None:
         return None if given.get(keyword) is None else name_of(given[keyword], keyword)
 
-    file, scale = _file(given.get("data")), study.curves[0].scale
+    file, scale = as_file(given.get("data")), study.curves[0].scale
     cutoffs = [threshold for rule in rules for threshold in rule.thresholds]
     return Options(
         cutoff=None if request.cutoff is None else _one_or_each(cutoffs),
@@ -102,6 +103,9 @@ def options(plan: Plan, study: Study, rules: Sequence[Rule]) -> Options:
         sample_weight=column("sample_weight"),
         cluster=column("cluster"),
         nan_policy=given.get("nan_policy", "raise"),
+        where=given.get("where"),
+        sheet=file.sheet if file else None,
+        memory_limit=plain(plan.memory_limit),
         encoding=file.encoding if file else None,
         decimal=file.decimal if file else None,
     )
@@ -111,12 +115,6 @@ def _one_or_each(values: list[Any]) -> Any:
     return values[0] if all(value == values[0] for value in values) else tuple(values)
 
 
-def _file(data: Any) -> File | None:
-    if isinstance(data, str | os.PathLike):
-        return File(data)
-    return data if isinstance(data, File) else None
-
-
 def _path(data: Any) -> str | None:
-    file = _file(data)
+    file = as_file(data)
     return os.fspath(file.path) if file else None

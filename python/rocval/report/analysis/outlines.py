@@ -25,7 +25,7 @@ _GROUPS_BY_PERCENTILE = 10
 
 def of(plan: Plan, curve: Counted, rule: Rule, base_rate: float) -> Outline | None:
     """None if no cut-off can be shown."""
-    spread = thinning.levels_to_show(curve.counts)[0]
+    spread = thinning.levels_to_show(curve.counts, curve.n_scores())[0]
     given = [curve.cut(threshold) for threshold in rule.thresholds]
     in_tables = [*given, *risks.cuts_in(plan, curve, rule.score, base_rate)]
     cuts = thinning.clear_of(curve.counts, [*spread, *given], in_tables)
@@ -36,7 +36,7 @@ def at_cuts(plan: Plan, curve: Counted, score: str, cuts: list[int]) -> Outline 
     if not cuts:
         return None
     joined = curve._replace(counts=_core.cutoffs.merged(curve.counts, cuts))
-    n_scores = np.diff([0, *cuts, len(curve.counts)])
+    n_scores = np.diff([0, *map(curve.n_scores, cuts), curve.n_scores()])
     # Unless a band has it to itself, the least risky score may be a single person's.
     starts = [plain(s) if i or n_scores[0] == 1 else None for i, s in enumerate(joined.scores())]
     swept = sweep(joined, plan.prevalence)

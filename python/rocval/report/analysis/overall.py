@@ -16,6 +16,7 @@ from rocval.statistics.resampling import Resampling
 if TYPE_CHECKING:
     from rocval.report.analysis.request import Plan
     from rocval.report.analysis.sheet import Sheet
+    from rocval.results import Estimate
     from rocval.statistics.counted import Counted
 
 _DRAWS_FOR_CHANCE = 1.5e7
@@ -66,14 +67,20 @@ def _point_biserial(sheet: Sheet, plan: Plan, curve: Counted, score: str) -> Non
         found = biserial.of_counted(curve, ("auto", "two-sided", sheet.level))
     except InputError as reason:
         sheet.find("point_biserial", score, sheet.undefined(reason))
-        return
+    else:
+        describe_point_biserial(sheet, plan, score, found, found.maximum, found.maximum_in_sample)
+
+
+def describe_point_biserial(
+    sheet: Sheet, plan: Plan, score: str, found: Estimate, maximum: float, in_sample: float
+) -> None:
     if plan.prevalence is not None:
         as_observed = "It is for the sample's base rate, not the given one."
         found = replace(found, notes=(*found.notes, as_observed))
     sheet.find("point_biserial", score, found)
     if found.value == found.value:
-        sheet.find("point_biserial_maximum", score, sheet.exact(found.maximum))
-        sheet.find("point_biserial_maximum_in_sample", score, sheet.exact(found.maximum_in_sample))
+        sheet.find("point_biserial_maximum", score, sheet.exact(maximum))
+        sheet.find("point_biserial_maximum_in_sample", score, sheet.exact(in_sample))
 
 
 def require_distances(curve: Counted) -> None:

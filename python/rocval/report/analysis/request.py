@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, cast, get_args
 
@@ -15,6 +15,7 @@ from rocval.incremental import thresholds
 from rocval.inputs import matrix, options
 from rocval.inputs.containers import is_several
 from rocval.inputs.gate import DataOptions
+from rocval.inputs.sources import as_file
 from rocval.report.analysis.describing import name_of
 from rocval.risks.norms import Norms
 
@@ -54,6 +55,7 @@ class Request:
     confidence_level: float
     n_resamples: int | None
     rng: options.Rng
+    memory_limit: str | int | None
     given: FollowUpOptions
 
 
@@ -62,7 +64,9 @@ class Plan:
 
     def __init__(self, request: Request) -> None:
         _refuse_contradictions(request)
+        request = _with_limit_on_the_file(request)
         self.request, data = request, request.given.get("data")
+        self.memory_limit = file.memory_limit if (file := as_file(data)) else None
         self.level = options.share("confidence_level", request.confidence_level)
         self.prevalence = options.optional_share("prevalence", request.prevalence)
         self.seed = options.seed(DEFAULT_SEED if request.rng is None else request.rng)
@@ -160,6 +164,19 @@ def risk_argument(name: str) -> str:
 
 def group_argument(name: str) -> str:
     return f"the group column {name!r}"
+
+
+def _with_limit_on_the_file(request: Request) -> Request:
+    limit, file = request.memory_limit, as_file(request.given.get("data"))
+    if limit is None:
+        return request
+    if file is None:
+        raise InputError(
+            f"{option('memory_limit')} is for files. Give a path as data=, or leave it out."
+        )
+    if file.memory_limit not in (None, limit):
+        raise InputError(f"The File has another {option('memory_limit')}. Give only one.")
+    return replace(request, given=request.given | {"data": replace(file, memory_limit=limit)})
 
 
 def _refuse_contradictions(request: Request) -> None:

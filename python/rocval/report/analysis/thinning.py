@@ -16,15 +16,19 @@ MOST_CUTOFFS = 20
 FEWEST_BETWEEN = 5
 
 
-def levels_to_show(counts: _core.Counts) -> tuple[list[int], str]:
-    """The levels of the curve to cut at, and a sentence that says how they were picked."""
+def levels_to_show(counts: _core.Counts, n_scores: int | None = None) -> tuple[list[int], str]:
+    """The levels of the curve to cut at, and a sentence that says how they were picked.
+
+    ``n_scores`` is how many were observed, if the levels are bands that start at these cuts.
+    """
+    n_scores = n_scores or len(counts)
     below = _weight_below(counts)
-    is_short = len(counts) <= MOST_CUTOFFS
-    starts = list(range(len(counts))) if is_short else _evenly_spread(below, len(counts))
+    is_short = n_scores <= MOST_CUTOFFS
+    starts = list(range(len(counts))) if is_short else evenly_spread(below, len(counts))
     cuts = apart(counts, starts, below)
 
     enough = f"at least {FEWEST_BETWEEN} observations"
-    if len(cuts) == len(counts) - 1:
+    if len(cuts) == n_scores - 1:
         return [0, *cuts], "Every observed score is shown as a cut-off."
     if not cuts:
         return [], (
@@ -33,7 +37,7 @@ def levels_to_show(counts: _core.Counts) -> tuple[list[int], str]:
         )
     spread = "" if is_short else ", spread evenly over the sample"
     return cuts, (
-        f"Of {len(counts):,} observed scores, {len(cuts)} {'is' if len(cuts) == 1 else 'are'} "
+        f"Of {n_scores:,} observed scores, {len(cuts)} {'is' if len(cuts) == 1 else 'are'} "
         f"shown{spread}. So as not to single anybody out, {enough} lie between neighbouring "
         "cut-offs and beyond the outer ones."
     )
@@ -89,7 +93,7 @@ def _weight_below(counts: _core.Counts) -> Callable[[int], float]:
     return from_table
 
 
-def _evenly_spread(below: Callable[[int], float], n_levels: int) -> list[int]:
+def evenly_spread(below: Callable[[int], float], n_levels: int) -> list[int]:
     """The first level of each twentieth of the people. Ties can join several into one."""
     targets = np.linspace(0, below(n_levels), MOST_CUTOFFS, endpoint=False)
     return sorted({bisect_left(range(n_levels - 1), target, key=below) for target in targets})

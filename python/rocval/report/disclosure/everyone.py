@@ -185,6 +185,8 @@ def hide(report: ValidityReport, shown: Shown, plan: Plan) -> ValidityReport:
 
 def _cohort(cohort: parts.Cohort, least: int) -> parts.Cohort:
     """Each small count goes with one that it could be subtracted from."""
+    if 0 < cohort.n_unselected < least:
+        cohort = replace(cohort, n_unselected=nan)
     if 0 < cohort.n_dropped < least:
         cohort = replace(cohort, n_dropped=nan, n_rows=nan)
     if (follow_up := cohort.follow_up) is None:
