@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         odds_ratio,
         point_biserial,
     )
+    from rocval.fits import Fit, FittedComparison, ModelCurve
     from rocval.incremental import added_value, net_benefit, reclassification
     from rocval.inputs.files import File
     from rocval.report import Report, validate
@@ -37,7 +38,10 @@ __all__ = [
     "Curve",
     "Estimate",
     "File",
+    "Fit",
+    "FittedComparison",
     "InputError",
+    "ModelCurve",
     "Report",
     "Table",
     "TestResult",
@@ -72,6 +76,9 @@ __all__ = [
 
 # Loaded on first use, so that `import rocval` costs little more than NumPy does.
 _MODULE_OF = {
+    "Fit": "rocval.fits",
+    "FittedComparison": "rocval.fits",
+    "ModelCurve": "rocval.fits",
     "File": "rocval.inputs.files",
     "Calibration": "rocval.risks",
     "calibration": "rocval.risks",

@@ -13,6 +13,8 @@ from rocval.statistics import area, counted, cutoffs, partial, resampling
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from rocval.fits import Fit
+    from rocval.fits.choice import FitMethod, Information, Model
     from rocval.inputs.gate import DataOptions
     from rocval.inputs.options import Rng
     from rocval.inputs.scale import Direction
@@ -130,6 +132,45 @@ class Curve(Immutable):
         if not isinstance(other, Curve):
             raise InputError(f"other is a {type(other).__name__}. Give a Curve, from rv.roc(...).")
         return partial.crossings(self._counted, other._counted)
+
+    def fit(
+        self,
+        model: Model = "binormal",
+        *,
+        method: FitMethod | None = None,
+        information: Information | None = None,
+        bandwidth: float | None = None,
+    ) -> Fit:
+        """A smooth curve through the operating points, for ratings or for continuous scores.
+
+        Parameters
+        ----------
+        model
+            ``"binormal"`` [1]_, ``"proper"`` [2]_, ``"bigamma"`` [3]_ or ``"contaminated"`` [4]_,
+            which go by ranks alone, or ``"kernel"``, which smooths the scores themselves.
+        method
+            Maximum likelihood, ``"ml"``, unless ``"least-squares"``: pROC's binormal line.
+        information
+            Whence the standard errors come: ``"expected"`` unless ``"observed"``.
+        bandwidth
+            The kernel's standard deviation. Silverman's rule for the pooled scores unless given.
+
+        References
+        ----------
+        .. [1] Dorfman and Alf (1969), Journal of Mathematical Psychology 6, 487-496.
+        .. [2] Metz and Pan (1999), Journal of Mathematical Psychology 43, 1-33.
+        .. [3] Dorfman and others (1997), Academic Radiology 4, 138-149.
+        .. [4] Dorfman and Berbaum (2000), Academic Radiology 7, 427-437.
+
+        Examples
+        --------
+        >>> fit = Curve.from_counts([2, 3, 2, 5, 20, 18], [16, 15, 10, 4, 3, 2]).fit("binormal")
+        >>> round(fit.params["a"], 3), round(fit.auc().value, 3)
+        (1.612, 0.884)
+        """
+        from rocval.fits import Fit, choice
+
+        return Fit(self._counted, choice.checked(model, method, information, bandwidth))
 
     def at(self, threshold: Any) -> ConfusionTable:
         """The 2x2 table when ``score >= threshold`` is positive (``<=`` for direction "lower")."""

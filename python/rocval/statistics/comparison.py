@@ -22,6 +22,9 @@ ComparisonMethod = Literal[
     "auto",
     "delong",
     "wald",
+    "indroc",
+    "corroc",
+    "rockit",
     "hanley-mcneil",
     "hanley-mcneil-kendall",
     "mcnemar",
@@ -73,7 +76,7 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
     how, subject = _resampling(question), ([curve.counts for curve in curves], wanted, paired)
     hypothesis, replicates = hypotheses.checked(question.alternative, question.margin), None
     notes = dropped_notes(curves[0].n_dropped if paired else sum(c.n_dropped for c in curves))
-    notes += _orientation(curves, hypothesis)
+    notes += orientation(curves, hypothesis)
     with how.progress(question.progress) as advance:
         if len(curves) == 1:
             fields = _core.permutation_test(subject, hypothesis.alternative, how, advance)
@@ -87,7 +90,7 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
     return TestResult._from_core(fields, estimate, notes)
 
 
-def _orientation(curves: Sequence[Counted], hypothesis: hypotheses.Hypothesis) -> tuple[str, ...]:
+def orientation(curves: Sequence[Counted], hypothesis: hypotheses.Hypothesis) -> tuple[str, ...]:
     """Which way the test looks, and which score seems to point the other way."""
     sides = {"greater": "higher", "less": "lower"}
     subject = "the statistic is" if len(curves) == 1 else "the first is"

@@ -54,6 +54,16 @@ pub fn watched<T: Send>(
     raised.or(answer)
 }
 
+/// Work that Ctrl-C can stop, with no progress to show.
+pub fn interruptible<T: Send>(
+    py: Python,
+    work: impl FnOnce(Watcher) -> Result<T> + Send,
+) -> PyResult<T> {
+    let mut raised = Raised::default();
+    let answer = detached(py, || work(&mut |_| raised.during(|py| py.check_signals())));
+    raised.or(answer)
+}
+
 pub fn to_bytes(value: &impl serde::Serialize) -> PyResult<Vec<u8>> {
     postcard::to_allocvec(value).map_err(|error| InputError::new_err(error.to_string()))
 }

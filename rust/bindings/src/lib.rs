@@ -7,6 +7,7 @@ mod calibration;
 mod call;
 mod curve;
 mod cutoffs;
+mod fits;
 mod groups;
 mod hypothesis;
 mod inference;
@@ -36,6 +37,7 @@ mod _core {
         call::Unclean,
         curve::Counts,
         cutoffs::module as cutoffs,
+        fits::module as fits,
         groups::module as groups,
         inference::{band, bootstrap, bootstrap_function, compare, permutation_test},
         multiclass::module as multiclass,

@@ -181,7 +181,7 @@ impl Question<'_> {
             (measures.each_ref().map(|it| it.variance()), joint.covariance_of(quantity));
         let alike = correlation(shared, [of_a, of_b]);
         let variance = (a + b - 2.0 * alike * (a * b).sqrt()).abs();
-        let doubt = 1.0 / (measures[0].support() + measures[1].support());
+        let doubt = 0.5 / (measures[0].support() + measures[1].support());
         let difference = Difference { measures, variance, doubt, wald_df: f64::INFINITY };
         let (mut test, interval) = match wald_name {
             None => (difference.test_of(self.hypothesis, confidence)?, IntervalMethod::Auto),
@@ -190,7 +190,14 @@ impl Question<'_> {
             }
         };
         if self.target == Target::Curve {
-            test = joint.whole_curve(wald_name.unwrap_or("Wald"), test.estimate);
+            let sizes = fits.iter().flat_map(|fit| fit.design.sizes);
+            let df = if wald_name.is_none() {
+                sizes.fold(joint.df + 1.0, f64::min) - 1.0
+            } else {
+                joint.df
+            };
+            test =
+                Joint { df, ..joint }.whole_curve(wald_name.unwrap_or("Hotelling"), test.estimate);
         }
         test.method = format!("{} fits, {}", joint.model.name(), test.method);
         for (which, fit) in ["First", "Second"].iter().zip(fits) {
@@ -302,7 +309,7 @@ impl Joint {
             Err(_) if gaps == [0.0; 2] => 0.0,
             Err(_) => f64::NAN,
         };
-        // Hotelling's reference, where clusters or weights leave the covariance few degrees of freedom.
+        // With infinite degrees of freedom, Hotelling's reference is the chi-square.
         let pvalue = match self.df > 1.0 && !statistic.is_nan() {
             true => f_tail(statistic * (1.0 - 1.0 / self.df) / 2.0, 2.0, self.df - 1.0),
             false => f64::NAN,

@@ -46,8 +46,8 @@ pub struct Maximum {
 impl Maximum {
     /// From the counts of controls and of cases at each level, lowest first. Levels may be empty.
     ///
-    /// `near` is the fit of much the same table, as in a jackknife. Its peaks are then followed in
-    /// place of a whole search.
+    /// `near` is the fit of much the same table, as in a jackknife. The binormal search starts
+    /// there. The others are made in full, since one person can raise a new peak.
     pub fn new(model: Model, counts: [&[f64]; 2], near: Option<&Self>) -> Self {
         Self::of(Likelihood::new(model, &Categories::runs(counts, [1.0; 2])), near)
     }
@@ -147,7 +147,7 @@ fn search(likelihood: Likelihood, near: Option<&Maximum>) -> (Vec<Point>, Vec<Po
         let in_reach = |peak: &&Point| peak.height > peaks[0].height * (1.0 + 1e-4) - 5.0;
         from(&mut peaks.iter().filter(in_reach).map(|peak| peak.theta))
     };
-    let peaks = if let Some(near) = near.filter(|near| near.finding == Finding::Peak) {
+    let peaks = if let Some(near) = near.filter(|_| likelihood.model == Model::Binormal) {
         following(&near.peaks)
     } else if let Some(table) =
         &likelihood.table.coarse().filter(|c| c.len() < likelihood.table.len() / 2)

@@ -10,6 +10,7 @@ mod fitted;
 mod goodness;
 mod influence;
 mod jet;
+mod kernel;
 mod least_squares;
 mod likelihood;
 mod maximum;
@@ -19,10 +20,13 @@ mod reading;
 mod region;
 mod search;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 pub use compare::{Compared, Question, Target, compare_independent, compare_paired};
 pub use correlated::Correlated;
 pub use fitted::{Fit, Method};
+pub use kernel::Kernel;
 pub use likelihood::Information;
 pub use maximum::{Finding, Maximum};
 pub use models::Model;

@@ -74,11 +74,7 @@ impl Quantity {
     }
 
     pub(super) fn range(self, model: Model) -> Limits {
-        match self.domain(model) {
-            Domain::Share => [0.0, 1.0].map(|end| self.reported(end)),
-            Domain::Positive => [0.0, f64::INFINITY],
-            Domain::Real => [f64::NEG_INFINITY, f64::INFINITY],
-        }
+        self.domain(model).range().map(|end| self.reported(end))
     }
 }
 
@@ -122,7 +118,14 @@ impl Reading {
         let nearest = centres.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let is_peak = fit.finding() == Finding::Peak && region.maximum.finding == Finding::Peak;
         let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
-        let limits = region.limits(of, centre, domain, z * self.design_effect().sqrt());
+        // A sandwich runs low in small samples, so it may only widen the interval.
+        let least = if fit.is_huge() { 0.0 } else { confidence.z };
+        let adjusted = (z * self.design_effect().sqrt()).max(least);
+        let mut limits = region.limits(of, centre, domain, adjusted);
+        if let Some(factor) = self.want_of_errors() {
+            let inward = usize::from(self.value < 0.5);
+            limits[inward] = region.limits(of, centre, domain, adjusted * factor.sqrt())[inward];
+        }
         let limits = match fit.method {
             Method::Likelihood(_) if is_peak && centre != self.value => limits.map(|limit| {
                 domain
@@ -138,19 +141,34 @@ impl Reading {
         union(limits, [self.value; 2])
     }
 
+    /// A part of the curve is much like a share. When nobody is rated wrongly, the likelihood ratio
+    /// rules out an expected 1.9 errors where an exact test needs 3. This factor on the deviance
+    /// makes that up, and fades out by two errors.
+    fn want_of_errors(&self) -> Option<f64> {
+        let Quantity::Curve(Some(part)) = self.quantity else { return None };
+        let people = self.fit.design.sizes[part.focus.classes()[1]];
+        let errors = people * self.value.min(1.0 - self.value);
+        (errors < 2.0 && part.width() < 1.0).then_some(1.5 - errors / 4.0)
+    }
+
     /// Rao and Scott's correction: this estimate's variance over what the region supposes.
     fn design_effect(&self) -> f64 {
         let (fit, region) = (&*self.fit, self.fit.region());
-        let curvature = fit
-            .is_resized()
-            .then(|| curvature(region.likelihood(), &region.maximum, Information::Expected));
-        let Some((peak, inverse)) = curvature.flatten() else { return fit.design.inflation };
-        let gradient = self.quantity.gradient(fit.model, peak.theta, region.maximum.is_free());
-        let effect = self.variance / quadratic_form(gradient, inverse, gradient);
-        // A sandwich runs low in small samples, so it may only widen the interval.
-        let least = if fit.is_huge() { 0.0 } else { 1.0 };
-        let is_comparable = effect.is_finite() && region.maximum.is_free() == fit.is_free;
-        fit.design.inflation * if is_comparable { effect.max(least) } else { 1.0 }
+        if !fit.is_resized() {
+            return 1.0;
+        }
+        let is_free = region.maximum.is_free();
+        let supposed = curvature(region.likelihood(), &region.maximum, Information::Expected).map(
+            |(peak, inverse)| {
+                let gradient = self.quantity.gradient(fit.model, peak.theta, is_free);
+                quadratic_form(gradient, inverse, gradient)
+            },
+        );
+        let effect = supposed.map(|supposed| self.variance / supposed);
+        let effect = effect.filter(|effect| effect.is_finite() && is_free == fit.is_free);
+        // Student's t has made the allowance for a small sample that the region would make again.
+        let twice = if fit.design.df.is_finite() { region.bartlett() } else { 1.0 };
+        effect.unwrap_or(1.0) * fit.design.inflation / twice
     }
 
     fn estimate_by(&self, method: IntervalMethod, confidence: Confidence) -> Estimate {

@@ -18,6 +18,7 @@ use crate::estimate::{Limits, union};
 const DEVIATES: [f64; 7] = [0.0, 1.0, 1.644853626951, 1.959963984540, 2.575829303549, 3.5, 5.0];
 /// The steps across one piece of the region.
 const STEPS: usize = 10;
+const HALVINGS: usize = 5;
 /// How much of the log-likelihood a point on the outline may leave to its quadratic.
 const LOOSE: f64 = 0.003;
 /// In small samples the deviance runs above chi-square by about this over the smaller class's size.
@@ -49,11 +50,20 @@ impl Region {
         Likelihood::new(self.model, &self.table)
     }
 
+    /// The factor on chi-square's points.
+    pub fn bartlett(&self) -> f64 {
+        1.0 + BARTLETT / self.table.totals[0].min(self.table.totals[1])
+    }
+
     /// The limits at the deviate `z` of a quantity whose estimate is `centre`.
     pub fn limits(&self, of: impl Fn(Theta) -> f64, centre: f64, domain: Domain, z: f64) -> Limits {
         let at_knot = |knot: usize| {
             let rings = self.outlines[knot].get_or_init(|| self.trace(DEVIATES[knot]));
-            rings.iter().map(|ring| self.extremes(ring, &of)).fold([centre; 2], union)
+            rings
+                .iter()
+                .map(|ring| self.extremes(ring, &of))
+                .fold([centre; 2], union)
+                .map(|limit| domain.clamp(limit))
         };
         if let Some(knot) = DEVIATES.iter().position(|deviate| (deviate - z).abs() < 1e-9) {
             return at_knot(knot);
@@ -85,8 +95,7 @@ impl Region {
     }
 
     fn trace(&self, z: f64) -> Vec<Vec<Theta>> {
-        let smaller = self.table.totals[0].min(self.table.totals[1]);
-        let level = self.maximum.log_likelihood - z * z / 2.0 * (1.0 + BARTLETT / smaller);
+        let level = self.maximum.log_likelihood - z * z / 2.0 * self.bartlett();
         let tracer = Tracer { likelihood: self.likelihood(), level };
         let is_inside = |point: &Point| z > 0.0 && point.height > level;
         let [lowest, highest] = self.model.traits().bounds[SHAPE];
@@ -96,7 +105,7 @@ impl Region {
             let before = passed.checked_sub(1).and_then(shape_at).unwrap_or(lowest);
             passed += piece.len();
             if is_inside(&piece[0]) {
-                rings.push(tracer.ring(piece, [before, shape_at(passed).unwrap_or(highest)]));
+                rings.extend(tracer.rings(piece, [before, shape_at(passed).unwrap_or(highest)]));
             }
         }
         rings
@@ -109,33 +118,55 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    /// The outline around some points of the ridge, which ends within these shapes.
+    /// The outlines around some points of the ridge, which end within these shapes. The proper
+    /// model has a crease at c = 0, so each side of that gets its own.
+    fn rings(&self, piece: &[Point], [from, to]: Limits) -> Vec<Vec<Theta>> {
+        let crease = piece.iter().position(|point| point.theta[SHAPE].abs() < 1e-9);
+        match crease.filter(|_| self.likelihood.model == Model::Proper) {
+            None => vec![self.ring(piece, [from, to])],
+            Some(at) => {
+                let shape = piece[at].theta[SHAPE];
+                vec![self.ring(&piece[..=at], [from, shape]), self.ring(&piece[at..], [shape, to])]
+            }
+        }
+    }
+
     fn ring(&self, piece: &[Point], within: Limits) -> Vec<Theta> {
-        let bounds = self.likelihood.model.traits().bounds;
+        let heights = self.likelihood.model.traits().bounds[HEIGHT];
         let tips = [
             self.crossing(&piece[0], SHAPE, within[0]),
             self.crossing(&piece[piece.len() - 1], SHAPE, within[1]),
         ];
-        let (mut sides, mut last) = ([vec![], vec![]], None::<Point>);
-        for shape in cosine_steps(tips.map(|tip| tip[SHAPE]), STEPS) {
-            let tip = tips.iter().find(|tip| tip[SHAPE] == shape);
-            if let Some(&tip) = tip.filter(|_| !bounds[SHAPE].contains(&shape)) {
-                sides[0].push(tip);
-                continue;
+        let mut last = None::<Point>;
+        // The lowest and the highest point of the region at one shape.
+        let mut slice = |shape: f64| {
+            let tip = tips.iter().find(|tip| tip[SHAPE] == shape && !within.contains(&shape));
+            if let Some(&tip) = tip {
+                return Some([tip; 2]);
             }
             let distance = |point: &&Point| (point.theta[SHAPE] - shape).abs();
-            let nearest =
-                piece.iter().chain(&last).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-            let Some(top) = nearest.and_then(|near| self.moved(near, SHAPE, shape)) else {
-                continue;
-            };
-            for (side, limit) in sides.iter_mut().zip(bounds[HEIGHT]) {
-                side.push(self.crossing(&top, HEIGHT, limit));
-            }
+            let known = piece.iter().chain(&last);
+            let nearest = known.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+            let top = self.moved(nearest, SHAPE, shape)?;
+            let ends = heights.map(|limit| self.crossing(&top, HEIGHT, limit));
             last = Some(top);
+            Some(ends)
+        };
+        let shapes = cosine_steps(tips.map(|tip| tip[SHAPE]), STEPS);
+        let mut slices = Vec::from_iter(shapes.filter_map(&mut slice));
+        // Where the outline leaves a bound it has a corner, which halving closes in on.
+        let on_bounds = |ends: &[Theta; 2]| ends.map(|end| heights.contains(&end[HEIGHT]));
+        for _ in 0..HALVINGS {
+            for index in (1..slices.len()).rev() {
+                let [before, after] = [slices[index - 1], slices[index]];
+                if on_bounds(&before) != on_bounds(&after) {
+                    let between = slice((before[0][SHAPE] + after[0][SHAPE]) / 2.0);
+                    slices.splice(index..index, between);
+                }
+            }
         }
-        let [lower, upper] = sides;
-        lower.into_iter().chain(upper.into_iter().rev()).collect()
+        let upper = slices.iter().rev().filter(|[low, high]| low != high).map(|ends| ends[1]);
+        slices.iter().map(|ends| ends[0]).chain(upper).collect()
     }
 
     /// The point with one parameter changed. A change of shape takes the best height with it.
@@ -239,11 +270,23 @@ impl Path {
 }
 
 impl Domain {
+    pub fn range(self) -> Limits {
+        match self {
+            Self::Share => [0.0, 1.0],
+            Self::Positive => [0.0, f64::INFINITY],
+            Self::Real => [f64::NEG_INFINITY, f64::INFINITY],
+        }
+    }
+
+    fn clamp(self, value: f64) -> f64 {
+        value.clamp(self.range()[0], self.range()[1])
+    }
+
     /// Onto a scale where limits move about evenly with the deviate.
     pub fn level(self, value: f64) -> f64 {
         match self {
-            Self::Share => value.clamp(0.0, 1.0).sqrt().asin(),
-            Self::Positive => value.clamp(0.0, f64::INFINITY).sqrt(),
+            Self::Share => self.clamp(value).sqrt().asin(),
+            Self::Positive => self.clamp(value).sqrt(),
             Self::Real => value,
         }
     }
@@ -251,7 +294,7 @@ impl Domain {
     pub fn restore(self, level: f64) -> f64 {
         match self {
             Self::Share => level.clamp(0.0, std::f64::consts::FRAC_PI_2).sin().powi(2),
-            Self::Positive => level.clamp(0.0, f64::INFINITY).powi(2),
+            Self::Positive => self.clamp(level).powi(2),
             Self::Real => level,
         }
     }

@@ -12,7 +12,7 @@ pub const BOTH: [bool; 2] = [true, true];
 pub const ONLY_HEIGHT: [bool; 2] = [true, false];
 
 /// The shapes that are tried in a search for every peak, less one.
-const SLICES: usize = 17;
+const SLICES: usize = 18;
 
 /// From one end to the other in so many steps, which are shortest at the ends.
 pub fn cosine_steps([from, to]: Limits, steps: usize) -> impl Iterator<Item = f64> {
@@ -26,6 +26,9 @@ impl Likelihood<'_> {
     pub fn climb(&self, mut point: Point, is_free: [bool; 2], tolerance: f64) -> Option<Point> {
         let mut radius = 1.0;
         for _ in 0..400 {
+            if is_free[SHAPE] && self.is_diagonal(&point) {
+                return self.settle(point, tolerance);
+            }
             let enough = tolerance.max(self.noise(point.height));
             let (theta, rise) = self.best_step(&point, is_free, radius);
             if rise <= enough && point.gain > enough {
@@ -110,22 +113,44 @@ impl Likelihood<'_> {
         let is_peak =
             |index: usize| around(index).all(|other| ridge[other].height <= ridge[index].height);
         let starts = (0..ridge.len()).filter(|&index| around(index).any(is_peak));
-        self.peaks_from(starts.map(|index| ridge[index].clone()))
+        let others = self.hidden_starts().into_iter().filter_map(|theta| self.at(theta, None, 0.1));
+        self.peaks_from(starts.map(|index| ridge[index].clone()).chain(others))
+    }
+
+    /// The proper model's peaks that can lie between two slices: the two at d_a = 0, where the area
+    /// is 1/2 + (2/π) atan |c|, and those close about the diagonal.
+    fn hidden_starts(&self) -> Vec<Theta> {
+        if self.model != Model::Proper {
+            return vec![];
+        }
+        let area = self.table.area();
+        let c = (PI / 2.0 * (area - 0.5)).tan().clamp(0.02, 0.99);
+        let starts = [[0.0, -c], [0.0, c], [0.1, -0.03], [0.1, 0.03]];
+        starts[..if area < 0.6 { 4 } else { 2 }].to_vec()
+    }
+
+    /// The proper model is level at d_a = 0, peak or not. If not, this is the peak beyond.
+    fn off_ledge(&self, point: &Point) -> Option<Point> {
+        let [d_a, c] = point.theta;
+        if self.model != Model::Proper || d_a > 0.1 * c.abs() || self.is_diagonal(point) {
+            return None;
+        }
+        let probe = self.at([0.5 * c.abs(), c], Some(point), 0.1)?;
+        let probe = self.climb(probe, [false, true], 0.0)?;
+        (probe.height > point.height).then(|| self.climb(probe, BOTH, 0.0))?
+    }
+
+    /// Whether a proper curve has all but become the diagonal, where its shape means nothing.
+    fn is_diagonal(&self, point: &Point) -> bool {
+        self.model.is_proper()
+            && point.theta[HEIGHT] < 0.01
+            && (self.model.traits().area)(point.theta) < 0.5 + 1e-6
     }
 
     /// The distinct peaks that lie uphill from these points, highest first.
     pub fn peaks_from(&self, starts: impl Iterator<Item = Point>) -> Vec<Point> {
-        let mut peaks: Vec<Point> = vec![];
-        for start in starts {
-            peaks.extend(self.climb(start, BOTH, 0.0));
-        }
-        // The proper model is level in d_a at 0, peak or not, so a climb can stall there.
-        if self.model == Model::Proper
-            && let Some(peak) = peaks.iter().find(|peak| peak.theta[HEIGHT] < 0.05)
-        {
-            let nudged = self.at([0.4, peak.theta[SHAPE]], Some(peak), 0.1);
-            peaks.extend(nudged.and_then(|start| self.climb(start, BOTH, 0.0)));
-        }
+        let peaks = starts.filter_map(|start| self.climb(start, BOTH, 0.0));
+        let mut peaks = Vec::from_iter(peaks.map(|peak| self.off_ledge(&peak).unwrap_or(peak)));
         peaks.sort_by(|a, b| b.height.total_cmp(&a.height));
         peaks.dedup_by(|a, b| b.height - a.height < 1e3 * self.noise(a.height));
         peaks.into_iter().map(|peak| self.onto_edge(peak)).collect()
