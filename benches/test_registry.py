@@ -14,15 +14,16 @@ import pytest
 from rocval import _core
 
 ROWS = int(float(os.environ.get("ROCVAL_BENCH_ROWS", "1e8")))
-SCALE = "(hash(id, 1) % 10 + y * (hash(id, 2) % 4))::INTEGER"
-CONTINUOUS = "(hash(id, 1) >> 11) / 2 ** 53 + 0.3 * y"
+SCALE = "(hash(4 * id + 1) % 10 + y * (hash(4 * id + 2) % 4))::INTEGER"
+CONTINUOUS = "(hash(4 * id + 1) >> 11) / 2 ** 53 + 0.3 * y"
 CHILD = """
 import sys, time
 import duckdb, rocval as rv
 import rocval.inputs.files, rocval.report
 path, folder = sys.argv[1:]
 def engine(**settings):
-    return duckdb.connect(config={{"threads": {threads}, "temp_directory": folder, **settings}})
+    settings |= {{"threads": {threads}, "temp_directory": folder}}
+    return duckdb.connect(config=settings).execute("SET enable_progress_bar = false")
 started, before = time.perf_counter(), time.process_time()
 assert {work}
 # Not ru_maxrss, which starts from the parent's.
@@ -39,8 +40,8 @@ def extract(tmp_path):
         path = tmp_path / name
         with duckdb.connect() as connection:
             connection.execute(f"""
-                COPY (SELECT y, {score} AS s, 'site ' || hash(id, 3) % 20 AS site FROM (
-                    SELECT range AS id, (hash(range) % 10 = 0)::INTEGER AS y FROM range({ROWS})))
+                COPY (SELECT y, {score} AS s, 'site ' || hash(4 * id + 3) % 20 AS site FROM (
+                    SELECT range AS id, (hash(4 * range) % 10 = 0)::INTEGER AS y FROM range({ROWS})))
                 TO '{path}'""")
 
         def measure(work):
@@ -83,10 +84,11 @@ def compare(figure):
 )
 def test_thirteen_levels(extract, compare, figure, name, source, target):
     measure = extract(name, SCALE)
-    query = f"SELECT s, count(*), sum(y) FROM {source} GROUP BY s"
-    baseline = measure(f'len(engine().execute(f"{query}").fetchall()) == 13')
     own = measure(f"(curve := rv.roc('y', 's', data=path)).auc().low > 0.5 and curve.n == {ROWS}")
-    compare(f"curve and AUC interval from {name}, 13 levels", own, baseline, target)
+    for sums in ("count(*), sum(y)", "count(*)"):
+        query = f"SELECT s, {sums} FROM {source} GROUP BY s"
+        baseline = measure(f'len(engine().execute(f"{query}").fetchall()) == 13')
+        compare(f"curve and AUC interval from {name}, beside {sums}", own, baseline, target)
 
     seconds, _, peak = measure("'AUC' in str(rv.validate('y', 's', 6, by='site', data=path))")
     figure("the whole report on it, 20 groups", f"{seconds:.3g} s and {peak:.0f} MB", "500 MB")

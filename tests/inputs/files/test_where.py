@@ -63,9 +63,10 @@ def test_conditions(write, read, where, rows):
         ("s > 1; s < 3", "has ';'"),
         ("(" * 99 + "s > 1" + ")" * 99, "nests"),
         ("s > 1 or " * 20_000, "100,000 characters"),
+        ("site = 'Z\udcfcrich'", "UTF-8 locale"),
         (3, "is a condition"),
     ],
-    ids=lambda value: str(value)[:30],
+    ids=lambda value: ascii(value)[:30],
 )
 def test_refusals(write, refusal, where, words):
     assert words in refusal(write(CSV), S, where=where)
@@ -77,6 +78,13 @@ def test_a_cell_that_cannot_be_compared_is_never_dropped(write):
         rv.roc("y", "s", data=path, where="age > 18", nan_policy="omit")
     curve = rv.roc("y", "s", data=path, where="age != 'unknown' and age > 18", nan_policy="omit")
     assert (curve.scores.tolist(), curve.n_dropped) == ([1, 2], 1)
+
+
+@pytest.mark.parametrize("spelling", ["Bern.", "\N{FULLWIDTH LATIN CAPITAL LETTER B}ern"])
+def test_a_near_miss_is_not_passed_over(write, read, refusal, spelling):
+    path = write(f"s,site\n1,Bern\n2,{spelling}\n3,Zürich\n")
+    assert f"{spelling!r} (line 3), which is nearly" in refusal(path, S, where="site = 'bern'")
+    assert read(path, S, where=f"site in ('Bern', '{spelling}')") == [[1, 2]]
 
 
 def test_messages_give_the_line_in_the_whole_file(write):

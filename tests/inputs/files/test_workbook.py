@@ -35,6 +35,11 @@ def test_numbers_keep_every_digit_beside_text(save, read):
     assert read(path)[1] == [1.5e-12, 0.123456789012345, None, 7, None, None, 2**53]
 
 
+def test_one_value_among_many_empty_cells(save, read):
+    rows = [["y", "s"], *([["a"]] * 1501), ["a", 5], *([["a"]] * 1501)]
+    assert [value for value in read(save(Data=rows))[1] if value is not None] == [5]
+
+
 def test_labels_stay_as_they_are_shown(save, read):
     cells = ["01", 1, True, date(2020, 1, 2), datetime(2020, 1, 2, 3, 4), "12345678901234567891"]
     path = save(Data=[["y", "s"], *([cell, 1] for cell in cells)])

@@ -45,10 +45,15 @@ Condition: TypeAlias = Comparison | Joined
 
 
 def parse(text: object) -> Condition:
-    if not isinstance(text, str) or len(text) > LONGEST or not _is_storable(text):
+    if not isinstance(text, str) or len(text) > LONGEST:
         raise InputError(
             f"{option('where')} is a condition of up to {LONGEST:,} characters, as in "
             f"{option('where', 'age >= 18')}."
+        )
+    if "\0" in text or text.encode(errors="replace").decode() != text:
+        raise InputError(
+            f"{option('where')} holds bytes that are not text. If it has accents, set a UTF-8 "
+            "locale, or PYTHONUTF8=1."
         )
     return _Parser(text).whole()
 
@@ -59,10 +64,6 @@ def columns(condition: Condition) -> Iterator[str]:
     else:
         for part in condition.parts:
             yield from columns(part)
-
-
-def _is_storable(text: str) -> bool:
-    return "\0" not in text and text.encode(errors="replace").decode() == text
 
 
 class _Token(NamedTuple):

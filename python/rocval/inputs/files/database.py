@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from rocval import _core
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
+_ROWS_A_PIECE = 1 << 17
 _TICK_SECONDS = 0.1
 _TICKS_BEFORE_A_BAR = 20
 _BYTES_A_THREAD = 64_000_000
@@ -63,10 +65,21 @@ class Database:
         return list(columns.values())
 
     def batches(self, query: str, size: int) -> Iterator[list[NDArray[Any]]]:
-        """Arrays of so many rows at a time, from a query that gives no nulls."""
-        reader = self._run(lambda: self.connection.sql(query).to_arrow_reader(size))
-        while (batch := self._run(lambda: next(reader, None))) is not None:
-            yield [column.to_numpy(zero_copy_only=False) for column in batch.columns]
+        """Arrays of about so many rows at a time, from a query that gives no nulls."""
+        reader = self._run(
+            lambda: self.connection.sql(query).to_arrow_reader(min(size, _ROWS_A_PIECE))
+        )
+
+        def gathered() -> list[NDArray[Any]]:
+            # DuckDB ends a batch with each row group, however many rows are asked for.
+            pieces, n_rows = [], 0
+            while n_rows < size and (batch := next(reader, None)) is not None:
+                pieces.append([column.to_numpy(zero_copy_only=False) for column in batch.columns])
+                n_rows += len(batch)
+            return [np.concatenate(column) for column in zip(*pieces, strict=True)]
+
+        while columns := self._run(gathered):
+            yield columns
 
     def _run(self, work: Callable[[], _Result]) -> _Result:
         import duckdb

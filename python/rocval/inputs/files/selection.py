@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
@@ -34,6 +36,8 @@ def select(table: Table, where: Condition, omit: bool) -> int:
     """Narrows ``cells``, and gives the number of rows that do not meet the condition."""
     database, intake, compiler = table.database, table.intake, _Compiler(table)
     verdict = compiler.sql(where)
+    for name, texts in compiler.texts.items():
+        _refuse_near_misses(table.cells(name), texts)
     size = "sum(n)" if intake.counted else "count(*)"
     rows = dict(database.rows(f"SELECT {verdict}, {size} FROM cells GROUP BY 1"))
     if None in rows:
@@ -70,6 +74,28 @@ def _explain_undecided(operands: Sequence[_Operand], undecided: str, omit: bool)
             )
 
 
+def _refuse_near_misses(cells: Cells, texts: Sequence[str]) -> None:
+    """'Bern.' may be Bern, and its rows would go unnoticed among those not selected."""
+
+    def exactly(text: str) -> str:
+        return unicodedata.normalize("NFC", text.strip(SPACES)).lower()
+
+    def loosely(text: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", exactly(text)).split()).rstrip(".,;")
+
+    named, alike = set(map(exactly, texts)), {loosely(text): text for text in texts}
+    [odd] = cells.database.arrays(f"""
+        FROM (SELECT DISTINCT {cells.sql} FROM cells)
+        WHERE regexp_matches({cells.stripped}, '[^ -~]|  |[.,;]$') ORDER BY ALL""")
+    for text in odd:
+        if loosely(text) in alike and exactly(text) not in named:
+            raise InputError(
+                f"{cells.name} has {cells.first(f'{cells.sql} = {literal(text)}')}, which is "
+                f"nearly the {quoted(alike[loosely(text)])} of {option('where')}. Correct the "
+                "cell, or name both in the condition."
+            )
+
+
 def _is_missing(cells: Cells) -> str:
     if cells.type_ in FLOAT_TYPES:
         return f"coalesce(isnan({cells.sql}), true)"
@@ -83,6 +109,8 @@ class _Compiler:
 
     def __init__(self, table: Table) -> None:
         self._table = table
+        self.texts: dict[str, list[str]] = defaultdict(list)
+        """What each column of text is compared with."""
         self._operands: dict[tuple[str, str], _Operand] = {}
 
     @property
@@ -138,6 +166,7 @@ class _Compiler:
                 f"{option('where')} cannot order {cells.name} by the text {quoted(constant)}. "
                 "Write a number without quotes, a date as '2024-12-31', or a list after 'in'."
             )
+        self.texts[name].append(text)
         labels = self._table.relation.value_labels.get(self._table.names.index(name), {})
         codes = [code for code, label in labels.items() if label.strip().lower() == text.lower()]
         return "text", [_folded(literal(spelling)) for spelling in (text, *codes)]

@@ -39,7 +39,7 @@ def open_statistical(
     intake: Intake, paths: Sequence[Path], names: Sequence[str], format_: str, file: File
 ) -> Relation:
     step, starts = _CELLS_AT_ONCE // len(names), []
-    labels: dict[int, dict[str | None, str]] = {}
+    labels: dict[int, dict[str, str]] = {}
     for path in paths:
         about = describe(path, format_, file.encoding)
         known = about.column_names

@@ -13,9 +13,9 @@ from rocval.inputs.files.intake import Intake
 _EXACT_BELOW = 2**53
 
 
-def as_text(value: object, mark: DecimalMark | None) -> str | None:
+def as_text(value: object, mark: DecimalMark | None) -> str:
     if not isinstance(value, float | np.float32):
-        return None if value is None else str(value)
+        return "" if value is None else str(value)
     if value.is_integer() and abs(value) <= _EXACT_BELOW:
         return str(int(value))
     return str(value).replace(".", mark or ".")
@@ -28,7 +28,7 @@ def take_in(
     lent = {}
     for name, values in zip(intake.columns, columns, strict=True):
         texts = {value: as_text(value, mark) for value in set(values)}
-        lent[name] = np.fromiter(map(texts.get, values), dtype=object, count=len(values))
+        lent[name] = np.fromiter(map(texts.__getitem__, values), dtype=object, count=len(values))
     intake.database.connection.register("lent", lent)
     intake.load("SELECT COLUMNS(*)::VARCHAR FROM lent", n_rows)
     intake.keep()
