@@ -41,7 +41,8 @@ def extract(tmp_path):
         with duckdb.connect() as connection:
             connection.execute(f"""
                 COPY (SELECT y, {score} AS s, 'site ' || hash(4 * id + 3) % 20 AS site FROM (
-                    SELECT range AS id, (hash(4 * range) % 10 = 0)::INTEGER AS y FROM range({ROWS})))
+                    SELECT range AS id, (hash(4 * range) % 10 = 0)::INTEGER AS y
+                    FROM range({ROWS})))
                 TO '{path}'""")
 
         def measure(work):

@@ -54,7 +54,9 @@ class Budget:
         return (self.total - _PYTHON_AND_LIBRARIES) // 2
 
     def most_rows(self, n_columns: int) -> int:
-        return (self.total - _PYTHON_AND_LIBRARIES) // (_BYTES_A_ROW + _BYTES_A_CELL * n_columns)
+        # A container that seems to have no room at all can still read a small file.
+        room = max(self.total - _PYTHON_AND_LIBRARIES, self.total // 4)
+        return room // (_BYTES_A_ROW + _BYTES_A_CELL * n_columns)
 
     def refusal(self, n_rows: int, n_columns: int) -> TooLargeError:
         room = "the memory limit" if self.given else "this machine's memory"
