@@ -47,6 +47,11 @@ class Fit(Immutable):
         fitted: _core.fits.Fit | _core.fits.Kernel
         if _choice.model != "kernel":
             fitted = _core.fits.Fit(_counted.counts, *_choice[:3])
+        elif _counted.band_starts is not None:
+            raise InputError(
+                "Kernel smoothing needs every score, and these are too many to hold. Fit a model "
+                "such as 'binormal', or allow more memory."
+            )
         elif _counted.scale.labels is None:
             fitted = _core.fits.Kernel(_counted.counts, _choice.bandwidth)
         else:

@@ -69,6 +69,7 @@ impl<const N: usize> Mul for Jet<N> {
     type Output = Self;
 
     #[inline(always)]
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "the product rule adds")]
     fn mul(self, other: Self) -> Self {
         let (a, b) = (self, other);
         let bend = |i: usize, j: usize| {

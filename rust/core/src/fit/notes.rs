@@ -62,7 +62,9 @@ impl Fit {
     fn rival(&self) -> Option<String> {
         let ((best, others), area) = (self.maximum.peaks.split_first()?, self.model.traits().area);
         let rival = others.iter().find(|peak| {
-            best.height - peak.height < RIVAL[0]
+            // A climb that ends on the diagonal has found no peak.
+            area(peak.theta) > 0.5 + 1e-5
+                && best.height - peak.height < RIVAL[0]
                 && (area(peak.theta) - area(best.theta)).abs() > RIVAL[1]
         })?;
         Some(format!(
