@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from math import inf
 from typing import TYPE_CHECKING, Any, Unpack
 
 from rocval import _core
@@ -125,7 +124,7 @@ def analyze(
         fpf=fpf,
         false_marks=false_marks,
     )
-    if null is not None and not options.within(null, -inf, inf):
+    if null is not None and not options.within(null, -1e300, 1e300):
         raise InputError(f"{option('null', null)} is not a number, such as 0.8.")
     rival = None if algorithm is None else study.index("reader", algorithm)
     group_labels, group_codes = _groups(study, groups, rival)

@@ -124,7 +124,7 @@ class RoeMetz:
             interval,
             confidence_level,
             n_resamples,
-            _core.child_seed(seed, studies) if covariance == "bootstrap" else None,
+            _core.child_seed(seed, studies) if str(covariance) == "bootstrap" else None,
         )
         with Progress(studies, "studies", progress) as advance:
             found = self._model().analyses(_size(n_readers, size), request, studies, seed, advance)

@@ -1,28 +1,52 @@
 //! Loops that share the threads and can be stopped.
 
+use std::time::{Duration, Instant};
+
 use crate::Result;
-use crate::machine::lanes::LANES;
-use crate::machine::replicate::replicate;
+use crate::error::require;
 use crate::machine::{Watcher, threads};
 
-/// The answers to numbered tasks of about `cost` nanoseconds each, in order.
+/// 4 GB of results.
+const MOST_VALUES: usize = 500_000_000;
+
+/// Does numbered jobs of about `cost` nanoseconds each, and hands their answers over in order.
+///
+/// A fit can take far longer than guessed, so the waves start small and grow by the clock. That
+/// decides only how often `take` is called.
+fn in_waves<R: Send>(
+    count: usize,
+    cost: usize,
+    work: impl Fn(usize) -> R + Sync,
+    mut take: impl FnMut(Vec<R>) -> Result<()>,
+) -> Result<()> {
+    let per_task = (200_000 / cost.max(1)).max(1);
+    let (mut done, mut per_wave) =
+        (0, (2_000_000 / cost.max(1)).max(1) * threads::workers_at_hand());
+    while done < count {
+        let (started, size) = (Instant::now(), per_wave.min(count - done));
+        let tasks = threads::ranges(size, per_task);
+        let answers = threads::map(tasks, |task| Vec::from_iter(task.map(|job| work(done + job))));
+        take(answers.into_iter().flatten().collect())?;
+        done += size;
+        if started.elapsed() < Duration::from_millis(50) {
+            per_wave *= 2;
+        }
+    }
+    Ok(())
+}
+
+/// The answers to numbered jobs, in order.
 pub fn map<R: Send>(
     count: usize,
     cost: usize,
     watcher: Watcher,
     work: impl Fn(usize) -> R + Sync,
 ) -> Result<Vec<R>> {
-    let per_task = (200_000 / cost.max(1)).max(1);
-    let per_wave = (50_000_000 / cost.max(1)).max(1) * threads::workers_at_hand();
     let mut answers = Vec::with_capacity(count);
-    for wave in threads::ranges(count, per_wave) {
-        let tasks = threads::ranges(wave.len(), per_task);
-        let done = threads::map(tasks, |task| Vec::from_iter(task.map(|i| work(wave.start + i))));
-        answers.extend(done.into_iter().flatten());
-        if wave.end < count {
-            watcher(0.0)?;
-        }
-    }
+    in_waves(count, cost, work, |wave| {
+        answers.extend(wave);
+        if answers.len() < count { watcher(0.0) } else { Ok(()) }
+    })?;
     Ok(answers)
 }
 
@@ -34,15 +58,24 @@ pub fn columns(
     watcher: Watcher,
     work: impl Fn(u64) -> Result<Vec<f64>> + Sync,
 ) -> Result<Vec<Vec<f64>>> {
-    replicate(count, outputs, cost, watcher, |(), block, columns| {
-        let first = block as usize * LANES;
-        for (lane, number) in (first..count.min(first + LANES)).enumerate() {
-            for (column, value) in columns.iter_mut().zip(work(number as u64)?) {
-                column.0[lane] = value;
+    require!(
+        count.saturating_mul(outputs) <= MOST_VALUES,
+        "{count} replicates of {outputs} values are more than the {MOST_VALUES} that can be kept. Ask for fewer."
+    );
+    let mut columns = vec![vec![]; outputs];
+    in_waves(
+        count,
+        cost,
+        |number| work(number as u64),
+        |wave| {
+            let done = wave.len();
+            for values in wave {
+                columns.iter_mut().zip(values?).for_each(|(column, value)| column.push(value));
             }
-        }
-        Ok(())
-    })
+            watcher(done as f64)
+        },
+    )?;
+    Ok(columns)
 }
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

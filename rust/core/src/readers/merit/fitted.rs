@@ -49,17 +49,12 @@ impl Fitted {
             }
             category_of.push(categories.len() - 1);
         }
-        // A proper model's likelihood can grow a new peak when one case leaves, so it is searched anew.
-        let whole = (self.model == Model::Binormal).then(|| self.fit(&categories, None));
+        let whole = self.fit(&categories, None);
         let values = work::map(2 * categories.len(), cost / 2, watcher, |cell| {
             let mut without = categories.clone();
             let count = &mut without[cell / 2][cell % 2];
             *count -= 1.0;
-            if *count < 0.0 {
-                f64::NAN
-            } else {
-                self.fit(&without, whole.as_ref()).value(self.part)
-            }
+            if *count < 0.0 { f64::NAN } else { self.fit(&without, Some(&whole)).value(self.part) }
         })?;
         let items = (0..sample.len()).map(|place| sample.items(place)[0]);
         Ok(items
