@@ -1,13 +1,13 @@
 """``rocval power``."""
 
-import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
-from rocval.cli import flags
+from rocval.cli import flags, power_readers
 from rocval.cli.flags import once, repeated
+from rocval.cli.plans import output, show
 from rocval.errors import InputError, option, plural
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -74,7 +74,6 @@ _pilot = _together(
     once("--encoding", metavar="NAME", help="Unless it is UTF-8, UTF-16 or Windows-1252."),
     once("--decimal", metavar="MARK", help="'.' or ',', for the pilot's numbers."),
 )
-output = once("--format", type=click.Choice(["text", "json"]), help="The default is text.")
 
 
 @click.group()
@@ -90,6 +89,9 @@ def power() -> None:
       rocval power independent --auc-b 0.75 --n-cases 100 --power 0.8
       rocval power precision --statistic sensitivity --value 0.9 --width 0.1
     """
+
+
+power.add_command(power_readers.readers)
 
 
 @power.command()
@@ -181,12 +183,3 @@ def _read(
         return {"pilot": (given["outcome"], *scores), "data": sources[0], **keywords}
     curves = [roc(given["outcome"], scores[0], data=source, **keywords) for source in sources]
     return {"pilot": curves if n_files == 2 else curves[0]}
-
-
-def show(plan: Any, format_: str | None) -> None:
-    if format_ == "json":
-        from rocval.report.formats.json import plain
-
-        click.echo(json.dumps(plain(plan.to_dict()), indent=2, allow_nan=False))
-    else:
-        click.echo(repr(plan))

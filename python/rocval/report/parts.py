@@ -195,7 +195,7 @@ class Significance(_Record):
     score: str | None
     """None for the test that all the scores are alike."""
     statistic: float
-    df: float | None
+    df: float | tuple[float, float] | None
     pvalue: float
     null_value: float
     """What the indicator would be by chance alone, on average, where that was simulated."""
@@ -251,7 +251,7 @@ class Addition(_Record):
     per_point: Estimate
     per_sd: Estimate
     statistic: float
-    df: float | None
+    df: float | tuple[float, float] | None
     pvalue: float
     method: str
 
