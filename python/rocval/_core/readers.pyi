@@ -1,6 +1,9 @@
 from collections.abc import Sequence
 from typing import TypeAlias, TypedDict
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rocval._core import Advance, Floats, Hypothesis
 from rocval.readers.request import Request
 from rocval.readers.study import Study
@@ -67,3 +70,23 @@ class RoeMetz:
     def analyses(
         self, size: Size, asked: Request, studies: int, seed: int, advance: Advance
     ) -> list[Floats]: ...
+
+Indices: TypeAlias = NDArray[np.uintp]
+# The modalities and the readers, as messages show them.
+Labels: TypeAlias = tuple[list[str], list[str]]
+
+# For each point a row of its reader's readings, its threshold, x and y; then who has no curve.
+def curves(
+    study: Study, labels: Labels, kind: str
+) -> tuple[Indices, Floats, Floats, Floats, list[str]]: ...
+
+# For each point its modality, x and y; then who has no curve.
+def mean_curves(
+    study: Study, labels: Labels, kind: str
+) -> tuple[Indices, Floats, Floats, list[str]]: ...
+
+# Row after row: modality, two readers (-1 for everyone), whether within readers, value, se, low,
+# high and the number of cases. The ratings stand in for the study's own.
+def agreements(
+    study: Study, labels: Labels, ratings: Floats, measure: str, level: float, advance: Advance
+) -> Floats: ...

@@ -6,7 +6,7 @@ Each subcommand has a file, and imports what it needs as it runs, so that ``--he
 import click
 
 from rocval import _core
-from rocval.cli import demo, power, report
+from rocval.cli import demo, power, readers, report
 from rocval.cli.failures import OneLineGroup
 
 __all__ = ["main"]
@@ -22,9 +22,11 @@ def main() -> None:
       rocval demo
       rocval report cohort.csv --outcome reoffended --score total --cutoff 6
       rocval report cohort.csv --outcome reoffended --score total -o report.html
+      rocval readers ratings.csv
     """
 
 
 main.add_command(demo.demo)
 main.add_command(power.power)
+main.add_command(readers.readers)
 main.add_command(report.report)

@@ -9,6 +9,7 @@ from rocval.plot.curves import precision_recall, predictive_roc, roc
 from rocval.plot.cutoffs import across_base_rates, distributions, indicators
 from rocval.plot.estimates import auc_over_time, forest
 from rocval.plot.risks import calibration, decision_curve, predictiveness
+from rocval.plot.studies import readers
 from rocval.plot.surfaces import surface
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "precision_recall",
     "predictive_roc",
     "predictiveness",
+    "readers",
     "roc",
     "surface",
 ]

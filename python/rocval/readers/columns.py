@@ -1,50 +1,24 @@
 """Finding a study's columns in a table, and checks that every kind of study needs."""
 
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocval.errors import InputError, listed, option, plural, quoted
+from rocval.errors import InputError, option, plural, quoted
 from rocval.inputs import gate
-from rocval.inputs.column import Column, Kind
-from rocval.inputs.containers import frame_names
-from rocval.inputs.sources import Wanted, fetch
-from rocval.readers.labels import Codes, Factor
+from rocval.inputs.column import Column, Kind, Reading
+from rocval.inputs.sources import Wanted, fetch_rows
+from rocval.readers import names
+from rocval.readers.labels import Codes, Factor, factor, plain, translated
+from rocval.readers.parts import Flags
 from rocval.results import Table
 
 Columns: TypeAlias = dict[str, Column]
 """A table's columns by their roles: "reader", "rating" and so on."""
-
-
-def names_by_role(
-    known: Sequence[Any], needed: Sequence[str], optional: Sequence[str], given: Mapping[str, Any]
-) -> dict[str, Any]:
-    """Each role's column: the one that a keyword names, else the one named as the role is."""
-    chosen = {role: given[role] for role in (*needed, *optional) if given.get(role) is not None}
-    free = [name for name in known if name not in chosen.values()]
-    for role in (*needed, *optional):
-        if role in chosen or (role in given and role in optional):
-            continue
-        alike = [role] if role in free else [n for n in free if str(n).strip().lower() == role]
-        if alike:
-            chosen[role] = alike[0]
-        elif role in needed:
-            raise InputError(
-                f"The data have no column {role!r}. Say which of {listed(map(quoted, known), 12)} "
-                f"it is, with {option(role)}."
-                if known
-                else f"The data have no named columns. They need {listed(needed)}."
-            )
-    roles = list(chosen)
-    for index, role in enumerate(roles):
-        for other in roles[:index]:
-            if isinstance(chosen[role], str | int) and chosen[role] == chosen[other]:
-                raise InputError(
-                    f"{quoted(chosen[role])} is both the {other} and the {role}. Name two columns."
-                )
-    return chosen
 
 
 def kind_of(role: str, given: Mapping[str, Any]) -> Kind:
@@ -52,30 +26,58 @@ def kind_of(role: str, given: Mapping[str, Any]) -> Kind:
     return "number" if numeric else "label"
 
 
-def from_frame(
-    data: Any, needed: Sequence[str], optional: Sequence[str], given: Mapping[str, Any]
+def as_source(data: Any) -> Any:
+    return {name: data[name] for name in data} if isinstance(data, Table) else data
+
+
+def fetched(data: Any, chosen: Mapping[str, Any], given: Mapping[str, Any]) -> Columns:
+    """The columns that ``chosen`` names for each role."""
+    wanted = [Wanted(role, name, kind_of(role, given)) for role, name in chosen.items()]
+    return dict(zip(chosen, selected(wanted, data, given), strict=True))
+
+
+def selected(wanted: Sequence[Wanted], data: Any, given: Mapping[str, Any]) -> list[Column]:
+    reading = Reading(where=given.get("where"), omit=given.get("nan_policy") == "omit")
+    return fetch_rows(wanted, data, reading).columns
+
+
+def of_side_table(
+    title: str, data: Any, needed: Sequence[str], optional: Sequence[str], given: Mapping[str, Any]
 ) -> Columns:
-    if isinstance(data, Table):
-        data = {name: data[name] for name in data}
-    names = names_by_role(_names(data), needed, optional, given)
-    wanted = [Wanted(role, name, kind_of(role, given)) for role, name in names.items()]
-    return dict(zip(names, fetch(wanted, data), strict=True))
+    """The columns of one of several tables, which messages then name."""
+    data = as_source(data)
+    try:
+        known = names.of_table(data, given)
+        chosen = names.by_role(known, [*needed, *optional], given)
+        names.require(needed, chosen, known)
+        columns = fetched(data, chosen, {**given, "where": None})
+    except InputError as error:
+        raise InputError(f"In {title}: {error}") from None
+
+    def within(column: Column) -> Column:
+        return replace(column, place=lambda row: f"{column.place(row)} in {title}")
+
+    return {role: within(column) for role, column in columns.items()}
 
 
-def _names(data: Any) -> list[Any]:
-    if isinstance(data, np.ndarray):
-        return list(data.dtype.names or ())
-    if (names := list(data) if isinstance(data, Mapping) else frame_names(data)) is not None:
-        return names
-    import narwhals as nw
-
-    frame = nw.from_native(data, pass_through=True)
-    if not isinstance(frame, nw.DataFrame | nw.LazyFrame):
-        raise InputError(
-            f"The table is of type {type(data).__name__}. Give a frame or a dict of columns, or "
-            "open a file with rv.readers.read."
+def rows_of(columns: Columns, chosen: NDArray[Any]) -> Columns:
+    """These rows, by index or by mask. What was missing in them still is."""
+    rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+    return {
+        role: replace(
+            column.take(rows), absent=None if column.absent is None else column.absent[rows]
         )
-    return frame.collect_schema().names()
+        for role, column in columns.items()
+    }
+
+
+def whole(columns: Columns, remedy: str) -> Columns:
+    """For a table that describes the study: leaving out a row would change it, so none may be."""
+    for column in columns.values():
+        if (rows := column.missing()) is not None:
+            place = column.place(int(rows.argmax()))
+            raise InputError(f"{column.name} has no value at {place}. {remedy}")
+    return columns
 
 
 def complete(columns: Columns, given: Mapping[str, Any]) -> tuple[Columns, int]:
@@ -90,33 +92,79 @@ def dropped(n_rows: int) -> tuple[str, ...]:
     return (f"Left out for a missing value: {plural(n_rows, 'row')}.",) if n_rows else ()
 
 
-def one_for_each(
-    owner: Factor,
-    values: NDArray[Any],
-    labels: Sequence[Any],
-    column: Column,
-    names: tuple[str, str],
-) -> NDArray[Any]:
-    """The value that all rows of each owner share. ``names`` are the owner's and the value's."""
+def disagreeing(owner: Factor, values: NDArray[Any]) -> tuple[NDArray[Any], list[int]]:
+    """A value for each owner, and two rows of one owner that differ if any do."""
     shared = np.zeros(len(owner.labels), values.dtype)
     shared[owner.codes] = values
     differs = shared.take(owner.codes) != values
-    if differs.any():
-        rows = np.flatnonzero(owner.codes == owner.codes[differs].min())
-        one, other = rows[0], rows[(values[rows] != values[rows[0]]).argmax()]
-        whose, what = names
+    if not differs.any():
+        return shared, []
+    rows = np.flatnonzero(owner.codes == owner.codes[differs].min())
+    return shared, [int(rows[0]), int(rows[(values[rows] != values[rows[0]]).argmax()])]
+
+
+def truth_of(cases: Factor, diseased: Flags, column: Column) -> Flags:
+    truth, rows = disagreeing(cases, diseased)
+    if rows:
+        each = (f"{'diseased' if diseased[i] else 'normal'} at {column.place(i)}" for i in rows)
         raise InputError(
-            f"The {what} of {whose} {quoted(owner.label(one))} differs between rows: it is "
-            f"{labels[int(values[one])]} at {column.place(int(one))} and "
-            f"{labels[int(values[other])]} at {column.place(int(other))}. Correct it, or give "
-            f"different {whose}s different ids."
+            f"The truth of case {quoted(cases.label(rows[0]))} differs between rows: it is "
+            f"{' and '.join(each)}. Correct it, or give different cases different ids."
         )
-    return shared
+    return truth
 
 
-def groups_of(readers: Factor, groups: Factor, column: Column) -> Codes:
-    labels = list(map(quoted, groups.labels))
-    return one_for_each(readers, groups.codes, labels, column, ("reader", "group"))
+def groups_of(readers: Factor, column: Column | None) -> dict[str, Any]:
+    """The study's fields for the groups of readers."""
+    if column is None:
+        return {}
+    groups = one_spelling(column)
+    reader_group, rows = disagreeing(readers, groups.codes)
+    if rows:
+        each = (f"{quoted(groups.label(row))} at {column.place(row)}" for row in rows)
+        raise InputError(
+            f"The group of reader {quoted(readers.label(rows[0]))} differs between rows: it is "
+            f"{' and '.join(each)}. Correct it or, if {column.name} does not group readers, "
+            f"leave it out with {option('group', '')}."
+        )
+    return {"groups": groups.labels, "reader_group": reader_group}
+
+
+def one_spelling(column: Column) -> Factor:
+    """Readers, modalities and the like. Two that would be read out alike are a slip."""
+    found = factor(column)
+    if column.value_labels:
+        name_of = {plain(code): plain(name) for code, name in column.value_labels.items()}
+        worded = tuple(name_of.get(label, label) for label in found.labels)
+        found = found._replace(labels=worded) if len(set(worded)) == len(worded) else found
+    seen: dict[str, int] = {}
+    for code, label in enumerate(found.labels):
+        if isinstance(label, str) and (other := seen.setdefault(_spoken(label), code)) != code:
+            rows = (int((found.codes == each).argmax()) for each in (other, code))
+            each = (f"{quoted(found.label(row))} at {column.place(row)}" for row in rows)
+            raise InputError(
+                f"{column.name} has {' and '.join(each)}. Spell them alike, or tell them apart by "
+                "more than letter case, spaces or a full stop."
+            )
+    return found
+
+
+def _spoken(label: str) -> str:
+    signs = filter(str.isprintable, unicodedata.normalize("NFKC", label).casefold())
+    return "".join(signs).replace(" ", "").rstrip(".")
+
+
+def among(column: Column, labels: tuple[Any, ...], what: str, source: str) -> Codes:
+    """Each row's index among the labels of another table, which must have them all."""
+    own = factor(column)
+    codes = translated(own, labels)
+    if (codes < 0).any():
+        row = int(codes.argmin())
+        raise InputError(
+            f"{what} {quoted(own.label(row))}, at {column.place(row)}, is not in {source}. "
+            "Correct it, or add it there."
+        )
+    return codes.astype(np.uint32)
 
 
 def combined(factors: Collection[Factor]) -> NDArray[np.int64]:

@@ -12,7 +12,7 @@ from rocval.inputs import weights
 from rocval.inputs.column import Column
 from rocval.readers import columns as table
 from rocval.readers.columns import Columns
-from rocval.readers.labels import Codes, Factor, constant, factor
+from rocval.readers.labels import Codes, Factor, constant, factor, translated
 from rocval.readers.options import FreeResponseOptions, check
 from rocval.readers.parts import Floats, Marks, Readings
 from rocval.readers.ratings import oriented
@@ -25,6 +25,7 @@ READINGS = ("reader", "case"), ("modality", "group")
 MOST_RATINGS = 100_000_000
 """Of readings and lesions, marked or not. Small tables can imply any number of these."""
 
+_LIST = "the list of who read what"
 _WEIGHT_SLACK = 0.01 + 1e-9
 
 
@@ -40,23 +41,15 @@ class _Lesions(NamedTuple):
 def from_data(truth: Any, marks: Any, readings: Any, given: FreeResponseOptions) -> dict[str, Any]:
     check(given, FreeResponseOptions.__optional_keys__)
 
-    def columns(name: str, data: Any, roles: Any, keywords: Mapping[str, Any]) -> Columns:
-        try:
-            found = table.from_frame(data, roles[0], roles[1], keywords)
-        except InputError as error:
-            raise InputError(f"In {name}: {error}") from None
-        return {role: _within(name, column) for role, column in found.items()}
-
+    of_marks = given if readings is None else {**given, "group": None}
     return from_columns(
-        columns("truth", truth, TRUTH, given),
-        columns("marks", marks, MARKS, given if readings is None else {**given, "group": None}),
-        None if readings is None else columns("readings", readings, READINGS, given),
+        table.of_side_table("the truth", truth, *TRUTH, given),
+        table.of_side_table("the marks", marks, *MARKS, of_marks),
+        None
+        if readings is None
+        else table.of_side_table("the readings", readings, *READINGS, given),
         given,
     )
-
-
-def _within(name: str, column: Column) -> Column:
-    return replace(column, place=lambda row: f"{column.place(row)} of {name}")
 
 
 def from_columns(
@@ -64,17 +57,21 @@ def from_columns(
 ) -> dict[str, Any]:
     """The fields of the study."""
     lesions = _lesions(truth)
+    # Some leave this empty for false marks, and all those would be dropped as incomplete.
+    table.whole({"lesion": marks["lesion"]}, "Give one; a false mark has lesion 0.")
     marks, n_dropped = table.complete(marks, given)
-    who = marks if read is None else _whole(read, "who read what")
+    who = marks if read is None else table.whole(read, "Say who read what.")
     if not len(who["reader"]):
         raise InputError("The study has no marks and no readings, so no reader is known.")
     if ("modality" in who) != ("modality" in marks):
         raise InputError("Only one of marks and readings has a modality. Give it in both.")
-    modality = factor(who["modality"]) if "modality" in who else constant(len(who["reader"]))
-    reader = factor(who["reader"])
+    reader = table.one_spelling(who["reader"])
+    modality = (
+        table.one_spelling(who["modality"]) if "modality" in who else constant(len(reader.codes))
+    )
     shape = len(modality.labels), len(reader.labels), len(lesions.cases)
     if read is None:
-        _check_size(shape[0] * shape[1] * (shape[2] + len(lesions.key)))
+        check_size(shape[0] * shape[1] * (shape[2] + len(lesions.key)))
         keys = np.arange(shape[0] * shape[1] * shape[2])
         block = table.combined([modality, reader])
     else:
@@ -84,9 +81,11 @@ def from_columns(
                 f"Nobody read case {quoted(lesions.cases[unread[0]])}. Say who did, or take it "
                 "out of the truth."
             )
-        block = _among(marks["reader"], reader.labels, "reader").astype(np.int64)
+        block = table.among(marks["reader"], reader.labels, "Reader", _LIST).astype(np.int64)
         if "modality" in marks:
-            block += _among(marks["modality"], modality.labels, "modality") * np.int64(shape[1])
+            block += np.int64(shape[1]) * table.among(
+                marks["modality"], modality.labels, "Modality", _LIST
+            )
     case = _cases(marks["case"], lesions)
     key = block * shape[2] + case.codes
     reading, known = (key, None) if read is None else _looked_up(key, keys)
@@ -95,22 +94,20 @@ def from_columns(
         raise InputError(
             f"The mark at {marks['case'].place(row)} is on case {quoted(case.label(row))}, which "
             f"reader {quoted(reader.labels[block[row] % shape[1]])} is not listed as reading "
-            "there. Correct the mark, or the list of who read what."
+            f"there. Correct the mark, or {_LIST}."
         )
     ratings, scale = oriented(
         marks["rating"], given.get("direction", "higher"), given.get("levels")
     )
     of_modality, of_reader, of_case = (c.astype(np.uint32) for c in np.unravel_index(keys, shape))
     placed, highest = _placed(marks, case, reading, ratings, of_case, lesions)
-    group = factor(who["group"]) if "group" in who else None
     silent = _silent(block, modality, reader) if read is None else ()
     return {
         "modalities": modality.labels,
         "readers": reader.labels,
         "cases": lesions.cases,
-        "groups": () if group is None else group.labels,
         "truth": np.diff(lesions.start) > 0,
-        "reader_group": None if group is None else table.groups_of(reader, group, who["group"]),
+        **table.groups_of(reader, who.get("group")),
         "readings": Readings(of_modality, of_reader, np.zeros_like(of_case), of_case, highest),
         "marks": placed,
         "n_dropped": n_dropped,
@@ -119,16 +116,7 @@ def from_columns(
     }
 
 
-def _whole(columns: Columns, what: str) -> Columns:
-    """Leaving out a row of these tables would change the study, so no policy allows it."""
-    for column in columns.values():
-        if (rows := column.missing()) is not None:
-            place = column.place(int(rows.argmax()))
-            raise InputError(f"{column.name} has no value at {place}. Complete {what}.")
-    return columns
-
-
-def _check_size(n_ratings: int) -> None:
+def check_size(n_ratings: int) -> None:
     if n_ratings > MOST_RATINGS:
         raise InputError(
             f"The tables imply {n_ratings:,} ratings, and the limit is {MOST_RATINGS:,}. Check "
@@ -143,7 +131,7 @@ def _is_none(lesion: Factor) -> NDArray[np.bool_]:
 def _lesions(truth: Columns) -> _Lesions:
     if not len(truth["case"]):
         raise InputError("The truth lists no cases. Give a row for each lesion or normal case.")
-    _whole({role: truth[role] for role in TRUTH[0]}, "the truth, with lesion 0 for a normal case")
+    table.whole({role: truth[role] for role in TRUTH[0]}, "Give one; a normal case has lesion 0.")
     case, lesion, place = factor(truth["case"]), factor(truth["lesion"]), truth["case"].place
     key = table.combined([case, lesion])
     order, repeat = table.in_order(key)
@@ -154,7 +142,7 @@ def _lesions(truth: Columns) -> _Lesions:
             f"twice, at {place(one)} and at {place(other)}. List it once."
         )
     real = ~_is_none(lesion)
-    table.one_for_each(case, real, ("normal", "diseased"), truth["case"], ("case", "truth"))
+    table.truth_of(case, real, truth["case"])
     rows = np.arange(len(key))[order]
     rows = rows[real[rows]]
     sizes = np.bincount(case.codes[rows], minlength=len(case.labels))
@@ -172,8 +160,8 @@ def _weights(
     if column is None:
         return equal
     if (empty := column.missing()) is not None:
-        column = replace(column, values=np.where(empty, 0, weights.as_floats(column)))
-        column = replace(column, categories=None)
+        filled = np.where(empty, 0, weights.as_floats(column))
+        column = replace(column, values=filled, categories=None)
     weight = weights.checked(column.take(rows), whole=False)
     total = np.bincount(owner, weight, len(sizes))[owner]
     wrong = (total != 0) & ~(abs(total - 1) <= _WEIGHT_SLACK)
@@ -187,29 +175,8 @@ def _weights(
     return np.divide(weight, total, out=equal, where=total != 0)
 
 
-def _translated(own: Factor, labels: tuple[Any, ...]) -> NDArray[np.int64]:
-    """Each row's index among another table's labels, or -1."""
-    if own.labels == labels:
-        return own.codes.astype(np.int64)
-    code_of = {label: code for code, label in enumerate(labels)}
-    return np.array([code_of.get(label, -1) for label in own.labels], np.int64)[own.codes]
-
-
-def _among(column: Column, labels: tuple[Any, ...], what: str) -> Codes:
-    own = factor(column)
-    codes = _translated(own, labels)
-    if (codes < 0).any():
-        row = int(codes.argmin())
-        source = "the truth" if what == "case" else "the list of who read what"
-        raise InputError(
-            f"{what.capitalize()} {quoted(own.label(row))}, at {column.place(row)}, is not in "
-            f"{source}. Correct it, or add it there."
-        )
-    return codes.astype(np.uint32)
-
-
 def _cases(column: Column, lesions: _Lesions) -> Factor:
-    return Factor(lesions.cases, _among(column, lesions.cases, "case"))
+    return Factor(lesions.cases, table.among(column, lesions.cases, "Case", "the truth"))
 
 
 def _looked_up(
@@ -237,7 +204,7 @@ def _placed(
         )
     is_false = _is_none(lesion)
     false, hits = np.flatnonzero(is_false), np.flatnonzero(~is_false)
-    label, owner = _translated(lesion, lesions.labels)[hits], case.codes[hits].astype(np.int64)
+    label, owner = translated(lesion, lesions.labels)[hits], case.codes[hits].astype(np.int64)
     which, known = _looked_up(
         np.where(label < 0, -1, owner * len(lesions.labels) + label), lesions.key
     )
@@ -246,7 +213,7 @@ def _placed(
         raise InputError(_unknown(lesion.label(row), case.codes[row], place(row), lesions))
     sizes = np.diff(lesions.start).astype(np.int64)[read_cases]
     ends = sizes.cumsum()
-    _check_size(int(ends[-1]))
+    check_size(int(ends[-1]))
     slot = (ends - sizes)[reading[hits]] + which - lesions.start[owner]
     lesion_rating = np.full(ends[-1], -np.inf)
     lesion_rating[slot] = ratings[hits]

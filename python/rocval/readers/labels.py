@@ -10,7 +10,7 @@ from rocval.inputs.column import Column
 
 Codes: TypeAlias = NDArray[np.uint32]
 
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0+)?")
 _DIGITS = re.compile(r"([0-9]+)")
 
 
@@ -42,11 +42,26 @@ def factor(column: Column) -> Factor:
     return Factor(tuple(labels), np.array([code_of[label] for label in spelt], np.uint32)[codes])
 
 
+def translated(own: Factor, labels: tuple[Any, ...]) -> NDArray[np.int64]:
+    """Each row's index among another table's labels, or -1."""
+    if own.labels == labels:
+        return own.codes.astype(np.int64)
+    code_of = {label: code for code, label in enumerate(labels)}
+    return np.array([code_of.get(label, -1) for label in own.labels], np.int64)[own.codes]
+
+
+def named(labels: tuple[Any, ...], codes: NDArray[Any]) -> NDArray[Any]:
+    """The labels of these codes, as a column of a table."""
+    whole = all(type(label) is int and abs(label) < 2**63 for label in labels)
+    column: NDArray[Any] = np.fromiter(labels, np.int64 if whole else object)[codes]
+    return column
+
+
 def plain(label: Any) -> Any:
     """The one form of a label, wherever it was stored: 7, 7.0 and " 7" are 7. "07" is not."""
     if isinstance(label, str):
         text = label.strip()
-        return int(text) if _WHOLE.fullmatch(text) else text
+        return int(whole[1]) if (whole := _WHOLE.fullmatch(text)) else text
     return int(label) if isinstance(label, float) and label.is_integer() else label
 
 

@@ -13,22 +13,15 @@ from rocval.inputs.labels import as_labels, fold
 from rocval.readers import columns as table
 from rocval.readers.columns import Columns
 from rocval.readers.labels import Factor, constant, factor
-from rocval.readers.options import StudyOptions, check
 from rocval.readers.parts import Flags, Readings
 from rocval.readers.ratings import oriented
 
-NEEDED = ("reader", "case", "truth", "rating")
-OPTIONAL = ("modality", "occasion", "group", "localized")
-
-_FOUND = {1: True, "yes": True, 0: False, "no": False}
+_FOUND: dict[object, bool] = {1: True, "yes": True, 0: False, "no": False}
 
 
-def from_data(data: Any, given: StudyOptions) -> dict[str, Any]:
-    check(given, StudyOptions.__optional_keys__)
-    return from_columns(table.from_frame(data, NEEDED, OPTIONAL, given), given)
-
-
-def from_columns(columns: Columns, given: Mapping[str, Any]) -> dict[str, Any]:
+def from_columns(
+    columns: Columns, given: Mapping[str, Any], notes: tuple[str, ...] = ()
+) -> dict[str, Any]:
     """The fields of the study."""
     if "localized" in columns:
         columns = {**columns, "localized": _excused(columns, given.get("pos_label"))}
@@ -37,14 +30,17 @@ def from_columns(columns: Columns, given: Mapping[str, Any]) -> dict[str, Any]:
     if not n_rows:
         raise InputError("The study has no readings. Give a row for each rating of a case.")
     factors = {
-        role: factor(columns[role]) if role in columns else constant(n_rows)
-        for role in ("modality", "reader", "occasion", "case")
+        role: table.one_spelling(columns[role]) if role in columns else constant(n_rows)
+        for role in ("modality", "reader", "occasion")
     }
+    factors["case"] = factor(columns["case"])
+    if len(factors["occasion"].labels) > 1:
+        once = {**factors, "occasion": constant(n_rows)}
+        if table.in_order(table.combined(once.values()))[1] is None:
+            factors, notes = once, (*notes, "No reading is repeated, so occasions play no part.")
     modality, reader, occasion, case = factors.values()
     diseased = outcome.cases(columns["truth"], given.get("pos_label"))
-    truth = table.one_for_each(
-        case, diseased, ("normal", "diseased"), columns["truth"], ("case", "truth")
-    )
+    truth = table.truth_of(case, diseased, columns["truth"])
     order, repeat = table.in_order(table.combined(factors.values()))
     if repeat is not None:
         raise InputError(_repeated(factors, columns, *repeat))
@@ -52,15 +48,13 @@ def from_columns(columns: Columns, given: Mapping[str, Any]) -> dict[str, Any]:
         columns["rating"], given.get("direction", "higher"), given.get("levels")
     )
     localized = _localized(columns["localized"], diseased) if "localized" in columns else None
-    group = factor(columns["group"]) if "group" in columns else None
     return {
         "modalities": modality.labels,
         "readers": reader.labels,
         "cases": case.labels,
         "occasions": occasion.labels,
-        "groups": () if group is None else group.labels,
         "truth": truth,
-        "reader_group": None if group is None else table.groups_of(reader, group, columns["group"]),
+        **table.groups_of(reader, columns.get("group")),
         "readings": Readings(
             modality.codes[order],
             reader.codes[order],
@@ -70,7 +64,7 @@ def from_columns(columns: Columns, given: Mapping[str, Any]) -> dict[str, Any]:
             None if localized is None else localized[order],
         ),
         "n_dropped": n_dropped,
-        "notes": table.dropped(n_dropped),
+        "notes": (*notes, *table.dropped(n_dropped)),
         "_scale": scale,
     }
 
@@ -113,7 +107,7 @@ def _localized(column: Column, diseased: Flags) -> Flags:
     rows = np.flatnonzero(diseased)
     column = column.take(rows)
     labels, codes = as_labels(column)
-    meanings = np.array([_FOUND.get(fold(label), -1) for label in labels], np.int8)[codes]  # type: ignore[call-overload]
+    meanings = np.array([_FOUND.get(fold(label), -1) for label in labels], np.int8)[codes]
     if (meanings < 0).any():
         row = int(meanings.argmin())
         raise InputError(

@@ -10,7 +10,7 @@ from rocval.inputs.scale import Direction
 
 class _Shared(TypedDict, total=False):
     modality: str | None
-    """The name of this column. None leaves it out, as for each optional column."""
+    """The name of this column. None or "" leaves it out, as for each optional column."""
     reader: str
     case: str
     rating: str
@@ -25,13 +25,20 @@ class _Shared(TypedDict, total=False):
 
 
 class StudyOptions(_Shared, total=False):
-    """The keywords of every function that takes a long table of readings."""
+    """The keywords of every function that takes a table of readings."""
 
     truth: str
     occasion: str | None
     """Tells apart a reader's repeat readings of a case."""
     localized: str | None
     """Whether the reader found the disease where it is. This makes an LROC study."""
+    wide: str | Sequence[Any] | Mapping[Any, Any]
+    """The columns of ratings, if there are several: a pattern such as ``"{modality}_{reader}"``,
+    a list of names, or a dict from each name to its reader or its ``(modality, reader)``."""
+    truth_table: Any
+    """A table of its own with ``case`` and ``truth``."""
+    where: str | None
+    """A condition that selects a file's rows, such as ``"site = 'A'"``."""
     pos_label: object
     """The truth that means diseased, unless that is 1, True or "yes"."""
 

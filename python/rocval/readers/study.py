@@ -9,9 +9,11 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from rocval.errors import InputError, listed, plural, quoted
+from rocval.inputs.containers import is_several
 from rocval.inputs.labels import fold
-from rocval.readers import free_response, long_table
-from rocval.readers.labels import Codes, plain
+from rocval.inputs.sources import as_file
+from rocval.readers import free_response, layouts, selection
+from rocval.readers.labels import Codes, named, plain
 from rocval.readers.options import FreeResponseOptions, StudyOptions
 from rocval.readers.parts import Flags, Marks, Readings
 from rocval.readers.ratings import RatingScale
@@ -19,6 +21,7 @@ from rocval.results import Table
 from rocval.results.base import read_only, same, with_notes
 
 Paradigm = Literal["roc", "lroc", "froc"]
+Role = Literal["modality", "reader", "occasion", "group"]
 
 _PARADIGMS = {"roc": "Rating", "lroc": "LROC", "froc": "Free-response"}
 
@@ -60,7 +63,8 @@ class Study:
         """From a long table, with a row for each reading. A reading not made has no row.
 
         The columns are ``reader``, ``case``, ``truth`` and ``rating``, and if there are any
-        ``modality``, ``occasion``, ``group`` and ``localized``. Keywords give other names.
+        ``modality``, ``occasion``, ``group`` and ``localized``. Keywords give other names, or
+        with ``wide`` the columns of a table that has several ratings in a row.
 
         >>> Study.from_frame(
         ...     {"who": list("AABB"), "case": [1, 2, 1, 2], "truth": [0, 1, 0, 1],
@@ -69,7 +73,7 @@ class Study:
         ... )
         Rating study: 1 modality, 2 readers, 2 cases (1 diseased, 1 normal), 4 readings
         """
-        return cls(**long_table.from_data(data, options))
+        return cls(**layouts.from_data(data, options))
 
     @classmethod
     def from_marks(
@@ -109,7 +113,7 @@ class Study:
         """A cut-off in the user's units, as the least of ``readings.rating`` that is positive."""
         return self._scale.threshold(rating)
 
-    def index(self, what: Literal["modality", "reader", "occasion", "group"], label: object) -> int:
+    def index(self, what: Role, label: object) -> int:
         """The code of a label, which may be typed in another letter case."""
         labels: tuple[Any, ...] = getattr(self, "modalities" if what == "modality" else what + "s")
         for form in (lambda label: repr(plain(label)), fold):
@@ -121,42 +125,29 @@ class Study:
         )
         raise InputError(f"The study has no {what} {quoted(label)}. {known}")
 
-    def on_occasion(self, occasion: object) -> Study:
-        """The readings of one occasion alone."""
-        rows = self.readings.occasion == self.index("occasion", occasion)
-        if rows.all():
-            return self
-        kept = Readings(*(None if part is None else part[rows] for part in self.readings))  # type: ignore[arg-type]
-        used, codes = zip(*(np.unique(c, return_inverse=True) for c in kept[:4]), strict=True)
-        everyone = (self.modalities, self.readers, self.occasions, self.cases)
-        modalities, readers, occasions, cases = (
-            tuple(labels[code] for code in in_use)
-            for labels, in_use in zip(everyone, used, strict=True)
-        )
-        groups, reader_group = self.groups, None
-        if self.reader_group is not None:
-            in_use, group = np.unique(self.reader_group[used[1]], return_inverse=True)
-            groups, reader_group = tuple(groups[code] for code in in_use), group.astype(np.uint32)
-        modality, reader, once, case = (part.astype(np.uint32) for part in codes)
-        return replace(
-            self,
-            modalities=modalities,
-            readers=readers,
-            occasions=occasions,
-            cases=cases,
-            groups=groups,
-            reader_group=reader_group,
-            truth=self.truth[used[3]],
-            readings=kept._replace(modality=modality, reader=reader, occasion=once, case=case),
-        )
+    def select(
+        self, *, modalities: Any = None, readers: Any = None, occasions: Any = None
+    ) -> Study:
+        """The part of the study with these labels: a list of them, or one."""
+        rows = np.ones(len(self.readings.case), bool)
+        wanted: dict[Role, Any] = {"modality": modalities, "reader": readers, "occasion": occasions}
+        for role, labels in wanted.items():
+            if labels is not None:
+                codes = [
+                    self.index(role, one) for one in (labels if is_several(labels) else [labels])
+                ]
+                rows &= np.isin(getattr(self.readings, role), codes)
+        if not rows.any():
+            raise InputError("The selection leaves no readings. Select more.")
+        return self if rows.all() else replace(self, **selection.kept(self, rows))
+
+    def _labels(self) -> tuple[list[str], list[str]]:
+        """The modalities and the readers, for the core's messages."""
+        return list(map(quoted, self.modalities)), list(map(quoted, self.readers))
 
     def to_table(self) -> Table:
         """The readings as a long table. A free-response reading is rated by its highest mark."""
         readings = self.readings
-
-        def named(labels: tuple[Any, ...], codes: Codes) -> Any:
-            kind = np.int64 if all(type(x) is int and abs(x) < 2**63 for x in labels) else object
-            return np.fromiter(labels, kind)[codes]
 
         columns = {
             "modality": named(self.modalities, readings.modality),
@@ -226,4 +217,8 @@ def as_study(study: Any, **options: Unpack[StudyOptions]) -> Study:
                 "that where the study is read."
             )
         return study
+    if as_file(study) is not None:
+        from rocval.readers.formats import read
+
+        return read(study, **options)
     return Study.from_frame(study, **options)

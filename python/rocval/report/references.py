@@ -26,9 +26,21 @@ WORKS = {
         "probabilistic classifiers. Proceedings of the National Academy of Sciences 118, "
         "e2016191118."
     ),
+    "Dorfman et al. 1992": (
+        "Dorfman DD, Berbaum KS, Metz CE (1992). Receiver operating characteristic rating "
+        "analysis: generalization to the population of readers and patients with the jackknife "
+        "method. Investigative Radiology 27, 723-731."
+    ),
+    "Gallas 2006": (
+        "Gallas BD (2006). One-shot estimate of MRMC variance: AUC. Academic Radiology 13, 353-362."
+    ),
     "Harrell et al. 1982": (
         "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of "
         "medical tests. JAMA 247, 2543-2546."
+    ),
+    "Hillis 2007": (
+        "Hillis SL (2007). A comparison of denominator degrees of freedom methods for multiple "
+        "observer ROC analysis. Statistics in Medicine 26, 596-619."
     ),
     "Holm 1979": (
         "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
@@ -42,6 +54,11 @@ WORKS = {
     "Obuchowski 1997": (
         "Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data. Biometrics 53, "
         "567-578."
+    ),
+    "Obuchowski and Rockette 1995": (
+        "Obuchowski NA, Rockette HE (1995). Hypothesis testing of diagnostic accuracy for multiple "
+        "readers and multiple tests: an ANOVA approach with dependent observations. "
+        "Communications in Statistics: Simulation and Computation 24, 285-308."
     ),
     "Pencina et al. 2008": (
         "Pencina MJ, D'Agostino RB, D'Agostino RB, Vasan RS (2008). Evaluating the added "

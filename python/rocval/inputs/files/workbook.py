@@ -84,6 +84,10 @@ def is_workbook(path: Path) -> bool:
     return format_of(path) == "Excel"
 
 
+def sheet_names(path: Path) -> list[str]:
+    return _open(path).sheet_names
+
+
 def read_sheets(path: Path) -> dict[str, list[list[Value]]]:
     """Every sheet's rows, from the first. Empty columns on the left are left out."""
     book = _open(path)

@@ -40,6 +40,23 @@ fn slice<'a, T: Element>(array: &'a PyReadonlyArray1<T>) -> PyResult<&'a [T]> {
     array.as_slice().map_err(unclean)
 }
 
+impl Study<'_> {
+    pub fn ratings<'a>(&'a self, names: &'a Names) -> PyResult<Ratings<'a>> {
+        let readings = &self.readings;
+        Ok(Ratings {
+            modality: slice(&readings.modality)?,
+            reader: slice(&readings.reader)?,
+            occasion: slice(&readings.occasion)?,
+            case: slice(&readings.case)?,
+            rating: slice(&readings.rating)?,
+            localized: readings.localized.as_ref().map(slice).transpose()?,
+            marks: self.marks.as_ref().map(Marked::marks).transpose()?,
+            truth: slice(&self.truth)?,
+            names,
+        })
+    }
+}
+
 impl Marked<'_> {
     fn marks(&self) -> PyResult<Marks<'_>> {
         Ok(Marks {
@@ -113,18 +130,8 @@ pub fn analyze<'py>(
     asked: Asked,
     advance: Py<PyAny>,
 ) -> PyResult<Found<'py>> {
-    let readings = &study.readings;
-    let ratings = Ratings {
-        modality: slice(&readings.modality)?,
-        reader: slice(&readings.reader)?,
-        occasion: slice(&readings.occasion)?,
-        case: slice(&readings.case)?,
-        rating: slice(&readings.rating)?,
-        localized: readings.localized.as_ref().map(slice).transpose()?,
-        marks: study.marks.as_ref().map(Marked::marks).transpose()?,
-        truth: slice(&study.truth)?,
-        names: &Names { modalities: labels.0, readers: labels.1 },
-    };
+    let names = Names { modalities: labels.0, readers: labels.1 };
+    let ratings = study.ratings(&names)?;
     let found =
         watched(py, &advance, |watcher| Analysis::new(&ratings, &asked.request()?, watcher))?;
     let (measured, design) = (found.measured, |it: &rocval_core::readers::Design| {

@@ -6,6 +6,7 @@
 
 mod analysis;
 mod covariance;
+pub mod description;
 mod design;
 mod inference;
 mod measurement;
@@ -21,6 +22,6 @@ pub use covariance::Covariance;
 pub use design::Design;
 pub use inference::{Fixed, Moments, Row, Verdict};
 pub use merit::{Merit, Setting};
-pub use ratings::{Marks, Names, Ratings};
+pub use ratings::{Marks, Names, Ratings, Session};
 pub use request::{Method, Request};
 pub use roe_metz::RoeMetz;
