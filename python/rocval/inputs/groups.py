@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rocval.inputs.column import Column
 
 MOST_GROUPS = 100_000
+_MOST_CODES = 1 << 20
 
 
 class Grouping(NamedTuple):
@@ -48,7 +49,11 @@ def crossed(columns: Sequence[Column]) -> Grouping:
 
 def _ranked(values: NDArray[Any], columns: Sequence[Column]) -> tuple[Codes, NDArray[Any]]:
     """Each row's place among the distinct values, and those values."""
-    codes, n_distinct = _core.groups.ranks(for_core(values))
+    if values.dtype.kind == "i" and 0 <= values.min() <= values.max() < _MOST_CODES:
+        occurs = np.bincount(values) > 0  # Several times as fast as ranking them.
+        codes, n_distinct = (occurs.cumsum() - 1).astype(np.uint32)[values], int(occurs.sum())
+    else:
+        codes, n_distinct = _core.groups.ranks(for_core(values))
     if n_distinct > MOST_GROUPS:
         raise InputError(
             f"There are {n_distinct:,} groups by {listed(column.name for column in columns)}, and "

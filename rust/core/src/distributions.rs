@@ -4,6 +4,8 @@ use std::f64::consts::SQRT_2;
 
 use statrs::function::{beta, erf, gamma};
 
+use crate::roots::root_from;
+
 pub fn normal_cdf(z: f64) -> f64 {
     0.5 * libm::erfc(-z / SQRT_2)
 }
@@ -35,7 +37,12 @@ pub fn t_of_deviate(z: f64, df: f64) -> f64 {
         return (df * (z * z / (df - 0.5)).exp_m1()).sqrt();
     }
     let tail = normal_cdf(-z);
-    if df > 0.0 {
+    if df >= 1.0 && z > 0.1 && z < 8.0 {
+        // The usual case, which every interval with weights or clusters meets, in few steps.
+        let excess = |log_t: f64| (t_cdf(-log_t.exp(), df) / tail).ln();
+        let step = ((1.0 + z * z) / (4.0 * df)).min(1.0);
+        root_from(excess, (z.ln(), excess(z.ln())), 1.1 * step).exp()
+    } else if df > 0.0 {
         boundary(z.ln(), 350.0, |log_t| t_cdf(-log_t.exp(), df) >= tail).exp()
     } else {
         f64::NAN
