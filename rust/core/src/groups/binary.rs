@@ -74,7 +74,7 @@ fn of_score(sheet: &mut Sheet, (source, score): (usize, &Score)) -> Result<()> {
     sheet.find((source, "auc"), &area, |area| Ok(area.estimate(confidence)))?;
     if let Ok(area) = area {
         let subject = Subject { source, cut: None, name: "auc" };
-        sheet.testify(subject, Box::new(area), Size::of_classes(curve.kish_sizes()), || {
+        sheet.testify(subject, Box::new(area), Size::of_area(curve)?, || {
             area::slopes(curve).and_then(|slopes| pulls(curve, |cell| slopes[cell as usize]))
         })?;
     }

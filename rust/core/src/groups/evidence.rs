@@ -1,11 +1,11 @@
 //! What one group says about one indicator, in the terms that comparing groups needs.
 
 use super::members::Members;
-use crate::Result;
 use crate::curve::bessel;
 use crate::estimate::{Confidence, Estimate, Limits, Measure};
 use crate::table::formula::sum_of;
 use crate::table::{FN, FP, Indicator, TN, TP, Table};
+use crate::{Curve, Result, area};
 
 pub struct Evidence {
     pub group: u32,
@@ -29,13 +29,35 @@ pub struct Size {
     people: f64,
     /// Whether the variance of independent people is still to be made up by n / (n - 1).
     is_binomial: bool,
+    /// What the measure's variance counts twice.
+    excess: f64,
 }
 
 impl Size {
     /// For what sets the cases against the controls, given Kish's size of each.
     pub fn of_classes([controls, cases]: [f64; 2]) -> Self {
         let precision = 1.0 / (1.0 / controls + 1.0 / cases);
-        Self { precision, people: controls.min(cases), is_binomial: false }
+        Self { precision, people: controls.min(cases), is_binomial: false, excess: 0.0 }
+    }
+
+    /// For this curve's AUC. DeLong's variance counts the pairs' own scatter in both classes,
+    /// which in many small groups would swallow the differences between them.
+    pub fn of_area(curve: &Curve) -> Result<Self> {
+        let (sizes, totals, area) = (curve.kish_sizes(), curve.totals.weights, curve.totals.area);
+        let [controls, cases] = &curve.levels.weights;
+        let mut scatter = area * (1.0 - area);
+        for (level, slopes) in area::slopes(curve)?.as_chunks::<2>().0.iter().enumerate() {
+            let weights = [controls[level], cases[level]];
+            let of_class =
+                |class: usize| weights[class] * slopes[class] * (slopes[class] * totals[class]);
+            let tied = weights[0] / totals[0] * (weights[1] / totals[1]);
+            scatter -= tied / 4.0 + of_class(0) + of_class(1);
+        }
+        let excess = scatter / ((sizes[0] - 1.0) * (sizes[1] - 1.0));
+        Ok(Self {
+            excess: if curve.clusters().is_some() { 0.0 } else { excess },
+            ..Self::of_classes(sizes)
+        })
     }
 
     pub fn of_indicator(table: &Table, indicator: &Indicator) -> Self {
@@ -43,13 +65,14 @@ impl Size {
             return Self { is_binomial: true, ..Self::of_classes(class_sizes(table)) };
         };
         let people = kish_size(table, share.hits | share.misses);
-        Self { precision: people, people, is_binomial: true }
+        Self { precision: people, people, is_binomial: true, excess: 0.0 }
     }
 
     /// For observed over expected, whose variance is a share's over the mean risk squared.
     pub fn of_ratio(table: &Table, mean_risk: f64) -> Self {
         let people = table.size();
-        Self { precision: people * mean_risk / (1.0 - mean_risk), people, is_binomial: false }
+        let precision = people * mean_risk / (1.0 - mean_risk);
+        Self { precision, people, is_binomial: false, excess: 0.0 }
     }
 }
 
@@ -72,6 +95,8 @@ impl Evidence {
     ) -> Result<Option<Self>> {
         let is_biased = size.is_binomial && members.clusters.is_none();
         let variance = measure.variance() * if is_biased { bessel(size.people) } else { 1.0 };
+        // With weights the excess is approximate. Without them it is never more than half.
+        let variance = variance - size.excess.max(0.0).min(variance / 2.0);
         let (value, df) = (measure.value(), (size.people - 1.0).min(measure.df()));
         if !((value + variance).is_finite() && size.precision.is_normal() && df > 1e-9) {
             return Ok(None);

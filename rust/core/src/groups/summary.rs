@@ -7,8 +7,8 @@
 
 use super::evidence::{Evidence, mean_and_squares, within};
 use crate::distributions::normal_cdf;
-use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS};
-use crate::roots::{root, root_from};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, union};
+use crate::roots::root_from;
 
 #[derive(Debug, Clone)]
 pub struct Summary {
@@ -42,23 +42,32 @@ impl Summary {
         let variances = Vec::from_iter(evidence.iter().map(|own| within / df / own.size));
         let model = Model { values: &values, variances: &variances, correlation };
         let (pooled, scale) = (model.fit(), Scale::of(evidence[0].measure.range()));
-        let t = confidence.with_df((model.df()).min(n_clusters - 1.0)).z;
-        let se = pooled.variance.sqrt();
-        let mut notes = vec![];
+        let plausible = model.plausible();
+        // Where groups share a few clusters, those limit what is known of the variances too.
+        let confidence = confidence.with_df(n_clusters - 1.0);
+        let limits_of = |variance: fn(&Pooled) -> f64| {
+            let steps = margins(&plausible, pooled.mean, variance, confidence);
+            steps.map(|step| scale.moved(pooled.mean, step))
+        };
+        let (limits, mut notes) = (limits_of(|at| at.variance), vec![]);
         let prediction = if values.len() > 2 {
-            model.prediction(pooled.mean, confidence).map(|step| scale.moved(pooled.mean, step))
+            union(limits, limits_of(|at| at.variance + at.tau_squared))
         } else {
             notes.push("There is no prediction interval: it needs three groups.".into());
             NO_LIMITS
         };
-        let limits = [-t * se, t * se].map(|step| scale.moved(pooled.mean, step));
-        let method = format!("Paule-Mandel, t, {}", scale.name());
+        let method = format!("Paule-Mandel, averaged over tau, {}", scale.name());
         Self {
-            mean: Estimate { value: pooled.mean, se, limits, method, notes },
+            mean: Estimate {
+                value: pooled.mean,
+                se: pooled.variance.sqrt(),
+                limits,
+                method,
+                notes,
+            },
             tau: pooled.tau_squared.sqrt(),
             i_squared: (1.0 - model.df() / model.at(0.0).q).max(0.0),
-            prediction: [prediction[0].min(limits[0]), prediction[1].max(limits[1])]
-                .map(|limit| if values.len() > 2 { limit } else { f64::NAN }),
+            prediction,
         }
     }
 
@@ -125,31 +134,44 @@ impl Model<'_> {
         self.where_q_is(self.df())
     }
 
-    /// How far from `centre` a new group's true value may lie. The variance between groups is
-    /// not taken as known: the normal predictions are averaged over its confidence distribution,
-    /// which comes from Cochran's statistic being a chi-square.
-    fn prediction(&self, centre: f64, confidence: Confidence) -> Limits {
-        let df = self.df();
-        let node = |step: i32| {
-            let log_ratio = f64::from(step) / 3.0 * (2.0 / df).sqrt();
-            let density = (df / 2.0 * (log_ratio - log_ratio.exp_m1())).exp();
-            let Pooled { tau_squared, mean, variance, .. } = self.where_q_is(df * log_ratio.exp());
-            (density, mean - centre, (tau_squared + variance).sqrt())
+    /// The model over the range of variances that the data allow, each with its weight. These
+    /// follow from Cochran's statistic being a chi-square, given that no variance is negative.
+    fn plausible(&self) -> Vec<(f64, Pooled)> {
+        let (df, at_zero) = (self.df(), self.at(0.0));
+        if at_zero.q == 0.0 {
+            return vec![(1.0, at_zero)];
+        }
+        // A grid on the logarithm of the statistic over its degrees of freedom, from the top down.
+        let sd = (2.0 / df).sqrt();
+        let top = (at_zero.q / df).ln().min(4.0 * sd);
+        let step = 1.0 / 3.0 / (1.0 / sd).max(-df / 2.0 * top.exp_m1());
+        let log_density = |x: f64| df / 2.0 * (x - x.exp_m1());
+        let node = |place: u32| {
+            let x = top - (f64::from(place) + 0.5) * step;
+            ((log_density(x) - log_density(top.min(0.0))).exp(), self.where_q_is(df * x.exp()))
         };
-        let nodes = Vec::from_iter((-30..=15).map(node));
-        let total: f64 = nodes.iter().map(|node| node.0).sum();
-        let farthest =
-            nodes.iter().fold(0.0f64, |far, (_, shift, sd)| far.max(shift.abs() + 40.0 * sd));
-        [-1.0, 1.0].map(|side| {
-            let excess = |step: f64| {
-                let beyond = |&(density, shift, sd): &(f64, f64, f64)| {
-                    density * normal_cdf((side * shift - step) / sd)
-                };
-                nodes.iter().map(beyond).sum::<f64>() / total - confidence.tail()
-            };
-            side * root(excess, [0.0, farthest].map(|step| (step, excess(step))))
-        })
+        (0..48).map(node).collect()
     }
+}
+
+/// How far below and above `centre` a normal value may lie, on average over the plausible models.
+fn margins(
+    plausible: &[(f64, Pooled)],
+    centre: f64,
+    variance: fn(&Pooled) -> f64,
+    confidence: Confidence,
+) -> Limits {
+    let total: f64 = plausible.iter().map(|(weight, _)| weight).sum();
+    [-1.0, 1.0].map(|side| {
+        let excess = |margin: f64| {
+            let beyond = |(weight, at): &(f64, Pooled)| {
+                weight * normal_cdf((side * (at.mean - centre) - margin) / variance(at).sqrt())
+            };
+            plausible.iter().map(beyond).sum::<f64>() / total - confidence.tail()
+        };
+        let step = variance(&plausible[0].1).sqrt();
+        side * root_from(excess, (0.0, excess(0.0)), step).max(0.0)
+    })
 }
 
 /// A scale on which an interval cannot leave the indicator's range.
@@ -186,7 +208,8 @@ mod tests {
         let model = Model { values: &[1.0, 2.0, 6.0], variances: &[1e-9; 3], correlation: 0.0 };
         let pooled = model.fit();
         assert!((pooled.mean - 3.0).abs() < 1e-12 && (pooled.tau_squared - 7.0).abs() < 1e-6);
-        let [low, high] = model.prediction(3.0, Confidence::new(0.95).unwrap());
+        let (new, confidence) = (|at: &Pooled| at.variance + at.tau_squared, Confidence::new(0.95));
+        let [low, high] = margins(&model.plausible(), 3.0, new, confidence.unwrap());
         let margin = 4.302_652_73 * (7.0f64 * (1.0 + 1.0 / 3.0)).sqrt();
         assert!((low + margin).abs() < 0.02 && (high - margin).abs() < 0.02);
     }

@@ -102,9 +102,14 @@ impl<'a> Followed<'a> {
         })?;
         sheet.find((source, name), &estimate, |estimate| Ok(estimate.clone()))?;
         if estimate.is_ok() {
-            let (area, sizes, pulls) = self.cohort.ranked(target)?;
+            let (area, pulls) = self.cohort.ranked(target)?;
+            let curve = self.cohort.curve(0, self.horizon)?;
+            let size = match statistic {
+                Statistic::Auc => Size::of_area(&curve)?,
+                _ => Size::of_classes(curve.kish_sizes()),
+            };
             let subject = Subject { source, cut: None, name };
-            sheet.testify(subject, Box::new(area), Size::of_classes(sizes), || Ok(pulls))?;
+            sheet.testify(subject, Box::new(area), size, || Ok(pulls))?;
         }
         Ok(())
     }

@@ -14,11 +14,11 @@ impl Cohort {
         self.census_of(self.rows_ended(horizon, self.closes_at(horizon)))
     }
 
-    /// The AUC or Harrell's C, with Kish's size of each class and, given clusters, their pulls.
-    pub(crate) fn ranked(&self, target: Target) -> Result<(Area, [f64; 2], Vec<f64>)> {
-        let (at, ranking) = (self.at(target.horizon)?, self.ranking(0)?);
-        let ended = target.prepare(self)?;
+    /// The AUC or Harrell's C, with the pulls of any clusters.
+    pub(crate) fn ranked(&self, target: Target) -> Result<(Area, Vec<f64>)> {
+        let (ended, ranking) = (target.prepare(self)?, self.ranking(0)?);
         let (influence, sizes) = if matches!(target.statistic, Statistic::Auc) {
+            let at = self.at(target.horizon)?;
             (at.influence_on_area(ranking)?, at.sizes())
         } else {
             let pairs = Pairs::new(self.sample(), ranking, ended, false)?;
@@ -26,7 +26,7 @@ impl Cohort {
         };
         let area =
             Design::new(self, ended).area(&influence, sizes, target.statistic.correction())?;
-        Ok((area, at.sizes().kish, self.pulls(ended, &influence)?))
+        Ok((area, self.pulls(ended, &influence)?))
     }
 
     /// On a function of the cells at a cut, or without one on a function of everyone's.
