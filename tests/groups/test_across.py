@@ -1,0 +1,150 @@
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+import rocval as rv
+from rocval.report.parts import rows_of
+from study import subgroups as study
+from tests.naive import groups as naive
+
+
+def row(table, name):
+    return next(row for row in rows_of(table) if row["name"] == name)
+
+
+def from_tables(tables):
+    """Each group is its TP, FN, FP and TN."""
+    k = len(tables)
+    outcome, score, group = [1, 1, 0, 0] * k, [1, 0, 1, 0] * k, np.repeat(np.arange(k), 4)
+    return rv.validate(outcome, score, 1, group, count=np.ravel(tables), n_resamples=2).subgroups
+
+
+@settings(max_examples=25)
+@given(seed=st.integers(0, 2**32), n_groups=st.integers(2, 5), n_people=st.integers(8, 40))
+def test_the_test_is_its_definition_with_weights_and_shared_clusters(seed, n_groups, n_people):
+    rng, n = np.random.default_rng(seed), 40 * n_groups
+    group, person = np.arange(n) % n_groups, rng.integers(0, n_people, n)
+    outcome, weight = rng.random(n) < rng.beta(1, 1, n_people)[person], rng.integers(1, 4, n)
+    assume(all(0 < outcome[group == g].mean() < 1 for g in range(n_groups)))
+
+    found = rv.validate(outcome, person % 3, 1, group, sample_weight=weight, cluster=person)
+
+    expected = naive.homogeneity_of_shares(outcome, group, weight, person)
+    assert row(found.subgroups.tests, "base_rate")["pvalue"] == pytest.approx(expected, rel=1e-6)
+
+
+def test_in_large_groups_shares_get_pearsons_test():
+    tables = np.array([[800, 200, 900, 2100], [1540, 460, 700, 1300], [395, 105, 300, 900]])
+
+    test = row(from_tables(tables).tests, "sensitivity")
+
+    assert test["pvalue"] == pytest.approx(stats.chi2_contingency(tables[:, :2]).pvalue, rel=0.05)
+    assert test["df"] == pytest.approx(2, abs=0.01)
+
+
+def test_a_small_group_without_a_miss_is_no_evidence():
+    found = from_tables([[10, 0, 5, 5], [900, 100, 500, 500]])
+
+    assert row(found.tests, "sensitivity")["pvalue"] > 0.25
+    assert row(found.tests, "specificity")["pvalue"] == 1
+
+
+def test_groups_without_any_spread_are_still_compared():
+    found = from_tables([[10, 0, 0, 10], [0, 10, 0, 10]])
+
+    assert row(found.tests, "sensitivity")["pvalue"] == pytest.approx(stats.chi2.sf(19, 1))
+    assert row(found.tests, "specificity")["pvalue"] == 1
+    assert "nothing varies" in row(found.summaries, "specificity")["notes"]
+
+
+@pytest.mark.parametrize("timed", [False, True])
+def test_the_same_people_in_two_groups_are_compared_as_pairs(timed):
+    rng, n = np.random.default_rng(3), 3000
+    outcome, common = rng.random(n) < 0.4, rng.normal(size=n)
+    first, second = (common + 0.3 * rng.normal(size=n) + shift * outcome for shift in (1.05, 1))
+    timing = {"time": rng.uniform(0, 2, n), "horizon": 1.2} if timed else {}
+    stacked = np.tile(outcome, 2), np.append(first, second), 0.5, np.repeat([1, 2], n)
+    twice = timing | ({"time": np.tile(timing["time"], 2)} if timed else {})
+
+    found = rv.validate(*stacked, cluster=np.tile(np.arange(n), 2), **twice).subgroups
+
+    paired = rv.validate(outcome, {"a": first, "b": second}, 0.5, **timing).comparisons
+    assert len(paired) >= 5
+    for expected in paired:
+        difference = row(found.differences, expected.name)
+        assert difference["value"] == pytest.approx(expected.estimate.value)
+        assert difference["se"] == pytest.approx(expected.estimate.se, rel=0.01)
+        deviate = stats.norm.isf(row(found.tests, expected.name)["pvalue"] / 2)
+        assert deviate == pytest.approx(abs(difference["value"]) / difference["se"], rel=0.03)
+
+
+@pytest.mark.parametrize("timed", [False, True])
+def test_a_copy_of_a_group_does_not_differ_in_its_calibration(visits, timed):
+    twice = {name: np.tile(column, 2) for name, column in visits.items()}
+    twice["copy"], twice["person"] = np.repeat([0, 1], 600), np.tile(np.arange(600), 2)
+    asked = {"time": "days", "horizon": 400} if timed else {}
+
+    found = rv.validate("y", "risk", None, "copy", data=twice, risk=True, cluster="person", **asked)
+
+    assert row(found.subgroups.differences, "observed_expected")["se"] == pytest.approx(0, abs=1e-8)
+    assert set(found.subgroups.tests["pvalue"]) == {1}
+
+
+def test_independent_pairs_are_those_of_compare_many(visits):
+    pairs = rv.validate("y", "total", 5, "site", data=visits).subgroups.differences
+
+    sites = (visits["site"] == site for site in ("north", "south", "west"))
+    curves = [rv.roc(visits["y"][own], visits["total"][own]) for own in sites]
+    for name, threshold in {"auc": None, "ppv": 5}.items():
+        tests = [
+            rv.compare_independent(curves[a], curves[b], name, threshold=threshold)
+            for a, b in [(0, 1), (0, 2), (1, 2)]
+        ]
+        own = pairs["name"] == name
+        assert pairs["low"][own] == pytest.approx([test.estimate.low for test in tests])
+        assert pairs["pvalue"][own] == pytest.approx(pvalues := [test.pvalue for test in tests])
+        assert pairs["adjusted_pvalue"][own].min() == pytest.approx(min(1, 3 * min(pvalues)))
+
+
+def test_the_summary_is_paule_and_mandels_as_statsmodels_has_it():
+    from statsmodels.stats.meta_analysis import combine_effects
+
+    hits, n = np.array([40, 130, 22, 300, 75, 51]), np.array([50, 200, 40, 380, 90, 100])
+
+    summary = row(from_tables(np.c_[hits, n - hits, n, n]).summaries, "sensitivity")
+
+    shares = hits / n
+    pooled_variance = (n * shares * (1 - shares)).sum() / (n - 1).sum()
+    expected = combine_effects(shares, pooled_variance / n, method_re="iterated", atol=1e-12)
+    assert summary["value"] == pytest.approx(expected.mean_effect_re, rel=1e-7)
+    assert summary["se"] == pytest.approx(expected.sd_eff_w_re, rel=1e-7)
+    assert summary["tau"] ** 2 == pytest.approx(expected.tau2, rel=1e-7)
+    assert summary["i_squared"] == pytest.approx(expected.i2, rel=1e-7)
+
+
+def test_huge_groups_give_students_intervals_on_the_logit_scale():
+    shares = np.array([0.6, 0.7, 0.75, 0.8, 0.9])
+    hits = (1e9 * shares).astype(int)
+
+    summary = row(from_tables(np.c_[hits, 10**9 - hits, hits, hits]).summaries, "sensitivity")
+
+    margin = stats.t.ppf(0.975, 4) * shares.std(ddof=1) / (0.75 * 0.25)
+    for ends, factor in {
+        ("low", "high"): 1 / 5,
+        ("prediction_low", "prediction_high"): 6 / 5,
+    }.items():
+        expected = stats.logistic.cdf(np.log(3) + np.array([-1, 1]) * margin * factor**0.5)
+        assert [summary[end] for end in ends] == pytest.approx(expected, abs=1e-4)
+
+
+def test_many_tiny_groups_keep_the_level_and_the_coverage():
+    design = study.Design([12] * 40)
+
+    alike, unlike = (study.measure(design, spread, 150, seed=spread) for spread in (0, 1))
+
+    assert np.mean(list(alike["test"].values())) < 0.065
+    assert np.mean([*alike["mean"].values(), *unlike["mean"].values()]) > 0.925
+    assert min(unlike["new"].values()) > 0.9
+    assert unlike["test"]["base_rate"] > 0.4
