@@ -88,7 +88,8 @@ def measure(design, spread, n_studies, seed):
         for name, one in across(design, spread, rng).items():
             if not np.isnan(pvalue := one["test"][0][3]):
                 seen["test"][name].append(pvalue < 0.05)
-                seen["pairs"][name].append(any(pair[3] < 0.05 for pair in one["contrasts"]))
+                if len(design.sizes) <= _core.groups.MOST_GROUPS_PAIRED:
+                    seen["pairs"][name].append(any(pair[3] < 0.05 for pair in one["contrasts"]))
             _, _, low, high, *_ = one["mean"]
             if name in truths and not np.isnan(low):
                 seen["mean"][name].append(low <= truths[name].mean() <= high)
@@ -103,7 +104,13 @@ def main(n_studies):
     print("|---|---|---|---|---|---|---|")
     for seed, (name, design) in enumerate(DESIGNS.items()):
         alike, unlike = (measure(design, spread, n_studies, seed) for spread in (0, 1))
-        columns = alike["test"], alike["pairs"], alike["mean"], unlike["mean"], unlike.get("new")
+        columns = (
+            alike["test"],
+            alike.get("pairs"),
+            alike["mean"],
+            unlike["mean"],
+            unlike.get("new"),
+        )
         cells = [
             f"{100 * min(c.values()):.1f} to {100 * max(c.values()):.1f}" if c else ""
             for c in columns
@@ -112,4 +119,4 @@ def main(n_studies):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)

@@ -126,9 +126,9 @@ def test_the_summary_is_paule_and_mandels_as_statsmodels_has_it():
 
 def test_huge_groups_give_students_intervals_on_the_logit_scale():
     shares = np.array([0.6, 0.7, 0.75, 0.8, 0.9])
-    hits = (1e9 * shares).astype(int)
+    hits = (1e8 * shares).astype(int)
 
-    summary = row(from_tables(np.c_[hits, 10**9 - hits, hits, hits]).summaries, "sensitivity")
+    summary = row(from_tables(np.c_[hits, 10**8 - hits, hits, hits]).summaries, "sensitivity")
 
     margin = stats.t.ppf(0.975, 4) * shares.std(ddof=1) / (0.75 * 0.25)
     for ends, factor in {

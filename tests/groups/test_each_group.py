@@ -5,6 +5,7 @@ import json
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -71,6 +72,24 @@ def test_row_order_and_counts_change_nothing(visits):
     ]:
         expected = getattr(spelt_out.subgroups, table)[column]
         assert getattr(counted, table)[column] == pytest.approx(expected, rel=1e-6)
+
+
+def test_a_file_that_is_counted_at_the_source_gives_what_its_rows_give(
+    visits, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("rocval.inputs.files.intake._SAMPLE", 500)
+    frame = pd.DataFrame(visits).assign(person=visits["person"] % 6).loc[np.arange(6000) % 600]
+    frame.to_parquet(tmp_path / "visits.parquet")
+    asked = {"cluster": "person", "weight_clusters_equally": True, "min_cell": 3}
+
+    counted, rows = (
+        rv.validate("y", "total", 5, "site", data=data, **asked).subgroups
+        for data in (tmp_path / "visits.parquet", frame)
+    )
+
+    assert counted.groups == rows.groups
+    assert counted.indicators["low"] == pytest.approx(rows.indicators["low"], nan_ok=True)
+    assert counted.tests["pvalue"] == pytest.approx(rows.tests["pvalue"])
 
 
 def test_groups_of_one_or_two_show_no_outcome_and_do_not_stop_the_rest(visits):

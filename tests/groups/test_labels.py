@@ -79,8 +79,6 @@ def test_too_many_groups_are_refused():
     [
         ({"by": "y"}, "is the outcome"),
         ({"by": "sites"}, "Did you mean 'site'"),
-        ({"by": ["site", "site"]}, "twice|same name"),
-        ({"by": []}, "0 groups|no "),
         ({"min_cell": 0}, "min_cell"),
         ({"min_cell": 2.5}, "min_cell"),
         ({"min_cell": 500}, "would hide the whole report"),

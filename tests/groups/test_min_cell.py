@@ -204,7 +204,7 @@ def test_a_few_censored_or_dropped_go_with_what_they_could_be_subtracted_from(vi
 
 
 def test_every_part_of_a_report_has_been_thought_about(visits):
-    """A new field that holds counts must be hidden in rocval.report.disclosure, then listed here."""
+    """A new field that holds counts must be hidden in report.disclosure, and then listed."""
     report = rv.validate("y", "total", data=visits)
 
     assert {field.name for field in fields(report)} == {

@@ -60,8 +60,9 @@ class Options:
         return self.sample_weight is not None or bool(self.weight_clusters_equally)
 
 
-@dataclass(frozen=True)
-class FollowUp:
+# A _Record equals its copy even where it holds NaN.
+@dataclass(frozen=True, eq=False)
+class FollowUp(_Record):
     """Where everybody stood at the horizon."""
 
     horizon: float
@@ -82,8 +83,8 @@ class FollowUp:
         return self.n_censored / self.n
 
 
-@dataclass(frozen=True)
-class Cohort:
+@dataclass(frozen=True, eq=False)
+class Cohort(_Record):
     """Who was analysed."""
 
     source: str | None
@@ -143,8 +144,8 @@ class Rule:
     """How they were spread."""
 
 
-@dataclass(frozen=True)
-class Split:
+@dataclass(frozen=True, eq=False)
+class Split(_Record):
     """The 2x2 table at one cut-off: numbers of people, or sums of their sampling weights."""
 
     score: str
@@ -186,7 +187,6 @@ class Finding:
         return place | {name: getattr(self.estimate, name) for name in found}
 
 
-# A _Record equals its copy even where it holds NaN.
 @dataclass(frozen=True, eq=False)
 class Significance(_Record):
     """A test about the indicator of this name, or of "calibration" as a whole."""

@@ -44,7 +44,7 @@ def groups_to_show(counts: People, among: Mask, least: int, *, are_sizes: bool =
     shown, sizes = among & ~is_small(counts, least).any(axis=1), counts.sum(axis=1)
     while True:
         # Every group holds somebody, so a sum of sizes must be larger than that alone explains.
-        known = max(np.count_nonzero(~shown) - 1, 0) if are_sizes else 0
+        known = max(int((~shown).sum()) - 1, 0) if are_sizes else 0
         lacking = is_small(counts[~shown].sum(axis=0), least + known)
         helpers = np.flatnonzero(shown & counts[:, lacking].any(axis=1))
         if not len(helpers):

@@ -90,7 +90,7 @@ class Order:
         places = {int(sources[source].rows_below[cut]) for source, cut in cuts}
         self._places = np.array(sorted({0, *places, len(ledger.classes)}))
         floors = np.maximum.reduce([sources[s].rows_below[sources[s].levels] for s in members])
-        self._bands = np.searchsorted(self._places, floors, side="right") - 1
+        self._bands = np.digitize(np.asarray(floors), self._places) - 1
 
     def edge(self, source: int, cut: int) -> int:
         return int(np.searchsorted(self._places, self.ledger.sources[source].rows_below[cut]))

@@ -99,7 +99,7 @@ def _span(name: str, low: float, high: float) -> str:
 
 
 def _estimate(report: ValidityReport, row: dict[str, Any]) -> Estimate:
-    numbers = (row[column] for column in ("value", "se", "low", "high"))
+    numbers = row["value"], row["se"], row["low"], row["high"]
     return Estimate(*numbers, report.options.confidence_level, row["method"])
 
 

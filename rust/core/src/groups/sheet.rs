@@ -117,7 +117,13 @@ impl<'a> Sheet<'a> {
         let (subject, confidence) =
             (Subject { source, cut: None, name: "base_rate" }, self.study.confidence);
         let base_rate = Indicator::named(subject.name)?;
-        self.write(subject, everyone, |at| Ok(at.reading(base_rate).estimate(confidence)))?;
+        self.write(subject, everyone, |at| {
+            let reading = at.reading(base_rate);
+            Ok(match reading.prevalence {
+                Some(_) => Estimate { method: "given".into(), ..exact(reading.value()) },
+                None => reading.estimate(confidence),
+            })
+        })?;
         // It is the same for every score, so it is compared once.
         everyone.iter().filter(|_| source == 0).try_for_each(|at| self.compare(subject, at))
     }
