@@ -185,3 +185,9 @@ def test_the_kernel_area_is_the_mean_over_pairs(seed, bandwidth, decimals):
     at = x[~y][0]
     fpr, tpr = (np.average(stats.norm.sf(at, x[c], bandwidth), weights=weights[c]) for c in (~y, y))
     assert fit.sensitivity_at(1 - fpr).value == pytest.approx(tpr, abs=1e-8)
+
+
+def test_a_rival_peak_gets_a_note():
+    fit = rv.Curve.from_counts([2, 11, 5, 13], [8, 12, 9, 7]).fit("contaminated")
+    assert any("second maximum" in note for note in fit.notes)
+    assert not any("second" in note for note in rv.Curve.from_counts(CASES, CONTROLS).fit().notes)

@@ -190,12 +190,11 @@ impl Question<'_> {
             }
         };
         if self.target == Target::Curve {
-            let sizes = fits.iter().flat_map(|fit| fit.design.sizes);
-            let df = if wald_name.is_none() {
-                sizes.fold(joint.df + 1.0, f64::min) - 1.0
-            } else {
-                joint.df
-            };
+            let fewest =
+                fits.iter().flat_map(|fit| fit.design.sizes).fold(f64::MAX, f64::min) - 1.0;
+            // A paired sandwich rests on the people whom the scores rate differently: about half.
+            let own = if paired { fewest / 2.0 + 1.0 } else { fewest };
+            let df = if wald_name.is_none() { joint.df.min(own) } else { joint.df };
             test =
                 Joint { df, ..joint }.whole_curve(wald_name.unwrap_or("Hotelling"), test.estimate);
         }

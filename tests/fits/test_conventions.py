@@ -1,0 +1,175 @@
+"""Degenerate tables, weights, options, and the fit as a result."""
+
+import copy
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import rocval as rv
+from study import fits as study
+
+CASES, CONTROLS = [2, 3, 2, 5, 20, 18], [16, 15, 10, 4, 3, 2]
+CURVE = rv.Curve.from_counts(CASES, CONTROLS)
+Y, X, COUNT = np.repeat([1, 0], 6), np.tile(np.arange(1, 7), 2), np.array(CASES + CONTROLS)
+
+each_model = pytest.mark.parametrize("model", study.MODELS)
+
+
+def numbers(estimate):
+    return [estimate.value, estimate.se, estimate.low, estimate.high]
+
+
+@pytest.mark.parametrize(
+    ("model", "cases", "controls", "area", "cause"),
+    [
+        *((m, [0, 3], [3, 0], 1, "no control outscores a case") for m in study.MODELS),
+        *((m, [9, 5, 1], [1, 5, 9], 0.5, "fit is the diagonal") for m in study.MODELS[1:]),
+        ("binormal", [3, 0], [0, 3], 0, "no case outscores a control"),
+        ("binormal", [2, 0, 8], [5, 5, 1], 0.8, "horizontal line"),
+        ("binormal", [1, 5, 5], [7, 0, 3], 0.7, "vertical line"),
+        ("binormal", [16, 84], [84, 16], 0.9202, "equal variances"),
+        ("contaminated", [16, 84], [84, 16], 0.9202, "alpha = 1"),
+        ("bigamma", [50, 50], [75, 25], 2 / 3, "exponential"),
+        ("binormal", [9, 5, 1], [1, 5, 9], 0.1074, "below the diagonal"),
+        ("binormal", [30, 5, 5, 60], [25, 25, 25, 25], 0.6483, "hook"),
+        ("proper", [0, 8, 1, 2, 34], [21, 35, 5, 6, 2], 0.9078, "at d_a = 0"),
+    ],
+)
+def test_a_note_names_the_cause(model, cases, controls, area, cause):
+    found = rv.Curve.from_counts(cases, controls).fit(model).auc()
+    assert found.value == pytest.approx(area, abs=1e-3)
+    assert found.low <= found.value <= found.high
+    assert found.high - found.low > 0.05
+    assert any(cause in note for note in found.notes)
+
+
+@each_model
+def test_one_score_for_everyone_is_undefined(model):
+    fit = rv.Curve.from_counts([5], [7]).fit(model)
+    assert np.isnan([*numbers(fit.auc()), *fit.params.values(), fit.goodness_of_fit().pvalue]).all()
+    assert np.isnan(fit.band([0.5])["low"]).all()
+    assert len(fit.points()) == len(fit.operating_points()) == 0
+    assert "same score" in fit.notes[0]
+
+
+@each_model
+def test_random_tables_fit_or_say_why_not(model):
+    rng = np.random.default_rng(6)
+    for table in (study.random_table(rng) for _ in range(150)):
+        assert study.fault(rv.Curve.from_counts(*table).fit(model)) is None, table
+
+
+@each_model
+def test_only_the_order_and_the_counts_matter(model):
+    wanted = pytest.approx(numbers(CURVE.fit(model).auc()))
+    y, x = Y.repeat(COUNT), X.repeat(COUNT)
+    for curve in [
+        rv.roc(Y[::-1], np.exp(X[::-1]), count=COUNT[::-1]),
+        rv.roc(y, -x, direction="lower"),
+        rv.roc(y, np.where(x == 6, np.inf, x)),
+        rv.Curve.from_counts([0, *CASES], [0, *CONTROLS]),
+    ]:
+        assert numbers(curve.fit(model).auc()) == wanted
+
+
+@pytest.mark.parametrize("model", [*study.MODELS, "kernel"])
+def test_the_scale_of_weights_changes_nothing(model):
+    small, large = (rv.roc(Y, X, sample_weight=COUNT * k).fit(model).auc() for k in (1e-30, 1e30))
+    assert numbers(small) == pytest.approx(numbers(large), rel=1e-4)
+    if model != "kernel":
+        assert small.value == pytest.approx(CURVE.fit(model).auc().value, rel=1e-6)
+        assert small.low < CURVE.fit(model).auc().low - 0.1
+
+
+def test_copies_in_a_cluster_add_nothing():
+    y, x = Y.repeat(COUNT), X.repeat(COUNT)
+    once = rv.roc(y, x, cluster=np.arange(100)).fit()
+    four = rv.roc(y.repeat(4), x.repeat(4), cluster=np.arange(100).repeat(4)).fit()
+    assert numbers(four.auc()) == pytest.approx(numbers(once.auc()), rel=1e-4)
+    assert np.isnan(rv.roc(y, x, cluster=y).fit().auc().low)
+
+
+@each_model
+def test_huge_counts_keep_their_interval(model):
+    def area(per_case, per_control):
+        counts = np.multiply(CASES, per_case), np.multiply(CONTROLS, per_control)
+        return rv.Curve.from_counts(*counts).fit(model).auc()
+
+    for found in (area(1e3, 1e3), area(1e12, 1e12)):
+        margins = [found.value - found.low, found.high - found.value]
+        assert margins == pytest.approx([1.96 * found.se] * 2, rel=0.05)
+    assert numbers(area(1, 1e9)) == pytest.approx(numbers(area(1, 1e4)), abs=1e-3)
+
+
+@pytest.mark.parametrize("model", [*study.MODELS, "kernel"])
+def test_bands_points_and_estimates_agree(model):
+    fit = CURVE.fit(model)
+    band, points, at = fit.band([0, 0.9, 1]), fit.points(), fit.sensitivity_at(0.9)
+    assert [band[name][1] for name in ("sensitivity", "low", "high")] == [at.value, at.low, at.high]
+    assert band["sensitivity"][[0, 2]].tolist() == [1, 0]
+    assert np.interp(0.1, points["fpr"], points["tpr"]) == pytest.approx(at.value, abs=1e-3)
+    assert fit.specificity_at(at.value).value == pytest.approx(0.9)
+    raw, mcclish = (fit.partial_auc(specificity=(0.8, 1), standardize=s) for s in (None, "mcclish"))
+    assert mcclish.low == pytest.approx((1 + (raw.low - 0.02) / 0.18) / 2)
+    assert mcclish.se == pytest.approx(raw.se / 0.36)
+    if model != "kernel":
+        wide = fit.band(0.9, simultaneous=True)
+        assert wide["low"][0] < at.low < at.high < wide["high"][0]
+
+
+def test_thresholds_are_in_the_users_units():
+    fit = rv.roc(Y, np.array(list("fedcba"))[X - 1], levels=list("fedcba"), count=COUNT).fit()
+    assert fit.operating_points()["threshold"].tolist() == list("edcba")
+
+
+@pytest.mark.parametrize(
+    "result",
+    [CURVE.fit("proper"), CURVE.fit("kernel"), rv.ModelCurve("bigamma", scale_ratio=2, shape=1)],
+)
+def test_results_are_values(result):
+    assert pickle.loads(pickle.dumps(result)) == copy.deepcopy(result) == result != CURVE.fit()
+    assert json.loads(json.dumps(result.to_dict()))["params"] == result.params
+    assert result.model in repr(result).lower()
+    with pytest.raises(AttributeError):
+        result.model = "binormal"
+    with pytest.raises(TypeError):
+        result.params["a"] = 1
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: CURVE.fit("normal"), "Choose from 'binormal'"),
+        (lambda: CURVE.fit("proper", bandwidth=1), "no use for bandwidth"),
+        (lambda: CURVE.fit("kernel", information="observed"), "no use for information"),
+        (lambda: CURVE.fit("kernel", bandwidth=0), "not a positive number"),
+        (lambda: CURVE.fit("kernel", bandwidth=1e-300), "too small"),
+        (lambda: CURVE.fit("proper", method="least-squares"), "binormal model only"),
+        (lambda: CURVE.fit(method="least-squares").goodness_of_fit(), "maximum likelihood"),
+        (lambda: CURVE.fit("kernel").covariance, "no covariance"),
+        (lambda: CURVE.fit("kernel").band(simultaneous=True), "no simultaneous band"),
+        (lambda: CURVE.fit().auc(method="delong"), "Choose from 'auto'"),
+        (lambda: CURVE.fit().band([90]), "not percentages"),
+        (lambda: rv.roc([1, 1], [1, 2]).fit(), "needs both"),
+        (lambda: rv.roc([0, 1], [1, 1]).fit("kernel"), "nothing to smooth"),
+        (lambda: rv.roc([0, 1], [1, np.inf]).fit("kernel"), "finite scores"),
+        (lambda: rv.roc([0, 1], ["a", "b"], levels=["a", "b"]).fit("kernel"), "only an order"),
+        (lambda: rv.roc(Y, X, sample_weight=COUNT).fit().goodness_of_fit(), "independent rows"),
+        (lambda: rv.ModelCurve("binormal", a=1), "each of a and b"),
+        (lambda: rv.ModelCurve("binormal", a=1, b=-1), "takes b from"),
+        (lambda: rv.ModelCurve("contaminated", mu=1, alpha=2), "alpha from 0 to 1"),
+    ],
+)
+def test_what_cannot_be_done_is_refused(call, message):
+    with pytest.raises(rv.InputError, match=message):
+        call()
+
+
+@pytest.mark.parametrize("curve", study.CURVES[1::2], ids=repr)
+def test_default_intervals_hold_their_level_in_a_small_rating_study(curve):
+    rng, y = np.random.default_rng(7), study.outcomes((15, 15))
+    fits = [rv.roc(y, study.scores(curve, y, rng, True)).fit(curve.model) for _ in range(800)]
+    for ask in (study.QUESTIONS["area"], study.QUESTIONS["sensitivity"]):
+        assert 0.925 <= np.mean([study.holds(ask(fit), ask(curve)) for fit in fits]) < 1
