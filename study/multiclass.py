@@ -27,7 +27,9 @@ class Design(NamedTuple):
     is_crossed: bool = False
     """Whether a cluster holds every class, or just one."""
     weight_sd: float = 0
-    """Of the logarithms of sampling weights, which are unrelated to the scores."""
+    """Of the logarithms of sampling weights."""
+    is_informative: bool = False
+    """Whether those undo a sampling that favoured high scores, or are unrelated to the scores."""
 
     def means(self):
         return np.cumsum([0, *(self.gap * np.hypot(self.sds[:-1], self.sds[1:]) / np.sqrt(2))])
@@ -36,7 +38,7 @@ class Design(NamedTuple):
         return np.linspace(-0.5, self.means()[-1] + 0.5, 5)
 
     def draw(self, rng, studies, scores=1, correlation=0.0):
-        """The classes, the keywords, and scores by study, tool and row."""
+        """The classes, each study's keywords, and scores by study, tool and row."""
         y = np.repeat(CLASSES, self.sizes)
         noise = rng.normal(size=(studies, scores + 1, len(y)))
         noise = np.sqrt(correlation) * noise[:, :1] + np.sqrt(1 - correlation) * noise[:, 1:]
@@ -46,10 +48,13 @@ class Design(NamedTuple):
             given["cluster"] = ids.repeat(self.rows)
             y, noise = y.repeat(self.rows), noise[..., given["cluster"]]
             noise = (noise + rng.normal(size=noise.shape)) / np.sqrt(2)
+        each = [given] * studies
         if self.weight_sd:
-            given["sample_weight"] = rng.lognormal(0, self.weight_sd, len(y))
+            noise += self.weight_sd * self.is_informative
+            logs = -noise[:, 0] if self.is_informative else rng.normal(size=(studies, len(y)))
+            each = [{"sample_weight": weights} for weights in np.exp(self.weight_sd * logs)]
         values = self.means()[y] + np.take(self.sds, y) * noise
-        return y, given, np.digitize(values, self.edges()) if self.is_cut else values
+        return y, each, np.digitize(values, self.edges()) if self.is_cut else values
 
     def volume(self):
         edges = self.edges() if self.is_cut else np.linspace(-20, 50, 20_000)
@@ -61,7 +66,8 @@ class Design(NamedTuple):
 
 def coverage(design, model, studies):
     y, given, scores = design.draw(np.random.default_rng(1), studies)
-    surfaces, truth = [multiclass.roc(y, s, CLASSES, **given) for [s] in scores], design.volume()
+    each, truth = zip(scores[:, 0], given, strict=True), design.volume()
+    surfaces = [multiclass.roc(y, score, CLASSES, **own) for score, own in each]
     return [share_holding([s.vus(model, method=m) for s in surfaces], truth) for m in METHODS]
 
 
@@ -105,7 +111,10 @@ def rows(studies):
     cut = [design._replace(is_cut=True) for design in plain]
     clustered = [Design(n, gap, rows=5) for n, gap in product([(5, 5, 5), *SIZES[:3]], range(4))]
     clustered += [d._replace(is_crossed=True) for d in clustered if len(set(d.sizes)) == 1]
-    weighted = [Design(n, gap, weight_sd=0.7) for n, gap in product(SIZES[1:], range(4))]
+    weighted = [
+        Design(n, gap, weight_sd=sd, is_informative=informative)
+        for n, gap, sd, informative in product(SIZES[1:], range(4), (0.5, 0.9), (False, True))
+    ]
     few = [Design(*cell) for cell in product(SIZES, (0, 1, 2), SDS[:2])]
     means = list(product([*SIZES[:4], (10,) * 6], (0, 1, 2, 3.5), (1, 3)))
     return {

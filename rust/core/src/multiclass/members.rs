@@ -144,9 +144,11 @@ impl Members {
     pub fn precision(&self, of_people: f64, slope: impl Fn(usize) -> f64) -> Precision {
         let least = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::min);
         let most = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::max);
-        let unseen = most(&|size| unseen_weight([size.kish_people(); 2], [size.people; 2]));
+        // Half as many such people are enough here, where several classes share the uncertainty.
+        let unseen = most(&|size| unseen_weight([size.kish_people(); 2], [size.people; 2])) / 2.0;
         let Some(variance) = self.variance_of_clusters(slope) else {
-            let df = least(&|size| weighted_df(size.kish_units, size.people));
+            let df =
+                least(&|size| weighted_df(size.kish_units, size.people)) * self.sizes.len() as f64;
             return Precision {
                 variance: of_people,
                 size: least(&Size::kish_people),
@@ -164,6 +166,9 @@ impl Members {
         // Classes in different clusters each add degrees of freedom of their own.
         let clusters = self.people.clusters.as_ref().map_or(0, Clusters::count) as f64;
         let df = df * clusters / most(&|size| size.units);
+        // A cluster that holds several classes pulls on all at once, and a few may lack the odd one.
+        let is_crossed = clusters < self.sizes.iter().map(|size| size.units).sum();
+        let unseen = unseen + f64::from(is_crossed) * (0.5 / clusters).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
         Precision { variance, size, df, inflation, unseen }
     }
