@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from rocval.curve import Curve
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from rocval.inputs.options import Rng
     from rocval.inputs.ranges import Rates, Standardize
     from rocval.results import BootstrapEstimate, TestResult
+    from rocval.statistics.executors import Executor
 
 
 @overload
@@ -51,6 +53,7 @@ def bootstrap(  # type: ignore[misc]
     confidence_level: float = 0.95,
     stratify: bool | None = None,
     progress: bool = True,
+    executor: Executor = None,
 ) -> BootstrapEstimate | dict[str, BootstrapEstimate]:
     """Resamples the people behind a curve, or whole clusters, and gives an interval.
 
@@ -76,6 +79,9 @@ def bootstrap(  # type: ignore[misc]
         statistic depends on the base rate or is your own function.
     progress
         Whether a run of more than two seconds shows a bar, on a terminal or in a notebook.
+    executor
+        A Dask client or a ``concurrent.futures`` executor, to draw the replicates elsewhere.
+        ``"dask"`` is the client that is running. The result is exactly the same.
 
     References
     ----------
@@ -95,15 +101,20 @@ def bootstrap(  # type: ignore[misc]
             raise InputError("Apply the threshold and the prevalence inside your own function.")
         if any(given is not None for given in (specificity, sensitivity, standardize)):
             raise InputError("Choose the part of the curve inside your own function.")
-        return resampling.of_function(subject, lambda c: statistic(Curve(c)), name, how, progress)
+        function = partial(_on_curve, statistic)
+        return resampling.of_function(subject, function, name, how, progress, executor)
     several = is_several(statistic)
     names: list[Any] = list(statistic) if several else [statistic]
     if not names:
         raise InputError("statistic is an empty list. Name at least one, such as 'auc'.")
     part = ranges.for_statistics(names, specificity, sensitivity, standardize)
     wanted = resampling.requests_with(part, subject, names, threshold, prevalence)
-    estimates = resampling.of_statistics(subject, wanted, name, how, progress)
+    estimates = resampling.of_statistics(subject, wanted, name, how, progress, executor)
     return estimates if several else estimates[names[0]]
+
+
+def _on_curve(statistic: Callable[[Curve], Any], counts: counted.Counted) -> Any:
+    return statistic(Curve(counts))
 
 
 def compare_paired(

@@ -8,6 +8,7 @@ from rocval._core import association as association
 from rocval._core import calibration as calibration
 from rocval._core import cutoffs as cutoffs
 from rocval._core import groups as groups
+from rocval._core import multiclass as multiclass
 from rocval._core import partial as partial
 from rocval._core import readers as readers
 from rocval._core import stream as stream
@@ -16,6 +17,7 @@ from rocval._core import tools as tools
 
 VERSION: str
 OPTIMIZED: bool
+BLOCK: int
 
 Floats: TypeAlias = NDArray[np.float64]
 # Outcome, scores, whether lower is riskier, count, sampling weight, cluster.
@@ -75,6 +77,14 @@ class Counts:
         weights: Sequence[Floats],
         sampling: tuple[Sequence[Floats], Sequence[float]] | None,
     ) -> Self: ...
+    @classmethod
+    def from_stored(
+        cls,
+        scores: NDArray[Any],
+        lower_is_riskier: bool,
+        weights: Sequence[Floats],
+        sampling: tuple[Sequence[Floats], Sequence[float]] | None,
+    ) -> Self: ...
     def __len__(self) -> int: ...
     @property
     def people(self) -> tuple[float, float]: ...
@@ -126,7 +136,7 @@ class Scenario:
         self,
         asked: Asked,
         methods: list[str],
-        studies: int,
+        studies: tuple[int, int],
         resampling: Resampling,
         advance: Advance,
     ) -> list[Floats]: ...
@@ -151,7 +161,12 @@ def count(columns: Rows) -> Counts: ...
 def count_paired(scores: list[Rows]) -> list[Counts]: ...
 def auc_covariance(curves: list[Counts]) -> Floats: ...
 def bootstrap(
-    curve: Counts, requests: list[Request], method: str, resampling: Resampling, advance: Advance
+    curve: Counts,
+    requests: list[Request],
+    method: str,
+    resampling: Resampling,
+    advance: Advance,
+    drawn: list[Floats] | None,
 ) -> list[BootstrapFields]: ...
 def bootstrap_function(
     curve: Counts,
@@ -159,7 +174,16 @@ def bootstrap_function(
     method: str,
     resampling: Resampling,
     advance: Advance,
+    drawn: list[Floats] | None,
 ) -> BootstrapFields: ...
+def replicates(
+    curve: Counts,
+    statistics: list[Request] | Callable[[Counts], float],
+    method: str,
+    resampling: Resampling,
+    span: tuple[int, int],
+    advance: Advance,
+) -> list[Floats]: ...
 def compare(
     subject: Subject, method: str, stated: Hypothesis, resampling: Resampling, advance: Advance
 ) -> tuple[TestFields, BootstrapFields | None]: ...

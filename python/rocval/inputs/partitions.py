@@ -45,7 +45,7 @@ def distinct_rows(frame: Any, names: Sequence[Any], cluster: Any = None) -> list
 
 
 def _counted(rows: pd.DataFrame, partition_info: dict[str, Any] | None = None) -> pd.DataFrame:
-    """The columns are renamed by their positions, which cannot clash with the two that are added."""
+    """The columns are renamed by their positions, so that none clashes with the two added."""
     start = (partition_info["number"] if partition_info else 0) * _ROWS_A_PARTITION
     for name, column in rows.items():
         if column.dtype == object:

@@ -23,15 +23,18 @@ Asked: TypeAlias = tuple[str, Part | None, Any, float | None]
 
 
 def findings(
-    studies: Iterable[Any],
+    studies: Iterable[tuple[int, Any]],
     methods: Sequence[Method],
     asked: Asked,
     how: Resampling,
     advance: _core.Advance,
 ) -> list[_core.Floats]:
-    """Four columns for each method: estimate, standard error and the two limits."""
+    """Four columns for each method: estimate, standard error and the two limits.
+
+    Each study comes with its number.
+    """
     rows = []
-    for number, study in enumerate(studies):
+    for number, study in studies:
         arrays, keywords = parts(study)
         seeded = how._replace(seed=_core.child_seed(_core.child_seed(how.seed, number), 0))
         subject = None

@@ -24,7 +24,6 @@ class Plan(NamedTuple):
     threshold: Any
     prevalence: float | None
     methods: list[Method]
-    n_studies: int
     how: Resampling
 
 
@@ -35,16 +34,24 @@ class Outcome(NamedTuple):
     """For each method, its estimates, standard errors and two limits."""
 
 
+def _unwatched(_: float) -> None:
+    pass
+
+
 class BuiltIn:
     def __init__(self, generator: Generator, size: Size) -> None:
-        self._generator, self._core = generator, generators.scenario(generator, size)
+        self._generator, self._size = generator, size
+        self._core = generators.scenario(generator, size)
         if isinstance(size, Cohort):
             cases, controls = size.n * size.base_rate, size.n * (1 - size.base_rate)
         else:
             cases, controls = map(int, size)
         self.labels = _labels(generator, cases, controls, fixed=not isinstance(size, Cohort))
 
-    def simulate(self, plan: Plan, advance: _core.Advance) -> Outcome:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BuiltIn, (self._generator, self._size)
+
+    def simulate(self, plan: Plan, numbers: range, advance: _core.Advance = _unwatched) -> Outcome:
         """Named methods run in the core, and the user's own then get the very same studies."""
         is_difference, thresholds = not isinstance(self._generator, Scores), None
         if plan.threshold is not None:
@@ -55,27 +62,25 @@ class BuiltIn:
         functions = [method for method in plan.methods if callable(method)]
         named, own = [], []
         if names:
-            watcher = (lambda _: None) if functions else advance
-            named = _fours(self._core.run(asked, names, plan.n_studies, plan.how, watcher))
+            watcher, span = _unwatched if functions else advance, (numbers.start, numbers.stop)
+            named = _fours(self._core.run(asked, names, span, plan.how, watcher))
         if functions:
-            own = _in_python(self._studies(plan), plan._replace(methods=[*functions]), advance)
+            seed, generator = plan.how.seed, self._generator
+            studies = ((n, generators.study(generator, self._core, seed, n)) for n in numbers)
+            own = _in_python(studies, plan._replace(methods=[*functions]), advance)
         findings = [(own if callable(method) else named).pop(0) for method in plan.methods]
         return Outcome(self._core.truth(asked), is_difference, findings)
-
-    def _studies(self, plan: Plan) -> Iterator[Any]:
-        for number in range(plan.n_studies):
-            yield generators.study(self._generator, self._core, plan.how.seed, number)
 
 
 class Own:
     def __init__(self, generator: Custom) -> None:
         self._generator, self.labels = generator, _labels(generator, np.nan, np.nan, fixed=None)
 
-    def simulate(self, plan: Plan, advance: _core.Advance) -> Outcome:
+    def simulate(self, plan: Plan, numbers: range, advance: _core.Advance = _unwatched) -> Outcome:
         def study(number: int) -> Any:
             return self._generator.generate(np.random.default_rng([plan.how.seed, number]))
 
-        findings = _in_python(map(study, range(plan.n_studies)), plan, advance)
+        findings = _in_python(((number, study(number)) for number in numbers), plan, advance)
         return Outcome(float(self._generator.truth), len(plugins.parts(study(0))[0]) > 2, findings)
 
 
@@ -84,7 +89,7 @@ def _labels(generator: object, cases: float, controls: float, fixed: bool | None
 
 
 def _in_python(
-    studies: Iterator[Any], plan: Plan, advance: _core.Advance
+    studies: Iterator[tuple[int, Any]], plan: Plan, advance: _core.Advance
 ) -> list[Sequence[_core.Floats]]:
     asked = plan.statistic, plan.part, plan.threshold, plan.prevalence
     return _fours(plugins.findings(studies, plan.methods, asked, plan.how, advance))

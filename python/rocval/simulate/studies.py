@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from math import nan
 from typing import Any
 
@@ -14,7 +16,8 @@ from rocval.inputs.ranges import Rates, Standardize
 from rocval.results import Table
 from rocval.simulate.generators import Custom, Generator, Size, real
 from rocval.simulate.plugins import Method
-from rocval.simulate.scenarios import BuiltIn, Own, Plan
+from rocval.simulate.scenarios import BuiltIn, Outcome, Own, Plan
+from rocval.statistics import executors
 from rocval.statistics.indicators import INDICATORS
 from rocval.statistics.naming import check_statistics
 from rocval.statistics.progress import Progress
@@ -41,6 +44,7 @@ def run(
     confidence_level: float = 0.95,
     rng: options.Rng = None,
     progress: bool = True,
+    executor: executors.Executor = None,
 ) -> Table:
     """Simulates every generator at every size, and analyses each study by every method.
 
@@ -66,6 +70,9 @@ def run(
     null
         Power is the share of intervals that leave out this value. By default it is what a
         useless score or no difference gives, where the statistic has such a value.
+    executor
+        A Dask client or a ``concurrent.futures`` executor, to run the studies elsewhere.
+        ``"dask"`` is the client that is running. The result is exactly the same.
 
     Returns
     -------
@@ -87,12 +94,16 @@ def run(
     studies = options.whole_number("n_studies", n_studies, 2, 100_000_000)
     rate = options.optional_share("prevalence", prevalence)
     null = None if null is None else real("null", null)
-    rows = []
-    with Progress(len(scenarios) * studies, "studies", progress) as advance:
-        for number, scenario in enumerate(scenarios):
-            seeded = how._replace(seed=_core.child_seed(how.seed, number))
-            plan = Plan(statistic, part, threshold, rate, list(methods.values()), studies, seeded)
-            truth, is_difference, findings = scenario.simulate(plan, advance)
+    rows, jobs = [], []
+    for number, scenario in enumerate(scenarios):
+        seeded = how._replace(seed=_core.child_seed(how.seed, number))
+        plan = Plan(statistic, part, threshold, rate, list(methods.values()), seeded)
+        jobs.append(partial(scenario.simulate, plan))
+    with (
+        Progress(len(scenarios) * studies, "studies", progress) as advance,
+        _outcomes(jobs, studies, advance, executor) as outcomes,
+    ):
+        for scenario, (truth, is_difference, findings) in zip(scenarios, outcomes, strict=True):
             chance = _CHANCE.get(statistic, nan) if part is None else _core.partial.chance(part)
             usual = 0 if is_difference else chance
             for name, columns in zip(methods, findings, strict=True):
@@ -106,6 +117,24 @@ def run(
     if follows_base_rate and rate is None and any(row["fixed"] for row in rows):
         notes.append("Intervals allow for a base rate that varies. To match them, use a Cohort.")
     return Table._from_rows(rows, notes)
+
+
+@contextmanager
+def _outcomes(
+    jobs: Sequence[Callable[..., Outcome]],
+    studies: int,
+    advance: _core.Advance,
+    executor: executors.Executor,
+) -> Iterator[Iterator[Outcome]]:
+    def whole(pieces: list[Outcome]) -> Outcome:
+        by_method = zip(*(piece.findings for piece in pieces), strict=True)
+        return pieces[0]._replace(findings=list(map(executors.joined, by_method)))
+
+    if executor is None:
+        yield (job(range(studies), advance) for job in jobs)
+        return
+    with executors.spread(executor, jobs, studies, advance) as answers:
+        yield map(whole, answers)
 
 
 def _named(method: Any) -> dict[str, Method]:

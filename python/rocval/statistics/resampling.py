@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from rocval.inputs.options import Rng
 from rocval.inputs.ranges import Part
 from rocval.inputs.weights import as_floats
 from rocval.results import BootstrapEstimate, Table
+from rocval.statistics import executors
 from rocval.statistics.area import direction_notes
 from rocval.statistics.counted import Counted
+from rocval.statistics.executors import Executor
 from rocval.statistics.indicators import INDICATORS
 from rocval.statistics.naming import check_statistics
 from rocval.statistics.progress import Progress
@@ -73,10 +76,16 @@ def requests_with(
 
 
 def of_statistics(
-    curve: Counted, wanted: list[_core.Request], method: str, how: Resampling, progress: bool
+    curve: Counted,
+    wanted: list[_core.Request],
+    method: str,
+    how: Resampling,
+    progress: bool,
+    executor: Executor,
 ) -> dict[str, BootstrapEstimate]:
     with how.progress(progress) as advance:
-        found = _core.bootstrap(curve.counts, wanted, method, how, advance)
+        drawn = _drawn_by(executor, (curve.counts, wanted, method, how), advance)
+        found = _core.bootstrap(curve.counts, wanted, method, how, advance, drawn)
     estimates = {}
     for (name, place, _), fields in zip(wanted, found, strict=True):
         is_of_ranks = name == "auc" or isinstance(place, Part)
@@ -86,24 +95,48 @@ def of_statistics(
 
 
 def of_function(
-    curve: Counted, function: Callable[[Counted], Any], method: str, how: Resampling, progress: bool
+    curve: Counted,
+    function: Callable[[Counted], Any],
+    method: str,
+    how: Resampling,
+    progress: bool,
+    executor: Executor,
 ) -> BootstrapEstimate:
-    def evaluate(counts: _core.Counts) -> float:
-        try:
-            value = function(curve._replace(counts=counts))
-        except InputError:
-            # A resample that lost a class is an undefined replicate, as it is for built-in ones.
-            if all(counts.people):
-                raise
-            return np.nan
-        if not is_number(value := getattr(value, "value", value)):
-            raise InputError(f"The statistic returned {quoted(value)}. Return one number.")
-        return float(value)
-
     curve.require_both_classes()
+    evaluate = partial(_evaluate, function, curve)
     with how.progress(progress) as advance:
-        fields = _core.bootstrap_function(curve.counts, evaluate, method, how, advance)
+        drawn = _drawn_by(executor, (curve.counts, evaluate, method, how), advance)
+        fields = _core.bootstrap_function(curve.counts, evaluate, method, how, advance, drawn)
     return BootstrapEstimate._from_replicates(fields, how.level, how.seed, curve.notes())
+
+
+def _evaluate(function: Callable[[Counted], Any], curve: Counted, counts: _core.Counts) -> float:
+    try:
+        value = function(curve._replace(counts=counts))
+    except InputError:
+        # A resample that lost a class is an undefined replicate, as it is for built-in ones.
+        if all(counts.people):
+            raise
+        return np.nan
+    if not is_number(value := getattr(value, "value", value)):
+        raise InputError(f"The statistic returned {quoted(value)}. Return one number.")
+    return float(value)
+
+
+_Job: TypeAlias = "tuple[_core.Counts, Any, str, Resampling]"
+
+
+def _drawn_by(executor: Executor, job: _Job, advance: _core.Advance) -> list[_core.Floats] | None:
+    """The columns of replicates. None without an executor: the core then draws them itself."""
+    if executor is None:
+        return None
+    jobs, total = [partial(_draw, job)], job[3].n_resamples
+    with executors.spread(executor, jobs, total, advance) as answers:
+        return executors.joined(next(answers))
+
+
+def _draw(job: _Job, span: range) -> list[_core.Floats]:
+    return _core.replicates(*job, (span.start, span.stop), lambda _: None)
 
 
 def band(

@@ -29,6 +29,31 @@ pub fn score_of(py: Python, level: usize, score: Option<Score>) -> PyResult<Py<P
 #[derive(PartialEq)]
 pub struct Counts(pub Curve);
 
+type Columns<'a> = [&'a [f64]; 2];
+type Builder = fn(&Scores, Columns, Option<(Columns, [f64; 2])>) -> rocval_core::Result<Curve>;
+
+impl Counts {
+    fn built(
+        py: Python,
+        build: Builder,
+        scores: Array,
+        lower_is_riskier: bool,
+        weights: [Floats; 2],
+        sampling: Option<([Floats; 2], [f64; 2])>,
+    ) -> PyResult<Self> {
+        fn pair<'a>([controls, cases]: &'a [Floats; 2]) -> PyResult<[&'a [f64]; 2]> {
+            Ok([slice(controls)?, slice(cases)?])
+        }
+        let (scores, weights) =
+            (Scores { values: scores.numbers()?, lower_is_riskier }, pair(&weights)?);
+        let sampling = sampling
+            .as_ref()
+            .map(|(squares, people)| pair(squares).map(|squares| (squares, *people)))
+            .transpose()?;
+        detached(py, || build(&scores, weights, sampling).map(Self))
+    }
+}
+
 #[pymethods]
 impl Counts {
     #[new]
@@ -48,16 +73,18 @@ impl Counts {
         weights: [Floats; 2],
         sampling: Option<([Floats; 2], [f64; 2])>,
     ) -> PyResult<Self> {
-        fn pair<'a>([controls, cases]: &'a [Floats; 2]) -> PyResult<[&'a [f64]; 2]> {
-            Ok([slice(controls)?, slice(cases)?])
-        }
-        let (scores, weights) =
-            (Scores { values: scores.numbers()?, lower_is_riskier }, pair(&weights)?);
-        let sampling = sampling
-            .as_ref()
-            .map(|(squares, people)| pair(squares).map(|squares| (squares, *people)))
-            .transpose()?;
-        detached(py, || Curve::from_table(&scores, weights, sampling).map(Self))
+        Self::built(py, Curve::from_table, scores, lower_is_riskier, weights, sampling)
+    }
+
+    #[staticmethod]
+    fn from_stored(
+        py: Python,
+        scores: Array,
+        lower_is_riskier: bool,
+        weights: [Floats; 2],
+        sampling: Option<([Floats; 2], [f64; 2])>,
+    ) -> PyResult<Self> {
+        Self::built(py, Curve::from_stored, scores, lower_is_riskier, weights, sampling)
     }
 
     fn __len__(&self) -> usize {

@@ -5,9 +5,9 @@ use pyo3::prelude::*;
 use rocval_core::compare::{Method, Samples};
 use rocval_core::estimate::Confidence;
 use rocval_core::random::Seed;
-use rocval_core::resample::{self, BootstrapMethod, Options};
+use rocval_core::resample::{self, Bootstrap, BootstrapMethod, FunctionBootstrap, Options};
 use rocval_core::statistic::Statistic;
-use rocval_core::{Error, Result};
+use rocval_core::{Curve, Error, Result};
 
 use crate::arrays::{Floats, NewFloats, slice};
 use crate::call::{Raised, exception, watched};
@@ -66,6 +66,19 @@ impl Subject {
     }
 }
 
+/// The columns of replicates that other processes drew, if they did.
+type Drawn<'py> = Option<Vec<Floats<'py>>>;
+
+fn owned(drawn: Drawn) -> PyResult<Option<Vec<Vec<f64>>>> {
+    drawn
+        .map(|columns| columns.iter().map(|column| Ok(slice(column)?.to_vec())).collect())
+        .transpose()
+}
+
+fn targets(requests: &[Request]) -> Result<Vec<Vec<Statistic>>> {
+    requests.iter().map(|request| Ok(vec![request.statistic()?])).collect()
+}
+
 #[pyfunction]
 pub fn bootstrap<'py>(
     py: Python<'py>,
@@ -74,19 +87,13 @@ pub fn bootstrap<'py>(
     method: &str,
     resampling: Resampling,
     advance: Py<PyAny>,
+    drawn: Drawn,
 ) -> PyResult<Vec<BootstrapFields<'py>>> {
+    let drawn = owned(drawn)?;
     let answers = watched(py, &advance, |watcher| {
-        let targets = requests
-            .iter()
-            .map(|request| Ok(vec![request.statistic()?]))
-            .collect::<Result<Vec<_>>>()?;
-        resample::bootstrap(
-            Samples::One(&curve.0),
-            &targets,
-            method.parse()?,
-            resampling.options()?,
-            watcher,
-        )
+        let (targets, options) = (targets(&requests)?, resampling.options()?);
+        let plan = Bootstrap::new(Samples::One(&curve.0), &targets, method.parse()?, options)?;
+        plan.summarise(drawn.map_or_else(|| plan.draw(0..options.replicates, watcher), Ok)?)
     })?;
     Ok(answers.into_iter().map(|answer| results::bootstrapped(py, answer)).collect())
 }
@@ -99,19 +106,55 @@ pub fn bootstrap_function<'py>(
     method: &str,
     resampling: Resampling,
     advance: Py<PyAny>,
+    drawn: Drawn,
 ) -> PyResult<BootstrapFields<'py>> {
-    let mut raised = Raised::default();
+    let (drawn, mut raised) = (owned(drawn)?.map(|columns| columns.concat()), Raised::default());
     let answer = watched(py, &advance, |watcher| {
-        let call = |curve| raised.during(|py| function.call1(py, (Counts(curve),))?.extract(py));
-        resample::bootstrap_function(
-            &curve.0,
-            call,
-            method.parse()?,
-            resampling.options()?,
-            watcher,
-        )
+        let (mut call, options) = (calling(&function, &mut raised), resampling.options()?);
+        let plan = FunctionBootstrap::new(&curve.0, method.parse()?, options)?;
+        let value = call(curve.0.clone())?;
+        let replicates =
+            drawn.map_or_else(|| plan.draw(0..options.replicates, &mut call, watcher), Ok)?;
+        plan.summarise(value, replicates, call)
     });
     Ok(results::bootstrapped(py, raised.or(answer)?))
+}
+
+fn calling(function: &Py<PyAny>, raised: &mut Raised) -> impl FnMut(Curve) -> Result<f64> {
+    move |curve| raised.during(|py| function.call1(py, (Counts(curve),))?.extract(py))
+}
+
+#[derive(FromPyObject)]
+pub enum Statistics {
+    Named(Vec<Request>),
+    Function(Py<PyAny>),
+}
+
+/// Some whole blocks of a bootstrap's replicates.
+#[pyfunction]
+pub fn replicates<'py>(
+    py: Python<'py>,
+    curve: &Counts,
+    statistics: Statistics,
+    method: &str,
+    resampling: Resampling,
+    span: (usize, usize),
+    advance: Py<PyAny>,
+) -> PyResult<Vec<NewFloats<'py>>> {
+    let mut raised = Raised::default();
+    let columns = watched(py, &advance, |watcher| {
+        let (method, options, span) = (method.parse()?, resampling.options()?, span.0..span.1);
+        match &statistics {
+            Statistics::Named(requests) => {
+                Bootstrap::new(Samples::One(&curve.0), &targets(requests)?, method, options)?
+                    .draw(span, watcher)
+            }
+            Statistics::Function(function) => FunctionBootstrap::new(&curve.0, method, options)?
+                .draw(span, calling(function, &mut raised), watcher)
+                .map(|column| vec![column]),
+        }
+    });
+    Ok(raised.or(columns)?.into_iter().map(|column| column.into_pyarray(py)).collect())
 }
 
 /// The test, and its replicates if the method is a bootstrap.

@@ -39,7 +39,7 @@ mod _core {
         cutoffs::module as cutoffs,
         fits::module as fits,
         groups::module as groups,
-        inference::{band, bootstrap, bootstrap_function, compare, permutation_test},
+        inference::{band, bootstrap, bootstrap_function, compare, permutation_test, replicates},
         multiclass::module as multiclass,
         partial::module as partial,
         power::module as power,
@@ -54,6 +54,9 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const BLOCK: usize = rocval_core::resample::BLOCK;
 
     #[pymodule_export]
     const OPTIMIZED: bool = !cfg!(debug_assertions);

@@ -109,7 +109,7 @@ impl Scenario {
         py: Python<'py>,
         asked: Asked,
         methods: Vec<String>,
-        studies: usize,
+        studies: (usize, usize),
         resampling: Resampling,
         advance: Py<PyAny>,
     ) -> PyResult<Vec<NewFloats<'py>>> {
@@ -120,7 +120,7 @@ impl Scenario {
             self.0.run(
                 question,
                 &methods.collect::<Result<Vec<_>>>()?,
-                studies,
+                studies.0..studies.1,
                 resampling.options()?,
                 watcher,
             )

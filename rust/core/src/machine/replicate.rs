@@ -14,6 +14,15 @@ pub type Watcher<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 /// 16 GB of results.
 const MOST_VALUES: usize = 2_000_000_000;
 
+pub fn require_room(replicates: usize, outputs: usize) -> Result<()> {
+    require!(
+        replicates.saturating_mul(outputs) <= MOST_VALUES,
+        "{} replicates of {outputs} value(s) are too many. At most {MOST_VALUES} values are kept in one call.",
+        replicates
+    );
+    Ok(())
+}
+
 /// One column for each output, with a value for each replicate.
 ///
 /// `fill` gets a block's number and writes every output. It must depend on nothing else: time
@@ -26,11 +35,7 @@ pub fn replicate<Scratch: Default + Send>(
     watcher: Watcher,
     fill: impl Fn(&mut Scratch, u64, &mut [Lanes]) -> Result<()> + Sync,
 ) -> Result<Vec<Vec<f64>>> {
-    require!(
-        replicates.saturating_mul(outputs) <= MOST_VALUES,
-        "{} replicates of {outputs} value(s) are too many. At most {MOST_VALUES} values are kept in one call.",
-        replicates
-    );
+    require_room(replicates, outputs)?;
     let mut columns =
         (0..outputs).map(|_| memory::zeros(replicates)).collect::<Result<Vec<_>>>()?;
     let task = (150_000 / (cost.max(1) * LANES)).max(1) * LANES;

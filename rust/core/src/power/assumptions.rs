@@ -163,7 +163,8 @@ impl Assumptions {
         };
         let method = Method::named("auto", question.statistic, self.curves.len() == 2)?;
         let options = Options { replicates: 0, seed: Seed(0), stratify: None, confidence };
-        let columns = scenario.run(question, &[method], self.studies(sizes), options, watcher)?;
+        let columns =
+            scenario.run(question, &[method], 0..self.studies(sizes), options, watcher)?;
         Ok(columns[2].iter().zip(&columns[3]).map(|(&low, &high)| [low, high]).collect())
     }
 

@@ -1,19 +1,21 @@
 //! Bootstrap intervals for statistics and for their differences.
 
-use super::Options;
+use std::ops::Range;
+
 use super::draw::{Draw, Sampler, as_block};
 use super::frame::{Detail, Frame, Merging};
 use super::interval::{BootstrapMethod, Interval, Rule, acceleration};
 use super::quantiles::Spread;
 use super::statistics::{TIE, Target, studentize};
+use super::{Options, first_block};
 use crate::compare::{Hypothesis, Samples, Test};
 use crate::distributions::{normal_quantile, t_cdf};
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS};
 use crate::machine::Watcher;
 use crate::machine::lanes::{Lanes, Times};
-use crate::machine::replicate::replicate;
+use crate::machine::replicate::{replicate, require_room};
 use crate::statistic::Statistic;
-use crate::{Curve, Result};
+use crate::{Curve, Error, Result};
 
 /// With less support or fewer degrees of freedom, BCa intervals fall short of their level.
 const LEAST_SUPPORT: f64 = 10.0;
@@ -87,59 +89,101 @@ pub fn bootstrap(
     options: Options,
     watcher: Watcher,
 ) -> Result<Vec<Bootstrapped>> {
-    let merging = |(score, curve): (usize, &&Curve)| {
-        let mut detail = Detail::default();
-        targets.iter().for_each(|target| target[score].ask_for(&mut detail));
-        Merging::new(curve, &detail)
-    };
-    let free_of_base_rate =
-        !targets.iter().flatten().any(|statistic| statistic.depends_on_base_rate());
-    let frame = samples.frame(
-        samples.curves().iter().enumerate().map(merging).collect(),
-        options.stratify,
-        free_of_base_rate,
-    )?;
-    let measures =
-        targets.iter().map(|target| samples.measure(target)).collect::<Result<Vec<_>>>()?;
-    let targets: Vec<Target> = targets.iter().map(|target| Target(target)).collect();
+    let plan = Bootstrap::new(samples, targets, method, options)?;
+    plan.summarise(plan.draw(0..options.replicates, watcher)?)
+}
 
-    let (sampler, studentized) =
-        (Sampler::bootstrap(&frame), method == BootstrapMethod::Studentized);
-    let outputs = targets.len() * if studentized { 2 } else { 1 };
-    let cost = sampler.cost(&frame) * if studentized { 3 * targets.len() } else { 1 } + 5 * outputs;
-    let mut columns = replicate(
-        options.replicates,
-        outputs,
-        cost,
-        watcher,
-        |scratch: &mut Scratch, block, outputs| {
-            sampler.draw(&frame, options.seed.child(block), &mut scratch.times);
-            let draws = Draw::all(&frame, &scratch.times);
-            for (i, target) in targets.iter().enumerate() {
-                outputs[i] = target.value(&draws);
-                if studentized {
-                    let se = target.standard_error(&draws, &scratch.times, &mut scratch.influence);
-                    outputs[targets.len() + i] = studentize(outputs[i] - measures[i].value(), se);
-                }
-            }
-            Ok(())
-        },
-    )?;
+/// A bootstrap in two steps, so that other processes can draw some of the replicates.
+pub struct Bootstrap<'a> {
+    frame: Frame,
+    measures: Vec<Box<dyn Measure>>,
+    targets: Vec<Target<'a>>,
+    method: BootstrapMethod,
+    options: Options,
+    /// A column for each target, and then one for its pivots if it is studentized.
+    outputs: usize,
+}
 
-    let mut pivots = columns.split_off(targets.len());
-    let summarise = |(i, replicates): (usize, Vec<f64>)| {
-        let (target, measure) = (targets[i], &*measures[i]);
-        let mut summary = Summary::new(&frame, measure.value(), replicates, options.confidence);
-        let interval = match method {
-            BootstrapMethod::Auto if is_thin(measure) => None,
-            BootstrapMethod::Studentized => Some(
-                summary.studentized(std::mem::take(&mut pivots[i]), standard_error(&frame, target)),
-            ),
-            _ => Some(summary.interval(method, || Ok(target.leave_one_out(&frame)))?),
+impl<'a> Bootstrap<'a> {
+    pub fn new(
+        samples: Samples,
+        targets: &'a [Vec<Statistic>],
+        method: BootstrapMethod,
+        options: Options,
+    ) -> Result<Self> {
+        let outputs = targets.len() * if method == BootstrapMethod::Studentized { 2 } else { 1 };
+        require_room(options.replicates, outputs)?;
+        let merging = |(score, curve): (usize, &&Curve)| {
+            let mut detail = Detail::default();
+            targets.iter().for_each(|target| target[score].ask_for(&mut detail));
+            Merging::new(curve, &detail)
         };
-        Ok(summary.finish(interval, Some(measure)))
-    };
-    columns.into_iter().enumerate().map(summarise).collect()
+        let free_of_base_rate =
+            !targets.iter().flatten().any(|statistic| statistic.depends_on_base_rate());
+        let frame = samples.frame(
+            samples.curves().iter().enumerate().map(merging).collect(),
+            options.stratify,
+            free_of_base_rate,
+        )?;
+        let measures =
+            targets.iter().map(|target| samples.measure(target)).collect::<Result<Vec<_>>>()?;
+        let targets: Vec<Target> = targets.iter().map(|target| Target(target)).collect();
+        Ok(Self { frame, measures, targets, method, options, outputs })
+    }
+
+    /// These replicates, the first of which begins a block.
+    pub fn draw(&self, replicates: Range<usize>, watcher: Watcher) -> Result<Vec<Vec<f64>>> {
+        let Self { frame, measures, targets, method, options, outputs } = self;
+        let first = first_block(&replicates)?;
+        let (sampler, studentized) =
+            (Sampler::bootstrap(frame), *method == BootstrapMethod::Studentized);
+        let cost =
+            sampler.cost(frame) * if studentized { 3 * targets.len() } else { 1 } + 5 * outputs;
+        replicate(
+            replicates.len(),
+            *outputs,
+            cost,
+            watcher,
+            |scratch: &mut Scratch, block, outputs| {
+                sampler.draw(frame, options.seed.child(first + block), &mut scratch.times);
+                let draws = Draw::all(frame, &scratch.times);
+                for (i, target) in targets.iter().enumerate() {
+                    outputs[i] = target.value(&draws);
+                    if studentized {
+                        let se =
+                            target.standard_error(&draws, &scratch.times, &mut scratch.influence);
+                        outputs[targets.len() + i] =
+                            studentize(outputs[i] - measures[i].value(), se);
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    pub fn summarise(&self, mut columns: Vec<Vec<f64>>) -> Result<Vec<Bootstrapped>> {
+        let Self { ref frame, ref measures, ref targets, method, options, outputs } = *self;
+        if columns.len() != outputs
+            || columns.iter().any(|column| column.len() != options.replicates)
+        {
+            return Err(Error::Unclean);
+        }
+        let mut pivots = columns.split_off(targets.len());
+        let summarise = |(i, replicates): (usize, Vec<f64>)| {
+            let (target, measure) = (targets[i], &*measures[i]);
+            let mut summary = Summary::new(frame, measure.value(), replicates, options.confidence);
+            let interval = match method {
+                BootstrapMethod::Auto if is_thin(measure) => None,
+                BootstrapMethod::Studentized => Some(
+                    summary
+                        .studentized(std::mem::take(&mut pivots[i]), standard_error(frame, target)),
+                ),
+                _ => Some(summary.interval(method, || Ok(target.leave_one_out(frame)))?),
+            };
+            Ok(summary.finish(interval, Some(measure)))
+        };
+        columns.into_iter().enumerate().map(summarise).collect()
+    }
 }
 
 /// The sample's own, by the formula that its replicates use.

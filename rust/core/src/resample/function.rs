@@ -1,11 +1,12 @@
 //! The bootstrap of any function of a curve: slow, since every replicate becomes a whole curve.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::bootstrap::{Bootstrapped, LEAST_DF, Summary};
 use super::draw::Sampler;
 use super::frame::{Detail, Frame, Merging};
-use super::{BootstrapMethod, Options};
+use super::{BootstrapMethod, Options, first_block};
 use crate::area::Area;
 use crate::count::{Cell, Level, Levels};
 use crate::curve::{Clusters, People, Units};
@@ -14,51 +15,75 @@ use crate::machine::lanes::LANES;
 use crate::machine::{Watcher, memory};
 use crate::{Curve, Result};
 
-pub fn bootstrap_function(
-    curve: &Curve,
-    mut function: impl FnMut(Curve) -> Result<f64>,
+/// In two steps, so that other processes can draw some of the replicates.
+pub struct FunctionBootstrap<'a> {
+    curve: &'a Curve,
+    frame: Frame,
     method: BootstrapMethod,
     options: Options,
-    watcher: Watcher,
-) -> Result<Bootstrapped> {
-    require!(
-        method != BootstrapMethod::Studentized,
-        "A function of your own has no standard error to studentize by. Choose from 'auto', 'percentile', 'basic', 'bca'."
-    );
-    // Nothing says that the function is free of the base rate, so by default class sizes vary.
-    let merging = Merging::new(curve, &Detail { every_level: true, ..Detail::default() });
-    let frame = Frame::new(&[curve], vec![merging], options.stratify, false)?;
-    let (value, sampler) = (function(curve.clone())?, Sampler::bootstrap(&frame));
+}
 
-    let (mut replicates, mut times) = (memory::zeros(options.replicates)?, vec![]);
-    for (block, replicates) in (0..).zip(replicates.chunks_mut(LANES)) {
-        sampler.draw(&frame, options.seed.child(block), &mut times);
-        for (lane, replicate) in replicates.iter_mut().enumerate() {
-            *replicate = function(redraw(curve, &frame, |unit| times[unit].0[lane] as u32))?;
-        }
-        watcher(replicates.len() as f64)?;
+impl<'a> FunctionBootstrap<'a> {
+    pub fn new(curve: &'a Curve, method: BootstrapMethod, options: Options) -> Result<Self> {
+        require!(
+            method != BootstrapMethod::Studentized,
+            "A function of your own has no standard error to studentize by. Choose from 'auto', 'percentile', 'basic', 'bca'."
+        );
+        // Nothing says that the function is free of the base rate, so by default class sizes vary.
+        let merging = Merging::new(curve, &Detail { every_level: true, ..Detail::default() });
+        let frame = Frame::new(&[curve], vec![merging], options.stratify, false)?;
+        Ok(Self { curve, frame, method, options })
     }
-    // The jackknife calls the function once a unit, which by default must not outweigh the rest.
-    let affordable = method != BootstrapMethod::Auto || frame.units.len() <= options.replicates;
-    let without = |left_out: usize| match frame.units[left_out].size {
-        0 => Ok(value),
-        _ => function(redraw(curve, &frame, |unit| {
-            frame.units[unit].size - u32::from(unit == left_out)
-        })),
-    };
-    let mut summary = Summary::new(&frame, value, replicates, options.confidence);
-    let interval = summary
-        .interval(if affordable { method } else { BootstrapMethod::Percentile }, || {
-            (0..frame.units.len()).map(without).collect()
-        })?;
-    let (mut resampled, area) = (summary.finish(Some(interval), None), Area::new(curve)?);
-    if area.df < LEAST_DF || area.sizes.iter().any(|&size| size < LEAST_DF) {
-        resampled.estimate.notes.push(
+
+    /// These replicates, the first of which begins a block.
+    pub fn draw(
+        &self,
+        numbers: Range<usize>,
+        mut function: impl FnMut(Curve) -> Result<f64>,
+        watcher: Watcher,
+    ) -> Result<Vec<f64>> {
+        let (Self { curve, frame, options, .. }, sampler) = (self, Sampler::bootstrap(&self.frame));
+        let (mut replicates, mut times) = (memory::zeros(numbers.len())?, vec![]);
+        for (block, replicates) in (first_block(&numbers)?..).zip(replicates.chunks_mut(LANES)) {
+            sampler.draw(frame, options.seed.child(block), &mut times);
+            for (lane, replicate) in replicates.iter_mut().enumerate() {
+                *replicate = function(redraw(curve, frame, |unit| times[unit].0[lane] as u32))?;
+            }
+            watcher(replicates.len() as f64)?;
+        }
+        Ok(replicates)
+    }
+
+    /// `value` is the function's on the curve itself.
+    pub fn summarise(
+        &self,
+        value: f64,
+        replicates: Vec<f64>,
+        mut function: impl FnMut(Curve) -> Result<f64>,
+    ) -> Result<Bootstrapped> {
+        let Self { curve, ref frame, method, options } = *self;
+        // The jackknife calls the function once a unit, which by default must not outweigh the rest.
+        let affordable = method != BootstrapMethod::Auto || frame.units.len() <= options.replicates;
+        let without = |left_out: usize| match frame.units[left_out].size {
+            0 => Ok(value),
+            _ => function(redraw(curve, frame, |unit| {
+                frame.units[unit].size - u32::from(unit == left_out)
+            })),
+        };
+        let mut summary = Summary::new(frame, value, replicates, options.confidence);
+        let interval = summary
+            .interval(if affordable { method } else { BootstrapMethod::Percentile }, || {
+                (0..frame.units.len()).map(without).collect()
+            })?;
+        let (mut resampled, area) = (summary.finish(Some(interval), None), Area::new(curve)?);
+        if area.df < LEAST_DF || area.sizes.iter().any(|&size| size < LEAST_DF) {
+            resampled.estimate.notes.push(
             "With so few cases, controls or clusters, a bootstrap interval tends to be too narrow."
                 .into(),
         );
+        }
+        Ok(resampled)
     }
-    Ok(resampled)
 }
 
 /// The curve in which each unit appears so many times.

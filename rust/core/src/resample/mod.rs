@@ -21,8 +21,8 @@ mod venkatraman;
 
 pub use averages::{ByChance, averages_by_chance};
 pub use band::{Band, band};
-pub use bootstrap::{Bootstrapped, bootstrap, bootstrap_test};
-pub use function::bootstrap_function;
+pub use bootstrap::{Bootstrap, Bootstrapped, bootstrap, bootstrap_test};
+pub use function::FunctionBootstrap;
 pub use interval::BootstrapMethod;
 pub use permutation::permutation_test;
 pub use venkatraman::venkatraman_test;
@@ -38,6 +38,15 @@ pub use {
 
 use crate::estimate::Confidence;
 use crate::random::Seed;
+use crate::{Error, Result};
+
+/// Replicates are drawn so many at a time, from one stream.
+pub const BLOCK: usize = crate::machine::lanes::LANES;
+
+fn first_block(replicates: &std::ops::Range<usize>) -> Result<u64> {
+    let is_whole = replicates.start.is_multiple_of(BLOCK);
+    is_whole.then_some((replicates.start / BLOCK) as u64).ok_or(Error::Unclean)
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {

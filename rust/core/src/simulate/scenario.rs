@@ -1,5 +1,7 @@
 //! One cell of a simulation grid, and the loop over its studies.
 
+use std::ops::Range;
+
 use rand::RngExt;
 
 use super::population::normal_deviates;
@@ -163,7 +165,7 @@ impl Scenario {
         &self,
         question: Question,
         methods: &[Method],
-        studies: usize,
+        studies: Range<usize>,
         options: Options,
         watcher: Watcher,
     ) -> Result<Vec<Vec<f64>>> {
@@ -184,14 +186,15 @@ impl Scenario {
         let (cost, outputs) = (self.cost(methods, options.replicates), 4 * methods.len());
         if cost < LONG_STUDY {
             return replicate(
-                studies,
+                studies.len(),
                 outputs,
                 cost,
                 watcher,
                 |study: &mut Study, block, outputs| {
-                    (block as usize * LANES..studies).take(LANES).try_for_each(|number| {
+                    let numbers = studies.start + block as usize * LANES..studies.end;
+                    numbers.zip(0..LANES).try_for_each(|(number, lane)| {
                         one_study(study, number, &mut |_| Ok(()), &mut |column, finding| {
-                            outputs[column].0[number % LANES] = finding
+                            outputs[column].0[lane] = finding
                         })
                     })
                 },
@@ -199,7 +202,7 @@ impl Scenario {
         }
         // A block of long studies would keep Ctrl-C waiting, and each has work for every thread.
         let (mut study, mut columns) = (Study::default(), vec![vec![]; outputs]);
-        for number in 0..studies {
+        for number in studies {
             one_study(&mut study, number, &mut |_| watcher(0.0), &mut |column, finding| {
                 columns[column].push(finding)
             })?;
