@@ -11,6 +11,8 @@ from rocval.results.base import Immutable, number, read_only, with_notes
 from rocval.statistics import area, counted, cutoffs, partial, resampling
 
 if TYPE_CHECKING:
+    from os import PathLike
+
     from numpy.typing import NDArray
 
     from rocval.fits import Fit
@@ -339,6 +341,38 @@ class Curve(Immutable):
         """
         return curves.predictiveness(self._counted, groups, prevalence, confidence_level)
 
+    def binned(self, bins: Any) -> Curve:
+        """The counts between agreed cut-offs, which reveal less than those at every score.
+
+        Each bin goes by the cut-off at which it begins, and the tables there stay exact. All
+        results say that they are binned. Only curves with the same bins can be added.
+
+        Examples
+        --------
+        >>> roc([0, 0, 0, 1, 1, 1], [1, 2, 4, 3, 5, 6]).binned([3, 5]).scores.tolist()
+        ['below 3', 3, 5]
+        """
+        from rocval.sites import binning
+
+        return Curve(binning.binned(self._counted, bins))
+
+    def save(self, path: str | PathLike[str], *, bins: Any = None) -> None:
+        """Writes the counts to a file, whole or not at all. Clusters cannot be saved.
+
+        Counts of a score with many values reveal as much as its rows do. To share less, give
+        ``bins`` as for :meth:`binned`.
+        """
+        from rocval.sites import storage
+
+        storage.save((self if bins is None else self.binned(bins))._counted, path)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Reads what :meth:`save` wrote. A damaged file, or one of a newer format, is an error."""
+        from rocval.sites import storage
+
+        return cls(storage.load(path))
+
     @property
     def scores(self) -> NDArray[Any]:
         """The distinct scores, least risky first."""
@@ -387,7 +421,8 @@ class Curve(Immutable):
     def to_dict(self) -> dict[str, Any]:
         columns = {name: getattr(self, name).tolist() for name in ("scores", "cases", "controls")}
         facts = ("direction", "n", "n_cases", "n_controls", "n_clusters", "n_dropped")
-        return columns | {name: getattr(self, name) for name in facts}
+        edges = list(self._counted.scale.edges()) or None
+        return columns | {name: getattr(self, name) for name in facts} | {"bins": edges}
 
     def __add__(self, other: Curve) -> Curve:
         if not isinstance(other, Curve):
@@ -402,7 +437,11 @@ class Curve(Immutable):
         if not isinstance(other, Curve):
             return NotImplemented
         mine, theirs = self._counted, other._counted
-        return mine.counts == theirs.counts and mine.scale.labels == theirs.scale.labels
+        return (
+            mine.counts == theirs.counts
+            and mine.scale.labels == theirs.scale.labels
+            and mine.scale.binning == theirs.scale.binning
+        )
 
     def __repr__(self) -> str:
         counts = self._counted.counts

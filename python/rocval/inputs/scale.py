@@ -43,7 +43,8 @@ class Scale(NamedTuple):
             return ()
         return (
             f"The scores are binned at {listed(map(quoted, self.edges()))}. Counts at these "
-            "cut-offs are exact, but people in one bin count as tied, which as a rule lowers the AUC.",
+            "cut-offs are exact, but people in one bin count as tied, which as a rule lowers "
+            "the AUC.",
         )
 
     def decode(self, bits: NDArray[np.uint64]) -> NDArray[Any]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def validate(
     y_true: Any,
-    y_score: Any,
+    y_score: Any = None,
     cutoff: Any = None,
     by: Any = None,
     *,
@@ -43,6 +43,8 @@ def validate(
 
     Parameters
     ----------
+    y_true
+        The outcome. Or a :class:`Curve`, such as the sum of several sites', in place of all rows.
     y_score
         One score. Or several to compare, as a list of columns, a dict, a frame or a matrix.
     cutoff

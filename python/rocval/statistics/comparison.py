@@ -76,6 +76,7 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
     how, subject = _resampling(question), ([curve.counts for curve in curves], wanted, paired)
     hypothesis, replicates = hypotheses.checked(question.alternative, question.margin), None
     notes = dropped_notes(curves[0].n_dropped if paired else sum(c.n_dropped for c in curves))
+    notes += tuple(dict.fromkeys(note for curve in curves for note in curve.scale.notes()))
     notes += orientation(curves, hypothesis)
     with how.progress(question.progress) as advance:
         if len(curves) == 1:

@@ -25,6 +25,8 @@ class Counted(NamedTuple):
     n_dropped: int = 0
     band_starts: tuple[int, ...] | None = None
     """If the levels are bands of a curve too large to hold, its level at each edge."""
+    sources: tuple[str, ...] = ()
+    """The marks of the saved files that these people came from."""
 
     def n_scores(self, below: int | None = None) -> int:
         """How many distinct scores were observed, in all or below a level."""
@@ -39,7 +41,7 @@ class Counted(NamedTuple):
         return lowest_positive(self.counts, self.scale, threshold)
 
     def notes(self) -> tuple[str, ...]:
-        return dropped_notes(self.n_dropped)
+        return (*self.scale.notes(), *dropped_notes(self.n_dropped))
 
     def require_both_classes(self) -> None:
         controls, cases = self.counts.people
@@ -108,9 +110,10 @@ def from_table(cases: Any, controls: Any, scores: Any, direction: Direction) -> 
 def merge(a: Counted, b: Counted) -> Counted:
     """The curve of both sets of people together."""
     _require_mergeable(a, b)
-    n_dropped = a.n_dropped + b.n_dropped
+    n_dropped, sources = a.n_dropped + b.n_dropped, a.sources + b.sources
     if not len(a.counts) or not len(b.counts):
-        return (a if len(a.counts) else b)._replace(n_dropped=n_dropped)
+        kept = a if len(a.counts) or (a.scale.binning and not len(b.counts)) else b
+        return kept._replace(n_dropped=n_dropped, sources=sources)
     scores, scale = _joined_scores(a, b)
     both, classes = (a.counts, b.counts), (False, True)
     sums = [np.concatenate([part.weights(of_cases) for part in both]) for of_cases in classes]
@@ -121,7 +124,7 @@ def merge(a: Counted, b: Counted) -> Counted:
         ]
         sampling = squares, np.add(a.counts.people, b.counts.people).tolist()
     counts = _core.Counts.from_table(scores, scale.direction == "lower", sums, sampling)
-    return Counted(counts, scale, n_dropped)
+    return Counted(counts, scale, n_dropped, sources=sources)
 
 
 def _require_mergeable(a: Counted, b: Counted) -> None:
@@ -132,6 +135,8 @@ def _require_mergeable(a: Counted, b: Counted) -> None:
         )
     if a.scale.direction != b.scale.direction:
         raise InputError("These curves have opposite directions. Count both with the same one.")
+    if (a.scale.binning or len(a.counts)) and (b.scale.binning or len(b.counts)):
+        _require_same_bins(a.scale, b.scale)
     if not len(a.counts) or not len(b.counts):
         return
     if a.counts.is_weighted != b.counts.is_weighted:
@@ -142,6 +147,19 @@ def _require_mergeable(a: Counted, b: Counted) -> None:
         raise InputError(
             f"These curves are on different scales: {first}, against {second}. "
             "Count both with the same levels."
+        )
+
+
+def _require_same_bins(a: Scale, b: Scale) -> None:
+    if a.edges() != b.edges():
+        first, second = (listed(map(quoted, scale.edges()), 20) or "none" for scale in (a, b))
+        raise InputError(
+            f"These curves have different bins: {first}, against {second}. Bring both to "
+            f"cut-offs that they share, with {option('bins')}."
+        )
+    if a.binning != b.binning:
+        raise InputError(
+            "These curves were binned from different scales. Count both with the same levels."
         )
 
 

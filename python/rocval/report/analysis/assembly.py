@@ -18,6 +18,7 @@ from rocval.report.analysis import (
 )
 from rocval.report.analysis.binary import Binary
 from rocval.report.analysis.cautions import cautions
+from rocval.report.analysis.pooled import Pooled
 from rocval.report.analysis.request import Plan
 from rocval.report.analysis.sheet import Sheet
 from rocval.report.model import ValidityReport
@@ -91,6 +92,8 @@ def report(plan: Plan) -> ValidityReport:
 
 
 def _study(plan: Plan) -> Study:
+    if plan.curve is not None:
+        return Pooled(plan, plan.curve)
     try:
         if not plan.is_timed:
             return Binary(plan)

@@ -38,6 +38,7 @@ def _about_the_score(
     if len(curve.counts) == 1:
         yield "The score is constant: everybody has the same one, so it tells nobody apart."
     yield from direction_notes(curve)
+    yield from curve.scale.notes()
     if rule.choice:
         yield from rule.choice.notes
     for split in splits:

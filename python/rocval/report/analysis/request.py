@@ -16,6 +16,7 @@ from rocval.inputs import matrix, options
 from rocval.inputs.containers import is_several
 from rocval.inputs.gate import DataOptions
 from rocval.inputs.sources import as_file
+from rocval.report.analysis import pooled
 from rocval.report.analysis.describing import name_of
 from rocval.risks.norms import Norms
 
@@ -63,6 +64,8 @@ class Plan:
     """A request that can be honoured, with every column named."""
 
     def __init__(self, request: Request) -> None:
+        self.curve = pooled.curve_of(request)
+        """The counts, if a curve was given in place of rows."""
         _refuse_contradictions(request)
         request = _with_limit_on_the_file(request)
         self.request, data = request, request.given.get("data")
