@@ -28,6 +28,14 @@ def test_from_conjectured_values(kind, given):
     assert json.loads(run(fixed="readers", format="json", **given).stdout)["power"] == plan.power
 
 
+def test_from_a_pilot(tmp_path):
+    study, file = rv.simulate.RoeMetz().sample(5, (30, 30), rng=1), tmp_path / "pilot.csv"
+    study.to_table().to_pandas().rename(columns={"rating": "x"}).to_csv(file, index=False)
+    pilot = rv.readers.analyze(study, "partial_auc", specificity=(0.5, 1))
+    found = run(pilot=file, rating="x", metric="partial_auc", specificity="0.5,1")
+    assert found.stdout == f"{rv.power.readers(pilot, **SIZE)!r}\n"
+
+
 @pytest.mark.parametrize(
     ("given", "message"),
     [
