@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from rocval.curve import Curve
-from rocval.errors import InputError
+from rocval.errors import InputError, option
 from rocval.inputs import gate, options, ranges
 from rocval.inputs.containers import is_several
 from rocval.statistics import comparison, counted, resampling
@@ -15,6 +15,8 @@ from rocval.statistics.comparison import Alternative, ComparisonMethod, Question
 from rocval.statistics.resampling import DEFAULT_RESAMPLES, BootstrapMethod
 
 if TYPE_CHECKING:
+    from rocval.fits import Fit
+    from rocval.fits.choice import Model
     from rocval.inputs.hypotheses import Margin
     from rocval.inputs.options import Rng
     from rocval.inputs.ranges import Rates, Standardize
@@ -128,6 +130,8 @@ def compare_paired(
     sensitivity: Rates = None,
     standardize: Standardize = None,
     prevalence: float | None = None,
+    fit: Model | None = None,
+    partly_paired: bool = False,
     method: ComparisonMethod = "auto",
     alternative: Alternative = "two-sided",
     margin: Margin = None,
@@ -150,6 +154,12 @@ def compare_paired(
     specificity, sensitivity, standardize
         A range for ``"partial_auc"``, as in :meth:`Curve.partial_auc`. Or one value, at which the
         other rate is read: ``statistic="sensitivity", specificity=0.9``.
+    fit
+        Compares the curves that this model fits, and gives a :class:`FittedComparison`. The
+        statistic may then be ``"parameters"``, for the binormal a and b together, and the method
+        ``"wald"``, or ``"corroc"`` (or ``"rockit"``) for the bivariate binormal model.
+    partly_paired
+        With ``fit``, a row that lacks one score still counts towards the other's curve.
     method
         ``"auto"`` combines the two default intervals and their correlation [1]_, and so keeps its
         level in small samples. ``"delong"`` [2]_ is the test that pROC prints, and ``"wald"`` its
@@ -205,12 +215,18 @@ def compare_paired(
         stratify,
         progress,
     )
+    if options.flag("partly_paired", partly_paired) and fit is None:
+        raise InputError(f"Partly paired data need a model. Add {option('fit', 'binormal')}.")
+    if fit is not None:
+        from rocval.fits import comparison as fitted
+
+        return fitted.paired(sample, fit, partly_paired, question)
     return comparison.test(counted.count_paired(sample), True, question)
 
 
 def compare_independent(
-    curve_a: Curve,
-    curve_b: Curve,
+    curve_a: Curve | Fit,
+    curve_b: Curve | Fit,
     statistic: str = "auc",
     *,
     threshold: Any = None,
@@ -218,6 +234,7 @@ def compare_independent(
     sensitivity: Rates = None,
     standardize: Standardize = None,
     prevalence: float | None = None,
+    fit: Model | None = None,
     method: ComparisonMethod = "auto",
     alternative: Alternative = "two-sided",
     margin: Margin = None,
@@ -233,6 +250,9 @@ def compare_independent(
     as pROC does. Of the published tests, ``"hanley-mcneil"``, ``"venkatraman"`` and ``"log"`` suit
     different people too. For ``statistic="dor"`` there are ``"breslow-day"`` and, with its
     correction, ``"tarone"``; their estimate is the first odds ratio over the second.
+
+    Two fits of one model, or two curves with ``fit=``, give a :class:`FittedComparison`. Its
+    methods are ``"auto"``, ``"wald"`` and, for the binormal model, ``"indroc"``.
 
     Examples
     --------
@@ -254,9 +274,11 @@ def compare_independent(
         stratify,
         progress,
     )
-    return comparison.test(
-        [_counted(curve_a, "curve_a"), _counted(curve_b, "curve_b")], False, question
-    )
+    if fit is None and isinstance(curve_a, Curve) and isinstance(curve_b, Curve):
+        return comparison.test([curve_a._counted, curve_b._counted], False, question)
+    from rocval.fits import comparison as fitted
+
+    return fitted.independent(_fits({"curve_a": curve_a, "curve_b": curve_b}, fit), question)
 
 
 def permutation_test(
@@ -305,3 +327,15 @@ def _counted(curve: object, name: str) -> counted.Counted:
     if not isinstance(curve, Curve):
         raise InputError(f"{name} is a {type(curve).__name__}. Give a Curve, from rv.roc(...).")
     return curve._counted
+
+
+def _fits(given: dict[str, Any], model: Model | None) -> list[Fit]:
+    from rocval.fits import Fit, choice
+
+    fits = [each for each in given.values() if isinstance(each, Fit)]
+    if not fits:
+        curves = [_counted(curve, name) for name, curve in given.items()]
+        return [Fit(curve, choice.checked(model)) for curve in curves]
+    if len(fits) < len(given) or model is not None:
+        raise InputError(f"Give two fits, or two curves with {option('fit')}, but not a mixture.")
+    return fits

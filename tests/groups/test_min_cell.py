@@ -209,6 +209,7 @@ def test_every_part_of_a_report_has_been_thought_about(visits):
 
     assert {field.name for field in fields(report)} == {
         *("findings", "cohort", "splits", "tests", "risk_bins", "calibration_bins", "outlines"),
+        "fits",  # Refused with min_cell.
         *("comparisons", "added_value", "reclassification", "subgroups", "cautions"),
         *("version", "scores", "options", "rules", "skipped", "simulation", "_input_files"),
     }

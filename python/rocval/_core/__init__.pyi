@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from rocval._core import association as association
 from rocval._core import calibration as calibration
 from rocval._core import cutoffs as cutoffs
+from rocval._core import fits as fits
 from rocval._core import groups as groups
 from rocval._core import multiclass as multiclass
 from rocval._core import partial as partial

@@ -33,6 +33,11 @@ from rocval.cli.flags import once, repeated
 )
 @once("--at-least", metavar="SHARE", help="What the chosen cut-off must reach, such as 0.9.")
 @once("--cost", metavar="X", help="Of a missed case, in false alarms.")
+@once(
+    "--fit",
+    metavar="MODEL",
+    help="Add a smooth curve: binormal, proper, bigamma, contaminated or kernel.",
+)
 @repeated(
     "--risk",
     metavar="[COL]",

@@ -65,7 +65,7 @@ class ModelCurve(Immutable):
         return {"model": self.model, "params": dict(self.params)}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(ModelCurve, **self.params), (self.model,)
+        return partial(ModelCurve, self.model, **self.params), ()
 
     def __eq__(self, other: object) -> bool:
         return (

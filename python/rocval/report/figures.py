@@ -8,7 +8,16 @@ from rocval.statistics.indicators import INDICATORS
 
 _PERCENTAGES = {name for name, indicator in INDICATORS.items() if indicator.is_share}
 _PERCENTAGES |= {"average_ppv", "average_npv", "expected"}
-_COEFFICIENTS = ("auc", "concordance", "youden", "point_biserial", "in_the_large", "nri", "idi")
+_COEFFICIENTS = (
+    "fitted_auc",
+    "auc",
+    "concordance",
+    "youden",
+    "point_biserial",
+    "in_the_large",
+    "nri",
+    "idi",
+)
 
 
 def figure(indicator: str, value: float) -> str:

@@ -36,6 +36,16 @@ _AUC = Indicator(
     ),
 )
 
+_FITTED_AUC = _AUC._replace(
+    name="fitted_auc",
+    label="Area under the fitted curve (fitted AUC)",
+    meaning="The AUC of a smooth curve through the observed cut-offs.",
+    limitation=(
+        "It is only as right as the model, above all where no cut-off was observed. For a few "
+        "ratings it describes a finer scale that nobody used, and so is usually above the AUC."
+    ),
+)
+
 CONSTRUCTION = (
     "The averages and their skills answer Singh's call for indicators of each end that need no "
     "cut-off. They are rocval's own construction from known parts, not an established standard."
@@ -221,7 +231,7 @@ def _corrected_dor(name: str, source: str) -> Indicator:
 
 
 def _in_reading_order() -> list[Indicator]:
-    entries = [_AUC, *_CONCORDANCE, *INDICATORS.values(), *AVERAGES.values()]
+    entries = [_AUC, _FITTED_AUC, *_CONCORDANCE, *INDICATORS.values(), *AVERAGES.values()]
     entries += [*_ODDS_RATIOS, *_CORRELATIONS]
     after_dor = entries.index(INDICATORS["dor"]) + 1
     corrected = map(_corrected_dor, DOR_CORRECTIONS, ("Haldane", "Singh"))

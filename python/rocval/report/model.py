@@ -29,6 +29,8 @@ class ValidityReport(Report):
     """For each stated risk, observed against expected."""
     outlines: tuple[parts.Outline, ...]
     """What the figures show of each score."""
+    fits: tuple[parts.Fitted, ...]
+    """Each score's smooth curve, if a model was asked for."""
     comparisons: tuple[parts.Comparison, ...]
     added_value: tuple[parts.Addition, ...]
     reclassification: tuple[parts.Move, ...]

@@ -26,6 +26,7 @@ class Options:
     choose_cutoff: str | None
     at_least: float | None
     cost: float | None
+    fit: str | None
     prevalence: float | None
     confidence_level: float
     n_resamples: int | None
@@ -214,6 +215,19 @@ class Bins(_Record):
 
     def rows(self) -> list[dict[str, Any]]:
         return rows_of(self.table)
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted(_Record):
+    """One score's smooth curve. Its area is the finding ``fitted_auc``."""
+
+    score: str
+    model: str
+    parameters: dict[str, Estimate]
+    """With the indices that follow from them."""
+    goodness: Significance | None
+    band: Table
+    """``sensitivity``, ``low`` and ``high`` at about twenty values of ``specificity``."""
 
 
 @dataclass(frozen=True, eq=False)

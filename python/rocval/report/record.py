@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocval.report import guide
 from rocval.report.formats.json import measured, part
-from rocval.report.parts import Bins, Cohort, Outline, rows_of
+from rocval.report.parts import Bins, Cohort, Fitted, Outline, rows_of
 from rocval.statistics.indicators import CELLS
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def of(report: ValidityReport) -> dict[str, Any]:
         "risk_bins": list(map(_bins, report.risk_bins)),
         "calibration_bins": list(map(_bins, report.calibration_bins)),
         "outlines": list(map(_outline, report.outlines)),
+        "fits": list(map(_fit, report.fits)),
         "comparisons": list(map(part, report.comparisons)),
         "added_value": list(map(part, report.added_value)),
         "reclassification": list(map(part, report.reclassification)),
@@ -81,6 +82,16 @@ def _outline(outline: Outline) -> dict[str, Any]:
     tables = {"bands": outline.bands, "rates": outline.rates}
     rows = {name: list(map(measured, rows_of(table))) for name, table in tables.items()}
     return {"score": outline.score, **rows}
+
+
+def _fit(fitted: Fitted) -> dict[str, Any]:
+    return {
+        "score": fitted.score,
+        "model": fitted.model,
+        "parameters": {name: part(estimate) for name, estimate in fitted.parameters.items()},
+        "goodness": fitted.goodness and part(fitted.goodness),
+        "band": list(map(measured, rows_of(fitted.band))),
+    }
 
 
 def _definition(name: str) -> dict[str, Any]:

@@ -26,6 +26,19 @@ WORKS = {
         "probabilistic classifiers. Proceedings of the National Academy of Sciences 118, "
         "e2016191118."
     ),
+    "Dorfman and Alf 1969": (
+        "Dorfman DD, Alf E (1969). Maximum-likelihood estimation of parameters of signal-detection "
+        "theory and determination of confidence intervals: rating-method data. Journal of "
+        "Mathematical Psychology 6, 487-496."
+    ),
+    "Dorfman and Berbaum 2000": (
+        "Dorfman DD, Berbaum KS (2000). A contaminated binormal model for ROC data: Part II. A "
+        "formal model. Academic Radiology 7, 427-437."
+    ),
+    "Dorfman et al. 1997": (
+        "Dorfman DD, Berbaum KS, Metz CE, Lenth RV, Hanley JA, Abu Dagga H (1997). Proper receiver "
+        "operating characteristic analysis: the bigamma model. Academic Radiology 4, 138-149."
+    ),
     "Dorfman et al. 1992": (
         "Dorfman DD, Berbaum KS, Metz CE (1992). Receiver operating characteristic rating "
         "analysis: generalization to the population of readers and patients with the jackknife "
@@ -45,6 +58,10 @@ WORKS = {
     "Holm 1979": (
         "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
         "Journal of Statistics 6, 65-70."
+    ),
+    "Metz and Pan 1999": (
+        'Metz CE, Pan X (1999). "Proper" binormal ROC curves: theory and maximum-likelihood '
+        "estimation. Journal of Mathematical Psychology 43, 1-33."
     ),
     "Newcombe 2006": (
         "Newcombe RG (2006). Confidence intervals for an effect size measure based on the "

@@ -9,6 +9,7 @@ from rocval.report.analysis.request import Plan, Request
 
 if TYPE_CHECKING:
     from rocval.cutoffs.best import Criterion
+    from rocval.fits.choice import Model
     from rocval.inputs.options import Rng
     from rocval.report.model import ValidityReport
     from rocval.survival import FollowUpOptions
@@ -25,6 +26,7 @@ def validate(
     choose_cutoff: Criterion | None = None,
     at_least: float | None = None,
     cost: float | None = None,
+    fit: Model | None = None,
     risk: Any = None,
     norms: Any = None,
     risk_thresholds: Any = None,
@@ -62,6 +64,8 @@ def validate(
     choose_cutoff, at_least, cost
         In place of ``cutoff``, a criterion of :meth:`Curve.best_cutoff` and its options. The
         indicators are then corrected for having chosen on the same people.
+    fit
+        A model of :meth:`Curve.fit`. Adds each score's smooth curve, and the area under it.
     risk
         True if the scores are predicted risks, from 0 to 1. Or one or more columns that are.
         Later risks are compared with the first, in categories if there are ``risk_thresholds``.

@@ -12,6 +12,7 @@ from rocval.report.analysis import (
     comparisons,
     cutoffs,
     describing,
+    fits,
     outlines,
     risks,
     subgroups,
@@ -37,8 +38,11 @@ def report(plan: Plan) -> ValidityReport:
     reversals = [note for curve in study.curves for note in direction_notes(curve)]
     sheet = Sheet(plan.level, general=(*study.notes, *reversals))
     base_rate = study.base_rate(plan.level)
+    smooth = []
     for index, score in enumerate(plan.scores):
         sheet.find("auc", score, study.auc(index, plan.level))
+        if (model := plan.request.fit) is not None:
+            smooth.append(fits.of(sheet, model, study.curves[index], score))
         if plan.prevalence is None:
             sheet.find("base_rate", score, base_rate)
         else:
@@ -75,6 +79,7 @@ def report(plan: Plan) -> ValidityReport:
         risk_bins=tuple(sheet.risk_bins),
         calibration_bins=tuple(sheet.calibration_bins),
         outlines=tuple(filter(None, drawn)),
+        fits=tuple(filter(None, smooth)),
         comparisons=tuple(sheet.comparisons),
         added_value=tuple(sheet.additions),
         reclassification=tuple(sheet.moves),

@@ -80,6 +80,7 @@ def options(plan: Plan, study: Study, rules: Sequence[Rule]) -> Options:
         choose_cutoff=request.choose_cutoff,
         at_least=criterion.at_least if criterion else None,
         cost=criterion.cost if criterion else None,
+        fit=request.fit,
         prevalence=plan.prevalence,
         confidence_level=plan.level,
         n_resamples=plan.n_resamples,

@@ -11,6 +11,7 @@ from rocval.association import covariates
 from rocval.cutoffs import best
 from rocval.cutoffs.bins import MOST_BINS
 from rocval.errors import InputError, listed, option, plural, quoted
+from rocval.fits.choice import MODELS
 from rocval.incremental import thresholds
 from rocval.inputs import matrix, options
 from rocval.inputs.containers import is_several
@@ -45,6 +46,7 @@ class Request:
     choose_cutoff: best.Criterion | None
     at_least: float | None
     cost: float | None
+    fit: str | None
     risk: Any
     norms: Any
     risk_thresholds: Any
@@ -82,6 +84,8 @@ class Plan:
         self.cutoffs = _cutoffs(request, len(self.scores))
         """For each score: none, one, or the several that make bins."""
         self.criterion = _criterion(request)
+        if request.fit is not None:
+            options.one_of("fit", request.fit, MODELS)
         self.covariates = covariates.named(request.adjust, request.categorical, data)
         self.norms = None if request.norms is None else Norms.read(request.norms)
         self.risks = _risks(request, self.scores)
@@ -212,6 +216,8 @@ def _refuse_contradictions(request: Request) -> None:
         ("choose_cutoff", "adjust", "risk_thresholds"),
         "that analysis does not allow for censoring",
     )
+    excludes("horizon", ("fit",), "a fitted curve does not allow for censoring")
+    excludes("min_cell", ("fit",), "a fit can be solved for the counts that are hidden")
     excludes("horizon", ("n_resamples", "rng"), "nothing is resampled at a horizon")
     if values.get("controls") == "event-free":
         excludes("controls", ("risk", "norms"), "a risk is everyone's chance of the event")

@@ -10,6 +10,7 @@ from rocval.report import statements
 from rocval.report.document import Block, Bullets, Facts, Heading, Title
 from rocval.report.sections import (
     comparisons,
+    fits,
     illustrations,
     methods,
     prose,
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 def of(report: ValidityReport) -> Iterator[Block]:
     sections = (
         *(_title, summary.findings, _cautions, _sample, scores.summaries, illustrations.of_scores),
-        *(comparisons.differences, comparisons.added_value),
+        *(fits.curves, comparisons.differences, comparisons.added_value),
         *(risks.calibration, risks.reclassification, subgroups.describe),
         *(scores.surveys, prose.notes, prose.limitations, prose.not_shown, methods.methods),
     )

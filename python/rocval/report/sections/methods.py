@@ -10,7 +10,7 @@ from rocval.errors import listed, plural, quoted
 from rocval.report import references, statements
 from rocval.report.document import Block, Bullets, Heading, Paragraph
 from rocval.report.figures import label, percent
-from rocval.report.sections import prose, subgroups
+from rocval.report.sections import fits, prose, subgroups
 from rocval.report.sections.provenance import provenance
 
 if TYPE_CHECKING:
@@ -20,7 +20,17 @@ _MOVER = "the method of variance estimates recovery (MOVER; Zou and Donner 2008)
 
 
 def methods(report: ValidityReport) -> Iterator[Block]:
-    topics = [_design, _censoring, _cutoffs, _area, _tables, _overall, _risks, _comparisons]
+    topics = [
+        _design,
+        _censoring,
+        _cutoffs,
+        _area,
+        fits.method,
+        _tables,
+        _overall,
+        _risks,
+        _comparisons,
+    ]
     topics.append(subgroups.methods)
     paragraph = " ".join(sentence for topic in topics for sentence in topic(report))
     yield Heading("Methods")
