@@ -1,7 +1,8 @@
 """Prints the coverage of the intervals for parts of the curve, and the level of their tests."""
 
+import numpy as np
 
-
+import rocval as rv
 from rocval import simulate
 from rocval.simulate import Binormal, Independent, Paired
 from study.designs import SIZES
@@ -30,3 +31,45 @@ def coverage(generators, n_studies):
         found = simulate.run(generators, SIZES, statistic, **asked)["coverage"].reshape(-1, 2).T
         cells = " | ".join(f"{each.min():.3f} | {each.mean():.3f}" for each in found)
         print(f"| {name} | {found.shape[1]} | {cells} |")
+
+
+def venkatraman(n_studies):
+    """How often the tests reject two equal curves at 5%."""
+    print("| Venkatraman's test | Cells | Rejects: most | mean |\n| --- | --- | --- | --- |")
+    kinds = [Binormal(0.6), Binormal(0.8), Binormal(0.93, 2), Binormal(0.8).cut(4)]
+    sizes = [(10, 10), (15, 60), (100, 100)]
+    others = [((10, 10), (10, 10)), ((15, 60), (50, 25)), ((10, 20), (100, 200)), ((60, 60),) * 2]
+
+    def paired(scores, correlation, size):
+        return lambda rng, **how: rv.compare_paired(
+            *simulate.sample(Paired(scores, scores, correlation), size, rng), rng=rng, **how
+        )
+
+    def independent(scores, both):
+        return lambda rng, **how: rv.compare_independent(
+            *(rv.roc(*simulate.sample(scores, size, rng)) for size in both), rng=rng, **how
+        )
+
+    designs = {
+        "Paired": [paired(s, r, size) for s in kinds for r in (0.2, 0.9) for size in sizes],
+        "Independent": [independent(scores, both) for scores in kinds for both in others],
+    }
+    rng, how = np.random.default_rng(1), {"method": "venkatraman", "n_resamples": 79}
+    for name, cells in designs.items():
+        rates = [
+            np.mean([test(rng, **how).pvalue <= 0.05 for _ in range(n_studies)]) for test in cells
+        ]
+        print(f"| {name} | {len(rates)} | {max(rates):.3f} | {np.mean(rates):.3f} |")
+        print(np.round(rates, 3).reshape(4, -1))  # DEBUG
+
+
+def main():
+    coverage(SCORES, 2000)
+    print("\nDifferences\n")
+    coverage(PAIRS, 1000)
+    print()
+    venkatraman(1200)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,7 +1,6 @@
 """Venkatraman's tests, and where two curves cross."""
 
 from functools import partial
-from itertools import product
 
 import numpy as np
 import pytest
@@ -39,17 +38,17 @@ def test_without_ties_it_is_the_published_sum():
     assert study.compare(**QUICK).statistic == close(expected)
 
 
-def test_the_p_value_is_that_of_every_exchange():
-    study = simulated(11, decimals=12, seed=5)
+@pytest.mark.parametrize("seed", [2, 5])
+def test_without_ties_the_permutations_are_the_published_ones(seed):
+    study, rng = simulated(16, decimals=12, seed=seed), np.random.default_rng(1)
     ranks = stats.rankdata([study.a, study.b], axis=1)
+    dealt = np.where(rng.random((40_000, 1, 16)) < 0.5, ranks, ranks[::-1])
+    missed = study.y[np.argsort(dealt + rng.uniform(-0.5, 0.5, dealt.shape))].cumsum(axis=2)
+    null = 2 * np.abs(missed[:, 0] - missed[:, 1]).sum(axis=1)
 
-    def area(swapped):
-        dealt = np.where(swapped, ranks[::-1], ranks)
-        return rv.compare_paired(study.y, *dealt, method="venkatraman", n_resamples=2).statistic
-
-    null = np.array([area(swapped) for swapped in product([False, True], repeat=11)])
     found = study.compare(method="venkatraman", n_resamples=40_000, rng=1)
-    assert found.pvalue == pytest.approx(np.mean(null >= null[0] - 1e-9), abs=0.01)
+
+    assert found.pvalue == pytest.approx(np.mean(null >= found.statistic - 1e-9), abs=0.01)
 
 
 @pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)
@@ -81,15 +80,18 @@ def test_it_finds_curves_that_cross_with_equal_areas():
 
 
 @pytest.mark.parametrize("scores", [Binormal(0.8), Binormal(0.8).cut(4)], ids=["untied", "ratings"])
-def test_the_level_holds(scores):
-    rejected = []
-    for seed in range(600):
-        rng, how = np.random.default_rng(seed), {"rng": seed, "n_resamples": 99}
+def test_p_values_of_equal_curves_are_uniform(scores):
+    rng, pvalues = np.random.default_rng(1), []
+    for _ in range(400):
         curves = (rv.roc(*sample(scores, size, rng)) for size in [(15, 60), (50, 25)])
-        same_people = sample(Paired(scores, scores, 0.6), (20, 30), rng)
-        tests = paired(*same_people, **how), independent(*curves, **how)
-        rejected.append([test.pvalue <= 0.05 for test in tests])
-    assert np.mean(rejected, axis=0) == pytest.approx([0.04, 0.04], abs=0.025)
+        same_people, how = sample(Paired(scores, scores, 0.6), (20, 30), rng), {"n_resamples": 47}
+        tests = paired(*same_people, **how, rng=rng), independent(*curves, **how, rng=rng)
+        pvalues.append([test.pvalue for test in tests])
+    for level in (3 / 48, 12 / 48):
+        error = np.sqrt(level * (1 - level) / 400)
+        assert np.mean(np.array(pvalues) <= level, axis=0) == pytest.approx(
+            [level] * 2, abs=3 * error
+        )
 
 
 @pytest.mark.parametrize(

@@ -148,7 +148,7 @@ def _run(name: str, typed: dict[str, Any], n_files: int = 1, n_scores: int = 1) 
     for key in given.keys() & _NUMERIC:
         given[key] = flags.number(key, given[key], None)
     for key in given.keys() & _PAIRS:
-        numbers = tuple(flags.number(key, text, None) for text in given[key].split(","))
+        numbers = [flags.number(key, text, None) for text in given[key].split(",")]
         given[key] = numbers if len(numbers) > 1 else numbers[0]
     if "threshold" in given and "levels" not in of_pilot:
         given["threshold"] = flags.number("threshold", given["threshold"], of_pilot.get("decimal"))

@@ -38,12 +38,12 @@ class Part(NamedTuple):
 
 
 def area(specificity: Any, sensitivity: Any, standardize: Any) -> Part:
-    focus, given = _one_rate(specificity, sensitivity, "A partial area", (0.8, 1))
+    focus, given = _one_rate(specificity, sensitivity, "A partial area", [0.8, 1])
     ends = list(islice(given, 3)) if is_several(given) else []
     if len(ends) != 2 or not all(map(_is_rate, ends)) or not ends[0] < ends[1]:
         raise InputError(
             f"{option(focus, given)} is not a range. Give two shares from 0 to 1, the lower "
-            "first, such as (0.8, 1)."
+            f"first, as in {option(focus, [0.8, 1])}."
         )
     if standardize is None or isinstance(standardize, bool | np.bool_):
         scale = "mcclish" if standardize else "raw"

@@ -263,8 +263,8 @@ def _from_pilot(design: Any, curves: Any, ratio: Any, asked: _Question) -> AreaP
     assumed = assumptions.of_pilot(curves, design == "paired", ratio)
     if not is_sought and asked.difference is None:
         caution = (
-            "The difference is the pilot's own, which is uncertain. It is safer to give the "
-            f"smallest that matters, as {option('difference')}."
+            "The difference is the pilot's own, which is uncertain. It is safer to state "
+            "the smallest difference that matters."
         )
         assumed = assumed._replace(notes=(*assumed.notes, caution))
     return _plan(design, assumed, asked, solved)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice
-from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocval.curve import Curve
@@ -98,7 +97,7 @@ def cases(n_cases: Any) -> int | None:
 
 
 def number(name: str, value: Any) -> float:
-    if not options.within(value, -inf, inf) or abs(value) > 1e300:
+    if not options.within(value, -1e300, 1e300):
         raise InputError(f"{option(name, value)} is not a finite number.")
     return float(value)
 

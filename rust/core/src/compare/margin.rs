@@ -3,7 +3,7 @@
 //! The test is that interval turned round: p is the tail beyond the limit at the confidence with
 //! which the interval just clears the margin. Equivalence is two such tests (Schuirmann 1987).
 
-use super::test::{Alternative, Test};
+use super::test::{Alternative, Test, deviate};
 use crate::Result;
 use crate::distributions::t_cdf;
 use crate::error::require;
@@ -114,7 +114,7 @@ impl Hypothesis {
     pub fn by_t(self, test: Test, range: Limits, df: f64) -> Result<Test> {
         let Some(bounds) = self.bounds(range)? else { return Ok(test) };
         let (value, se) = (test.estimate.value, test.estimate.se);
-        Ok(self.finish(test, bounds, df, |bound| super::test::deviate(value - bound, se)))
+        Ok(self.finish(test, bounds, df, |bound| deviate(value - bound, se)))
     }
 
     /// The same for a ratio, with the standard error of its logarithm. One size is a factor.
@@ -124,7 +124,7 @@ impl Hypothesis {
             return Ok(test);
         };
         let value = test.estimate.value;
-        let above = |bound: f64| super::test::deviate((value / bound).ln(), se);
+        let above = |bound: f64| deviate((value / bound).ln(), se);
         Ok(self.finish(test, bounds, f64::INFINITY, above))
     }
 

@@ -3,7 +3,7 @@
 use super::interval::Outline;
 use super::walk::inside;
 use super::{Part, Walk};
-use crate::area::Area;
+use crate::area::{Area, AreaMethod};
 use crate::curve::{ClusterDeviations, Correction, bessel};
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, wald};
@@ -179,7 +179,7 @@ impl Measure for Partial {
         }
         let mut notes = vec![];
         if self.variance.is_nan() {
-            notes.extend(self.area.note(crate::area::AreaMethod::Auto));
+            notes.extend(self.area.note(AreaMethod::Auto));
         }
         if !self.part.is_point() && self.height < self.part.chance() - 1e-12 {
             notes.push("Over this range the curve lies below the diagonal, where McClish's standardised area is below 0.5.".into());

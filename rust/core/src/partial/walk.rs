@@ -80,6 +80,7 @@ impl<const N: usize> Walk<N> {
     }
 
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "the lane indexes a dozen arrays alike")]
     pub fn slopes(&mut self, weights: [&[f64; N]; 2]) -> [[f64; N]; 2] {
         let (mut slopes, chance) = ([[0.0; N]; 2], self.part.chance());
         for lane in 0..N {

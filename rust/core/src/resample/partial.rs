@@ -24,9 +24,11 @@ pub(super) fn value(part: Part, draw: &Draw) -> Lanes {
             passed += level[along];
         }
     ));
+    let height = credit / totals[up];
     // A replicate that lost a class has no curve.
-    let height = credit / totals[up] * (totals[along] / totals[along]);
-    Lanes::from_fn(|lane| part.of_height(height.0[lane]))
+    Lanes::from_fn(|lane| {
+        if totals[along].0[lane] > 0.0 { part.of_height(height.0[lane]) } else { f64::NAN }
+    })
 }
 
 pub(super) fn add_influence(part: Part, draw: &Draw, sign: f64, influence: &mut [Lanes]) {

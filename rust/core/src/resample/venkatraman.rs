@@ -22,6 +22,8 @@ use crate::{Curve, Result};
 struct Piece {
     levels: [u32; 2],
     shares: [f64; 2],
+    /// Two people of the same rank take two pieces, and this bit of a replicate's coins swaps them.
+    coin: u64,
 }
 
 /// Two scores on one scale of ranks.
@@ -51,7 +53,7 @@ struct Work {
 
 impl Ranked<'_> {
     /// The area between the two curves that these choices make, in the pooled weights.
-    fn area(&self, chosen: &[i32], Work { cells, paths }: &mut Work) -> f64 {
+    fn area(&self, chosen: &[i32], coins: u64, Work { cells, paths }: &mut Work) -> f64 {
         for (cells, layout) in cells.iter_mut().zip(&self.frame.layouts) {
             cells.clear();
             cells.resize(2 * layout.merging.levels(), 0.0);
@@ -64,7 +66,8 @@ impl Ranked<'_> {
                 let level = piece.levels[score] as usize;
                 let chosen = cells[score][2 * level + class];
                 let others = self.curves[score].levels.weights[class][level] - chosen;
-                piece.shares[score] * if halves[score] == 0 { chosen } else { others }
+                piece.shares[score ^ usize::from(coins & piece.coin != 0)]
+                    * if halves[score] == 0 { chosen } else { others }
             };
             path.trace(self.pieces.iter().map(|piece| {
                 [CONTROL, CASE].map(|class| {
@@ -113,7 +116,12 @@ fn pieces(ranks: [Vec<Limits>; 2]) -> Vec<Piece> {
                 if to > from { (done - start) / (to - from) } else { 1.0 }
             }
         });
-        pieces.push(Piece { levels, shares });
+        if done == start && shares == [1.0; 2] {
+            let coin = 1 << (levels[0] % u64::BITS);
+            pieces.extend([[1.0, 0.0], [0.0, 1.0]].map(|shares| Piece { levels, shares, coin }));
+        } else {
+            pieces.push(Piece { levels, shares, coin: 0 });
+        }
     }
     pieces
 }
@@ -141,20 +149,26 @@ pub fn venkatraman_test(
         .map(|curve| [CONTROL, CASE].map(|class| pooled[class] / curve.totals.weights[class]));
     let pieces = pieces([0, 1].map(|i| ranks(curves[i], &frame, &frame.layouts[i], scales[i])));
     let ranked = Ranked { curves, frame: &frame, halves, scales, pieces };
-    let area = |chosen: &[i32], work: &mut Work| {
-        ranked.area(chosen, work) / pooled[CONTROL] / pooled[CASE]
+    let area = |chosen: &[i32], coins, work: &mut Work| {
+        ranked.area(chosen, coins, work) / pooled[CONTROL] / pooled[CASE]
     };
 
-    let observed =
-        area(&Vec::from_iter(observed.iter().map(|&chosen| chosen as i32)), &mut Work::default());
+    let observed = area(
+        &Vec::from_iter(observed.iter().map(|&chosen| chosen as i32)),
+        0,
+        &mut Work::default(),
+    );
     let (units, cost) = (frame.units.len(), sampler.cost(&frame) + 15 * ranked.pieces.len());
     let fill = |Scratch { times, chosen, work }: &mut Scratch, block, outputs: &mut [_]| {
-        sampler.draw(&frame, options.seed.child(block), times);
+        let seed = options.seed.child(block);
+        sampler.draw(&frame, seed, times);
         chosen.resize(LANES * units, 0);
         for (unit, times) in times.iter().step_by(2).enumerate() {
             (0..LANES).for_each(|lane| chosen[lane * units + unit] = times.0[lane]);
         }
-        outputs[0] = Lanes::from_fn(|lane| area(&chosen[lane * units..][..units], work));
+        outputs[0] = Lanes::from_fn(|lane| {
+            area(&chosen[lane * units..][..units], seed.child(lane as u64).0, work)
+        });
         Ok(())
     };
     let spread = Spread::new(&replicate(options.replicates, 1, cost, watcher, fill)?[0], observed);
