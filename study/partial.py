@@ -60,7 +60,6 @@ def venkatraman(n_studies):
             np.mean([test(rng, **how).pvalue <= 0.05 for _ in range(n_studies)]) for test in cells
         ]
         print(f"| {name} | {len(rates)} | {max(rates):.3f} | {np.mean(rates):.3f} |")
-        print(np.round(rates, 3).reshape(4, -1))  # DEBUG
 
 
 def main():

@@ -11,6 +11,7 @@ from rocval._core import fits as fits
 from rocval._core import groups as groups
 from rocval._core import multiclass as multiclass
 from rocval._core import partial as partial
+from rocval._core import power as power
 from rocval._core import readers as readers
 from rocval._core import stream as stream
 from rocval._core import survival as survival
