@@ -79,6 +79,8 @@ def test_too_many_groups_are_refused():
     [
         ({"by": "y"}, "is the outcome"),
         ({"by": "sites"}, "Did you mean 'site'"),
+        ({"by": ["site", "site"]}, "each once"),
+        ({"by": []}, "one or more"),
         ({"min_cell": 0}, "min_cell"),
         ({"min_cell": 2.5}, "min_cell"),
         ({"min_cell": 500}, "would hide the whole report"),

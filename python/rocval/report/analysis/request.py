@@ -91,7 +91,7 @@ class Plan:
         self.risks = _risks(request, self.scores)
         """Each column of risks by its name. It is None if it is one of the scores."""
         self.risk_thresholds = self._risk_thresholds()
-        self.groups = {} if request.by is None else _named(request.by, "group", request)
+        self.groups = _groups(request)
         self.is_equalised = options.flag("weight_clusters_equally", request.weight_clusters_equally)
         self.min_cell = request.min_cell
         if self.min_cell is not None:
@@ -299,6 +299,16 @@ def _criterion(request: Request) -> best.Rule | None:
     weighs_errors = name in ("cost", "ppv", "npv") or cost is not None
     prevalence = request.prevalence if weighs_errors else None
     return best.Rule.checked(name, request.at_least, cost, prevalence)
+
+
+def _groups(request: Request) -> dict[str, Any]:
+    by = request.by
+    if by is None:
+        return {}
+    if isinstance(by, list | tuple) and request.given.get("data") is not None:
+        if not by or len(set(map(repr, by))) < len(by):
+            raise InputError(f"{option('by')} takes one or more columns' names, each once.")
+    return _named(by, "group", request)
 
 
 def _risks(request: Request, scores: Mapping[str, Any]) -> dict[str, Any]:
