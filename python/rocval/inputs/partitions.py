@@ -70,4 +70,5 @@ def _merged(table: pd.DataFrame) -> pd.DataFrame:
     np.add.at(repeats, groups, table["repeats"].to_numpy())
     np.minimum.at(firsts, groups, places := table["first"].to_numpy())
     is_first = places == firsts[groups]
-    return table[is_first].assign(repeats=repeats[groups[is_first]]).reset_index(drop=True)
+    kept: pd.DataFrame = table[is_first].assign(repeats=repeats[groups[is_first]])
+    return kept.reset_index(drop=True)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -38,11 +39,11 @@ def _checked(executor: Executor) -> Executor:
 
 def _current_client() -> Executor:
     try:
-        from distributed import default_client
+        distributed = import_module("distributed")
     except ImportError as error:
         raise ImportError('This needs Dask: pip install "rocval[dask]"') from error
     try:
-        return default_client()
+        return distributed.default_client()
     except ValueError:
         raise InputError(
             "executor='dask' needs a client. Start one with dask.distributed.Client(...)."
