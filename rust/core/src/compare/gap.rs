@@ -19,25 +19,26 @@ pub struct Path {
 impl Path {
     /// From the controls and the cases of each step, on a scale that both paths share.
     #[inline(always)]
-    pub fn trace(&mut self, steps: impl ExactSizeIterator<Item = [f64; 2]>) {
-        self.steps.resize(steps.len(), [0.0; 3]);
-        let (mut sum, mut cases, mut kept) = (0.0, 0.0, 0);
-        for step in steps {
+    pub fn trace(&mut self, count: usize, step: impl Fn(usize) -> [f64; 2]) {
+        self.steps.resize(count, [0.0; 3]);
+        let (steps, mut sum, mut cases, mut kept) = (&mut self.steps[..], 0.0, 0.0, 0);
+        for place in 0..count {
+            let step = step(place);
             let length = step[CONTROL] + step[CASE];
             (sum, cases) = (sum + length, cases + step[CASE]);
             // An empty step is written over by the next, which spares a branch.
-            self.steps[kept] = [sum, cases, step[CASE] / length];
+            steps[kept] = [sum, cases, step[CASE] / length];
             kept += usize::from(length > 0.0);
         }
         self.steps.truncate(kept);
     }
 
     fn of(curve: &Curve) -> Self {
-        let ([controls, cases], totals) = (&curve.levels.weights, curve.totals.weights);
-        let mut path = Self::default();
-        path.trace(
-            controls.iter().zip(cases).map(|(a, b)| [a / totals[CONTROL], b / totals[CASE]]),
-        );
+        let (weights, totals, mut path) =
+            (&curve.levels.weights, curve.totals.weights, Self::default());
+        path.trace(curve.levels.len(), |level| {
+            [CONTROL, CASE].map(|class| weights[class][level] / totals[class])
+        });
         path
     }
 }
@@ -48,7 +49,7 @@ fn each_corner([first, second]: &[Path; 2], mut visit: impl FnMut(f64, [f64; 2])
     let (mut i, mut j) = (0, 0);
     while let (Some(a), Some(b)) = (first.steps.get(i), second.steps.get(j)) {
         let sum = if a[0] < b[0] { a[0] } else { b[0] };
-        visit(sum, [a, b].map(|[end, cases, slope]| cases - slope * (end - sum)));
+        visit(sum, [a[1] - a[2] * (a[0] - sum), b[1] - b[2] * (b[0] - sum)]);
         (i, j) = (i + usize::from(a[0] <= b[0]), j + usize::from(b[0] <= a[0]));
     }
 }

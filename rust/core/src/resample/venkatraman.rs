@@ -46,34 +46,43 @@ struct Scratch {
 
 #[derive(Default)]
 struct Work {
-    /// The weight of the chosen in each cell of each score.
-    cells: [Vec<f64>; 2],
+    /// For each level of each score, the classes' weights among the chosen and among the others.
+    levels: [Vec<[[f64; 2]; 2]>; 2],
     paths: [Path; 2],
 }
 
 impl Ranked<'_> {
     /// The area between the two curves that these choices make, in the pooled weights.
-    fn area(&self, chosen: &[i32], coins: u64, Work { cells, paths }: &mut Work) -> f64 {
-        for (cells, layout) in cells.iter_mut().zip(&self.frame.layouts) {
-            cells.clear();
-            cells.resize(2 * layout.merging.levels(), 0.0);
+    fn area(&self, chosen: &[i32], coins: u64, Work { levels, paths }: &mut Work) -> f64 {
+        for ((levels, layout), curve) in levels.iter_mut().zip(&self.frame.layouts).zip(self.curves)
+        {
+            let [controls, cases] = &curve.levels.weights;
+            levels.clear();
+            levels.extend(controls.iter().zip(cases).map(|(&a, &b)| [[0.0; 2], [a, b]]));
             for entry in &layout.entries {
-                cells[entry.cell as usize] += entry.weight * f64::from(chosen[entry.slot as usize]);
+                let weight = entry.weight * f64::from(chosen[entry.slot as usize]);
+                let [chosen, others] = &mut levels[entry.level()];
+                chosen[entry.class()] += weight;
+                others[entry.class()] -= weight;
             }
         }
-        for ((path, halves), scales) in paths.iter_mut().zip(self.halves).zip(self.scales) {
-            let weight = |piece: &Piece, score: usize, class: usize| {
-                let level = piece.levels[score] as usize;
-                let chosen = cells[score][2 * level + class];
-                let others = self.curves[score].levels.weights[class][level] - chosen;
-                piece.shares[score ^ usize::from(coins & piece.coin != 0)]
-                    * if halves[score] == 0 { chosen } else { others }
-            };
-            path.trace(self.pieces.iter().map(|piece| {
-                [CONTROL, CASE].map(|class| {
-                    scales[class] * (weight(piece, 0, class) + weight(piece, 1, class))
-                })
-            }));
+        let [first, second] = [&levels[0][..], &levels[1][..]];
+        for ((path, [a, b]), scales) in paths.iter_mut().zip(self.halves).zip(self.scales) {
+            path.trace(
+                self.pieces.len(),
+                #[inline(always)]
+                |place| {
+                    let Piece { levels, ref shares, coin } = self.pieces[place];
+                    let swap = usize::from(coins & coin != 0);
+                    let a = first[levels[0] as usize][a as usize % 2];
+                    let b = second[levels[1] as usize][b as usize % 2];
+                    let (of_a, of_b) = (shares[swap], shares[1 - swap]);
+                    [
+                        scales[0] * (of_a * a[0] + of_b * b[0]),
+                        scales[1] * (of_a * a[1] + of_b * b[1]),
+                    ]
+                },
+            );
         }
         area_between(paths)
     }
