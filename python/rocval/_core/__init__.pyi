@@ -29,7 +29,7 @@ Rows: TypeAlias = tuple[
 # A statistic's name, the lowest positive level or a part (None for the AUC), prevalence.
 Request: TypeAlias = tuple[str, int | Part | None, float | None]
 # One curve or two, a request for each, whether they are of the same people.
-Subject: TypeAlias = tuple[list[Counts], list[Request], bool]
+Subject: TypeAlias = tuple[list[Counts], Sequence[Request], bool]
 # Number of resamples, seed, stratify, confidence level.
 Resampling: TypeAlias = tuple[int, int, bool | None, float]
 # The alternative, alone or with a margin: nothing, a size or two bounds.

@@ -64,7 +64,7 @@ def of_pilot(curves: Sequence[Counted], paired: bool, ratio: Any) -> Assumed:
     source = [curve.counts for curve in curves], [("auc", None, None)] * len(curves), paired
     dropped = dropped_notes(sum(curve.n_dropped for curve in samples))
     own_ratio = controls / cases if ratio is None else number("ratio", ratio)
-    return Assumed(source, own_ratio, True, (*notes, *dropped))  # type: ignore[arg-type]
+    return Assumed(source, own_ratio, True, (*notes, *dropped))
 
 
 def counted(pilot: Any, count: int) -> list[Counted]:
