@@ -22,6 +22,10 @@ def series_column(values: Any, name: str) -> Column:
         if isinstance(values.dtype, pd.CategoricalDtype):
             labels = values.cat.categories.tolist()
             return from_codes(values.cat.codes.to_numpy(), labels, name, bool(values.cat.ordered))
+        # Only Arrow's storage: pandas' own hash table ends a string at a NUL.
+        if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage == "pyarrow":
+            codes, distinct = values.array.factorize()
+            return from_codes(codes, distinct.tolist(), name)
         if isinstance(values.dtype, pd.ArrowDtype):
             values = values.array.__arrow_array__()
     if library_of(values) == "pyarrow":

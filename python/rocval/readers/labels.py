@@ -12,6 +12,7 @@ Codes: TypeAlias = NDArray[np.uint32]
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0+)?")
 _DIGITS = re.compile(r"([0-9]+)")
+_LONGEST_NUMBER = 30
 
 
 class Factor(NamedTuple):
@@ -65,11 +66,10 @@ def plain(label: Any) -> Any:
     return int(label) if isinstance(label, float) and label.is_integer() else label
 
 
-def _natural(label: object) -> tuple[list[tuple[int, str]], str]:
+def _natural(label: object) -> tuple[str, str]:
     parts = _DIGITS.split(str(label).casefold())
-    # Digits are compared by length first: as numbers, but with no limit on their size.
-    key = [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
-    return key, repr(label)
+    parts[1::2] = [digits.zfill(_LONGEST_NUMBER) for digits in parts[1::2]]
+    return "".join(parts), repr(label)
 
 
 def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
