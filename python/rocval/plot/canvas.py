@@ -7,8 +7,6 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from rocval.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -20,7 +18,10 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#
 _DASHES = ("-", (0, (5, 2)), (0, (6, 2, 1.5, 2)), (0, (1.5, 1.5)), (0, (6, 2, 1.5, 2, 1.5, 2)))
 _MARKERS = "os^DvP"
 _LONGEST_LABEL = 60
-_ABOVE = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2}
+_OUTSIDE: dict[str, dict[str, Any]] = {
+    "above": {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2},
+    "beside": {"loc": "center left", "bbox_to_anchor": (1, 0.5)},
+}
 
 GREY = "#707070"
 SQUARE, WIDE = (5.2, 5.0), (6.4, 4.2)
@@ -50,8 +51,8 @@ class Pen(NamedTuple):
 
     def line(self, x: ArrayLike, y: ArrayLike, label: object = None, **style: Any) -> None:
         dashes = _DASHES[self.number % len(_DASHES)]
-        usual = {"color": self.colour, "linestyle": dashes, "linewidth": 1.8, "markersize": 5}
-        self.ax.plot(x, y, label=entry(label), **usual | style)
+        usual: dict[str, Any] = {"color": self.colour, "linestyle": dashes, "linewidth": 1.8}
+        self.ax.plot(x, y, label=entry(label), **usual | {"markersize": 5} | style)
 
     def dots(self, x: ArrayLike, y: ArrayLike, label: object = None, **style: Any) -> None:
         self.line(x, y, label, **{"linestyle": "none", "marker": self.marker, "zorder": 3} | style)
@@ -91,7 +92,7 @@ def unit_square(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
 def reference(ax: Axes, x: ArrayLike, y: ArrayLike, label: str | None = None, **style: Any) -> None:
     """A line to compare with, such as chance. A labelled one is drawn once on the same axes."""
     if label is None or label not in ax.get_legend_handles_labels()[1]:
-        usual = {"color": GREY, "linewidth": 0.9, "linestyle": ":", "zorder": 1}
+        usual: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "linestyle": ":", "zorder": 1}
         ax.plot(x, y, label=label, **usual | style)
 
 
@@ -110,9 +111,9 @@ def entry(label: object) -> str | None:
 
 
 def finished(ax: Axes, place: str = "best") -> Axes:
-    """With a legend, if anything has a label. It can be "above" lines that fill the axes."""
+    """With a legend, if anything has a label. Its place can be "above" or "beside" the axes."""
     if ax.get_legend_handles_labels()[0]:
-        where: dict[str, Any] = _ABOVE if place == "above" else {"loc": place}
+        where = _OUTSIDE.get(place, {"loc": place})
         legend = ax.legend(fontsize="small", edgecolor="none", handlelength=3, **where)
         for label in legend.get_texts():
             label.set(**AS_TYPED)
@@ -121,7 +122,7 @@ def finished(ax: Axes, place: str = "best") -> Axes:
 
 def name_ticks(axis: Any, labels: Sequence[object], most: int = 25) -> None:
     """Labels the places 0, 1, 2 ... or, if they are many, some of them."""
-    places = np.arange(0, len(labels), -(-len(labels) // most) or 1)
+    places = range(0, len(labels), -(-len(labels) // most) or 1)
     names = [text(labels[place]) for place in places]
     is_crowded = axis.axis_name == "x" and sum(len(name) + 2 for name in names) > 70
     slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}

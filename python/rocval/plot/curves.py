@@ -39,7 +39,7 @@ def roc(
     cutoffs
         Thresholds to mark, or a table of ``threshold``, ``fpr`` and ``tpr``.
     fit
-        A model's name, or a fit, to draw over the observed points.
+        A model's name, or a fit, to draw over the observed points. The band is then the fit's.
     """
     drawn = series.labelled(curves, label)
     ax = canvas.unit_square(ax, "False-positive rate (1 \N{MINUS SIGN} specificity)", "Sensitivity")
@@ -48,11 +48,13 @@ def roc(
         pen = Pen.next_on(ax)
         fpr, tpr = _points(curve)
         if fit is None:
+            shown = curve
             pen.line(fpr, tpr, _with_area(name, curve), **_marked_if_few(pen, fpr))
         else:
-            _over_observed(pen, name, curve, curve.fit(fit) if isinstance(fit, str) else fit)
+            shown = _fitted(curve, fit)
+            _over_observed(pen, name, curve, shown)
         if band is not False:
-            specificity, low, high = series.floats(_band(curve, band), "specificity", "low", "high")
+            specificity, low, high = series.floats(_band(shown, band), "specificity", "low", "high")
             order = np.argsort(specificity)
             pen.band(1 - specificity[order], low[order], high[order])
         if cutoffs is not None:
@@ -78,6 +80,12 @@ def _with_area(name: object, curve: Any) -> object:
     return area if name is None else f"{canvas.text(name)[:45]} ({area})"
 
 
+def _fitted(curve: Any, fit: Any) -> Any:
+    if isinstance(fit, str) and not isinstance(curve, Curve):
+        raise InputError("A model is fitted to a curve from rv.roc. Give one, or give the fit.")
+    return curve.fit(fit) if isinstance(fit, str) else fit
+
+
 def _over_observed(pen: Pen, name: object, curve: Any, fit: Any) -> None:
     fpr, tpr = _points(curve)
     observed = _with_area("Observed" if name is None else name, curve)
@@ -86,7 +94,8 @@ def _over_observed(pen: Pen, name: object, curve: Any, fit: Any) -> None:
     else:
         pen.line(fpr, tpr, observed, linewidth=0.8, alpha=0.6)
     fitted = f"{getattr(fit, 'model', 'Model').capitalize()} fit"
-    pen.line(*_points(fit), _with_area(fitted, fit))
+    fpr, tpr = _points(fit)
+    pen.line(fpr, tpr, _with_area(fitted, fit))
 
 
 def _band(curve: Any, band: bool | Table) -> Table:

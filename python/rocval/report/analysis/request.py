@@ -305,9 +305,9 @@ def _groups(request: Request) -> dict[str, Any]:
     by = request.by
     if by is None:
         return {}
-    if isinstance(by, list | tuple) and request.given.get("data") is not None:
-        if not by or len(set(map(repr, by))) < len(by):
-            raise InputError(f"{option('by')} takes one or more columns' names, each once.")
+    are_names = isinstance(by, list | tuple) and request.given.get("data") is not None
+    if are_names and (not by or len(set(map(repr, by))) < len(by)):
+        raise InputError(f"{option('by')} takes one or more columns' names, each once.")
     return _named(by, "group", request)
 
 
