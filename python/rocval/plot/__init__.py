@@ -8,8 +8,9 @@ well as in colour, so they can be told apart in grey.
 from rocval.plot.curves import precision_recall, predictive_roc, roc
 from rocval.plot.cutoffs import across_base_rates, distributions, indicators
 from rocval.plot.estimates import auc_over_time, forest
+from rocval.plot.plans import power
 from rocval.plot.risks import calibration, decision_curve, predictiveness
-from rocval.plot.studies import readers
+from rocval.plot.studies import modalities, readers
 from rocval.plot.surfaces import surface
 
 __all__ = [
@@ -20,6 +21,8 @@ __all__ = [
     "distributions",
     "forest",
     "indicators",
+    "modalities",
+    "power",
     "precision_recall",
     "predictive_roc",
     "predictiveness",

@@ -1,4 +1,4 @@
-"""The curves of a reader study."""
+"""Figures of a reader study."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rocval.errors import InputError
 from rocval.inputs import options
 from rocval.plot import canvas, series
 from rocval.plot.canvas import Pen
@@ -57,6 +58,36 @@ def readers(study: Any, kind: Kind | None = None, *, ax: Axes | None = None) -> 
     for whose, (x, y) in ({} if beneath is None else _lines(beneath)).items():
         pens[whose[0]].line(x, y, linewidth=0.7, alpha=0.3, zorder=1)
     return canvas.finished(ax, "lower right")
+
+
+def modalities(analysis: Any, *, ax: Axes | None = None) -> Axes:
+    """Each reader's figure of merit by modality, beside the readers' mean and its interval.
+
+    It takes what :func:`rocval.readers.analyze` gave. A line joins one reader's values.
+    """
+    from rocval.readers.result import Analysis
+
+    if not isinstance(analysis, Analysis):
+        raise InputError("This figure takes the result of rv.readers.analyze.")
+    means, each = analysis.modalities, analysis.readers
+    ax = canvas.axes(ax, "Modality", analysis.metric[:1].upper() + analysis.metric[1:])
+    place_of = {modality: place for place, modality in enumerate(means["modality"].tolist())}
+    places = np.array([place_of.get(modality, np.nan) for modality in each["modality"].tolist()])
+    names = dict.fromkeys(each["reader"].tolist())
+    for name in names:
+        pen, own = Pen.next_on(ax), each["reader"] == name
+        look = {"marker": pen.marker, "linewidth": 1, "alpha": 0.8}
+        if len(names) > _MOST_NAMED:
+            look |= {"color": canvas.GREY, "marker": ".", "linestyle": "-", "alpha": 0.4}
+        label = _named("reader", name) if len(names) <= _MOST_NAMED else None
+        pen.line(places[own], each["value"][own], label, **look)
+    beside = np.arange(len(means)) + 0.08
+    ax.vlines(beside, means["low"], means["high"], color="black", linewidth=2)
+    ax.plot(beside, means["value"], "D", color="black", markersize=8, label="Mean")
+    canvas.name_ticks(ax.xaxis, list(place_of))
+    ax.set_xlim(-0.4, len(means) - 0.5)
+    ax.grid(False, axis="x")
+    return canvas.finished(ax, "beside")
 
 
 def _named(role: str, label: object) -> str:
