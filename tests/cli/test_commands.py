@@ -211,9 +211,8 @@ def test_version():
     assert run("--version").stdout == f"rocval {rv.__version__}\n"
 
 
-def test_compas_matches_proc(reference_data):
-    entries = json.loads((reference_data.parent / "roc.json").read_text())
-    [expected] = [e["values"] for e in entries if e["id"] == "auc_delong.compas_decile"]
+def test_compas_matches_proc(reference, reference_data):
+    expected = reference["auc_delong.compas_decile"]["values"]
     file = shlex.quote(str(reference_data / "compas_general.csv"))
 
     found = record(f"report {file} --outcome recid --score decile_score --cutoff 5")

@@ -1,7 +1,5 @@
 """What R's packages and Metz's programs give."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,12 +10,6 @@ CASES, CONTROLS = [2, 3, 2, 5, 20, 18], [16, 15, 10, 4, 3, 2]
 READERS = [f"vandyke_m{modality}_r{reader}" for modality in (1, 2) for reader in range(1, 6)]
 FITTED = [name for name in READERS if name != "vandyke_m2_r4"]
 SMOOTHED = ["asah_s100b", "asah_ndka", "asah_wfns", "compas_decile"]
-
-
-@pytest.fixture(scope="module")
-def entries(reference_data, reference):
-    fits = json.loads((reference_data.parent / "fits.json").read_text(encoding="utf-8"))
-    return reference | {entry["id"]: entry for entry in fits}
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +41,8 @@ def summary(fit):
 
 
 @pytest.mark.parametrize("name", ["counts", "asah_s100b", *FITTED])
-def test_binormal(entries, curves, name):
-    entry = entries[f"binormal.{name}"]
+def test_binormal(reference, curves, name):
+    entry = reference[f"binormal.{name}"]
     for information in ("expected", "observed"):
         fit = curves[name].fit("binormal", information=information)
         (var_a, cov_ab), (_, var_b) = fit.covariance
@@ -64,15 +56,15 @@ def test_binormal(entries, curves, name):
 
 
 @pytest.mark.parametrize("model", ["binormal", "proper", "contaminated"])
-def test_no_point_inside_the_square(entries, curves, model):
+def test_no_point_inside_the_square(reference, curves, model):
     area = curves["vandyke_m2_r4"].fit(model).auc()
-    assert area.value == entries["binormal.vandyke_m2_r4"]["values"]["auc"]
+    assert area.value == reference["binormal.vandyke_m2_r4"]["values"]["auc"]
     assert "degenerate" in area.notes[0]
 
 
 @pytest.mark.parametrize("name", ["counts", "asah_s100b", *FITTED])
-def test_proper(entries, curves, name):
-    entry, fit = entries[f"proper.{name}"], curves[name].fit("proper")
+def test_proper(reference, curves, name):
+    entry, fit = reference[f"proper.{name}"], curves[name].fit("proper")
     agree(entry, summary(fit))
     agree(entry, {"c": fit.params["c"]}, abs=2e-3)
     found = {"d_a": fit.params["d_a"], "thresholds": fit.thresholds}
@@ -80,30 +72,30 @@ def test_proper(entries, curves, name):
 
 
 @pytest.mark.parametrize("name", ["counts", *FITTED])
-def test_contaminated(entries, curves, name):
-    entry, fit = entries[f"cbm.{name}"], curves[name].fit("contaminated")
+def test_contaminated(reference, curves, name):
+    entry, fit = reference[f"cbm.{name}"], curves[name].fit("contaminated")
     agree(entry, summary(fit))
     found = {**fit.params, "thresholds": fit.thresholds}
     agree(entry, {"alpha": found["alpha"]} if "test only" in entry["what"] else found, abs=5e-3)
 
 
 @pytest.mark.parametrize("name", ["counts", "vandyke_m1_r1", "vandyke_m1_r2", "vandyke_m1_r5"])
-def test_bigamma(entries, curves, name):
-    entry, fit = entries[f"bigamma.{name}"], curves[name].fit("bigamma")
+def test_bigamma(reference, curves, name):
+    entry, fit = reference[f"bigamma.{name}"], curves[name].fit("bigamma")
     agree(entry, summary(fit), abs=1e-4)
     if name != "counts":
         agree(entry, {**fit.params, "thresholds": fit.thresholds})
 
 
-def test_indices(entries, curves):
-    entry, fit = entries["indices.counts"], curves["counts"].fit("binormal")
+def test_indices(reference, curves):
+    entry, fit = reference["indices.counts"], curves["counts"].fit("binormal")
     indices, points = fit.indices(), fit.operating_points()
     agree(entry, {name: indices[name].value for name in ("d_a", "d_e", "delta_m")})
     agree(entry, {"beta_fitted": points["beta"]})
     observed = {"tpf": "observed_tpr", "fpf": "observed_fpr", "beta": "observed_beta"}
     observed |= {"d_prime": "d_prime", "criterion": "criterion"}
     agree(entry, {name: points[column] for name, column in observed.items()}, rel=1e-9)
-    agree(entries["binormal.counts"], {"thresholds": points["z_k"]})
+    agree(reference["binormal.counts"], {"thresholds": points["z_k"]})
 
 
 @pytest.mark.parametrize(
@@ -114,20 +106,20 @@ def test_indices(entries, curves):
         ("curve.proper_positive_c", rv.ModelCurve("proper", d_a=1.5, c=0.25)),
     ],
 )
-def test_given_curves(entries, name, curve):
+def test_given_curves(reference, name, curve):
     found = {
         "auc": curve.auc(),
         "pauc_fpf_0_0.2": curve.partial_auc(specificity=(0.8, 1)),
         "pauc_fpf_0.1_0.3": curve.partial_auc(specificity=(0.7, 0.9)),
         "pauc_tpf_0.9_1": curve.partial_auc(sensitivity=(0.9, 1)),
-        "tpf": [curve.sensitivity_at(1 - rate) for rate in entries[name]["values"]["fpf"]],
+        "tpf": [curve.sensitivity_at(1 - rate) for rate in reference[name]["values"]["fpf"]],
         "specificity_at_tpf_0.9": curve.specificity_at(0.9),
     }
-    agree(entries[name], found)
+    agree(reference[name], found)
 
 
-def test_correlated_binormal(entries):
-    entry = entries["correlated_binormal.corroc2_example"]
+def test_correlated_binormal(reference):
+    entry = reference["correlated_binormal.corroc2_example"]
     counts = np.array([entry["values"]["absent"], entry["values"]["present"]])
     rows = np.indices(counts.shape).reshape(3, -1)
     test = rv.compare_paired(*rows, count=counts.ravel(), fit="binormal", method="corroc")
@@ -152,14 +144,14 @@ def test_correlated_binormal(entries):
 
 
 @pytest.mark.parametrize("name", [*SMOOTHED, "hanley"])
-def test_least_squares(entries, curves, name):
+def test_least_squares(reference, curves, name):
     fit = curves[name].fit("binormal", method="least-squares")
     a, b = fit.params.values()
     found = {"a": a, "b": b, "c0": a / b, "c1": -1 / b, "auc": fit.auc().value}
-    agree(entries[f"smooth_binormal_ols.{name}"], found)
+    agree(reference[f"smooth_binormal_ols.{name}"], found)
 
 
 @pytest.mark.parametrize("name", SMOOTHED)
-def test_kernel(entries, curves, name):
+def test_kernel(reference, curves, name):
     fit = curves[name].fit("kernel")
-    agree(entries[f"smooth_density.{name}"], {**fit.params, "auc_exact_kernel": fit.auc().value})
+    agree(reference[f"smooth_density.{name}"], {**fit.params, "auc_exact_kernel": fit.auc().value})

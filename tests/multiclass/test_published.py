@@ -1,7 +1,5 @@
 """Against trinROC, bcROCsurface, DiagTest3Grp and pROC."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,13 +16,11 @@ MARKERS = [
 
 
 @pytest.fixture(scope="module")
-def entry(reference_data):
+def entry(reference):
     """An entry's values, and a function that compares with them at its tolerance."""
-    files = (reference_data.parent / name for name in ("fits.json", "roc.json"))
-    entries = {e["id"]: e for file in files for e in json.loads(file.read_text(encoding="utf-8"))}
 
     def find(name):
-        found = entries[name]
+        found = reference[name]
         return found["values"], lambda value: pytest.approx(value, **found["tolerance"])
 
     return find

@@ -1,7 +1,7 @@
 """Every analysis in mrmc.json, localization.json and design.json."""
 
-import json
-from functools import cache, partial
+from collections import UserDict
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -25,17 +25,11 @@ SOURCES = {
 FIXED = {"random": None, "fixed_readers": "readers", "fixed_cases": "cases"}
 
 
-@cache
-def entries(folder):
-    files = (folder / f"{name}.json" for name in ("mrmc", "localization", "design"))
-    return {it["id"]: it for file in files for it in json.loads(file.read_text(encoding="utf-8"))}
-
-
-class Entry(dict):
+class Entry(UserDict):
     """An entry's values, and a check at its tolerance."""
 
     def __init__(self, entry):
-        super().__init__(entry["values"])
+        self.data = entry["values"]
         self.tolerance = {name: entry["tolerance"][name] for name in ("rel", "abs")}
 
     def check(self, found, wanted):
@@ -88,8 +82,8 @@ def components(found):
 
 
 @pytest.fixture
-def entry(reference_data):
-    return lambda name: Entry(entries(reference_data.parent)[name])
+def entry(reference):
+    return lambda name: Entry(reference[name])
 
 
 @pytest.fixture

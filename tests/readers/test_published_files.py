@@ -1,7 +1,5 @@
 """Files and operating points as RJafroc has them."""
 
-import json
-
 import numpy as np
 import pytest
 
@@ -14,12 +12,6 @@ METRICS = {
     "MaxNLFAllCases": "false_marks",
     "auc": "auc",
 }
-
-
-@pytest.fixture(scope="module")
-def entries(reference_data):
-    text = (reference_data.parent / "localization.json").read_text(encoding="utf-8")
-    return {entry["id"]: entry for entry in json.loads(text)}
 
 
 def close(expected, entry):
@@ -36,8 +28,8 @@ def close(expected, entry):
         "native.vandyke_mrmc_csv",
     ],
 )
-def test_native_files(reference_data, entries, id_):
-    entry = entries[id_]
+def test_native_files(reference_data, reference, id_):
+    entry = reference[id_]
     study = read(reference_data / entry["data"])
     summary = study.to_dict()
     summary["n_non_lesion_marks"] = summary.get("n_false_marks")
@@ -61,18 +53,18 @@ def test_van_dyke_gives_one_answer_in_every_format(reference_data):
 
 
 @pytest.mark.parametrize("id_", ["points.zanca_m1_r1", "points.thompson_m1_r1"])
-def test_free_response_points(reference_data, entries, id_):
-    marks, truth = entries[id_]["data"].partition(":")[0].split(", ")
+def test_free_response_points(reference_data, reference, id_):
+    marks, truth = reference[id_]["data"].partition(":")[0].split(", ")
     study = read(reference_data / marks, truth_table=reference_data / truth)
-    for kind, expected in entries[id_]["values"].items():
+    for kind, expected in reference[id_]["values"].items():
         found = curves(study.select(modalities=1, readers=1), kind.lower())
         assert np.array([found["x"], found["y"]]) == close(
-            [expected["x"], expected["y"]], entries[id_]
+            [expected["x"], expected["y"]], reference[id_]
         )
 
 
-def test_lroc_points(reference_data, entries):
-    entry, study = entries["lroc_points.hupse"], read(reference_data / "hupse_lroc.csv")
+def test_lroc_points(reference_data, reference):
+    entry, study = reference["lroc_points.hupse"], read(reference_data / "hupse_lroc.csv")
     for expected in entry["values"]["curves"]:
         found = curves(study.select(readers=expected["reader"]))
         assert np.array([found["x"], found["y"]]) == close(

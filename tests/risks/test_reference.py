@@ -1,7 +1,5 @@
 """What rms, ResourceSelection and reliabilitydiag compute on the COMPAS data."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -25,12 +23,9 @@ def results(reference_data):
 
 
 @pytest.fixture(scope="module")
-def agrees(reference_data):
-    text = (reference_data.parent / "calibration.json").read_text(encoding="utf-8")
-    entries = {entry["id"]: entry for entry in json.loads(text)}
-
+def agrees(reference):
     def check(name, found, within=None):
-        values, tolerance = entries[name]["values"], entries[name]["tolerance"]
+        values, tolerance = reference[name]["values"], reference[name]["tolerance"]
         for field, value in found.items():
             wanted = (values[within] if within else values)[field]
             # The smallest p-values would pass any absolute tolerance.

@@ -1,6 +1,5 @@
 """Against what the established R packages compute."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -28,9 +27,8 @@ def field(results, name):
 
 
 @pytest.fixture(scope="module")
-def published(reference_data):
-    entries = json.loads((reference_data.parent / "survival.json").read_text(encoding="utf-8"))
-    return {entry["id"]: entry["values"] for entry in entries}
+def published(reference):
+    return {name: entry["values"] for name, entry in reference.items()}
 
 
 @pytest.fixture(scope="module")
