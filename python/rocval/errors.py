@@ -1,5 +1,6 @@
 """The one error that bad input raises, and how messages name the option that cures it."""
 
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -38,11 +39,18 @@ def option(name: str, value: object = ...) -> str:
         return f"data=rv.File(path, {setting})" if name in _OF_A_FILE else setting
     if name == "nan_policy":
         return "--drop-missing"
-    flag = "--" + name.replace("_", "-")
+    flag = "--seed" if name == "rng" else "--" + name.replace("_", "-")
+    if name == "truncate" and value is False:
+        return "--no-truncate"
     if value is ...:
         return flag
     text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
     return f"{flag} {shlex.quote(text) if text.isprintable() else repr(text)}"
+
+
+def spelled(message: str) -> str:
+    """A message from the core, which writes an option in backticks, perhaps with its value."""
+    return re.sub(r"`([a-z_]+)(?:=([a-z_]+))?`", lambda it: option(it[1], it[2] or ...), message)
 
 
 def quoted(value: object, longest: int = 60) -> str:

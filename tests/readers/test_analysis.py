@@ -85,14 +85,50 @@ def test_the_design_is_inferred(rows, kept, name, blocks, missing):
     assert ((resampled.covariance == 0) >= (found.covariance == 0)).all()
 
 
-def test_a_reader_who_lacks_a_modality_needs_gallas(rows):
-    some = rows.query("not (reader == 4 and modality == 2)")
-    with pytest.raises(rv.InputError, match=r"no readings by reader 4 under modality 2.*'gallas'"):
-        analyze(some)
-    found = analyze(some, method="gallas")
+@pytest.mark.parametrize("method", ["or", "gallas"])
+def test_a_reader_may_lack_a_modality(rows, method):
+    found = analyze(rows.query("not (reader == 4 and modality == 2)"), method=method)
     assert found.design.name == "readers partly crossed with modalities"
     assert found.reader_differences["reader"].tolist() == [1, 2, 3, 5, 6]
+    assert "no readings by reader 4 under modality 2" in found.notes[0]
+    assert found.anova is None
     assert 0 < found.test.pvalue < 1
+
+
+@pytest.mark.parametrize("first", [[1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5], [1, 2, 3]])
+def test_partly_paired_readers_have_the_variance_of_the_model(rows, first):
+    some = rows[np.where(rows.modality == 1, rows.reader.isin(first), rows.reader > 1)]
+    found, (m, n, k) = analyze(some), (len(first), 5, len(first) - 1)
+    a, b = np.split(found.readers["value"], [m])
+    weights = np.append(np.full(m, 1 / m), np.full(n, -1 / n))
+    # The variance of a difference of means, from the variances and the covariance of one reader.
+    between = (a.var(ddof=1) + b.var(ddof=1) - (a[1:] - b[:k]).var(ddof=1)) / 2
+    spread = a.var(ddof=1) / m + b.var(ddof=1) / n - 2 * k * between / (m * n)
+    reader, modality = found.readers["reader"], found.readers["modality"]
+    others = np.where(reader[:, None] != reader, found.covariance, np.nan)
+    cov = [np.nanmean(others[modality == i][:, modality == j]) for i in (1, 2) for j in (1, 2)]
+    expected = {
+        None: spread + max(np.dot(cov, [1, -1, -1, 1]), 0),
+        "cases": spread,
+        "readers": weights @ found.covariance @ weights,
+    }
+    for fixed, variance in expected.items():
+        estimate = analyze(some, fixed=fixed).test.estimate
+        assert (estimate.value, estimate.se**2) == pytest.approx((a.mean() - b.mean(), variance))
+
+
+def test_two_modalities_with_the_same_readers_are_compared_as_if_alone():
+    three = frame((1.5, 1.2, 1.0))
+    found = analyze(three.query("modality < 3 or reader > 1"))
+    assert numbers(found.differences)[:, :1] == pytest.approx(
+        numbers(analyze(three.query("modality < 3")).differences)
+    )
+    assert found.test.pvalue == pytest.approx(min(3 * found.differences["pvalue"].min(), 1))
+
+
+def test_pooling_paired_with_unpaired_modalities_is_noted():
+    three = frame((1.5, 1.2, 1.0)).query("(modality == 1) == (case % 2 == 0)")
+    assert "only some pairs share cases" in analyze(three).notes[0]
 
 
 def test_order_labels_and_direction_change_nothing(rows):
@@ -153,15 +189,22 @@ def test_a_margin_at_the_limit_gives_the_tail_beyond_it(rows, method):
         assert analyze(rows, method=method, **keywords).test.pvalue == pytest.approx(0.025)
 
 
-@pytest.mark.parametrize("interval", ["auto", "wald"])
-def test_one_modality_is_tested_against_chance_or_a_goal(rows, interval):
+def test_one_modality_is_tested_against_chance_or_a_goal(rows):
     one = rows.query("modality == 1")
-    found = analyze(one, interval=interval)
+    found, published = analyze(one), analyze(one, interval="wald").test
     assert (found.question, found.null, len(found.differences)) == ("null", 0.5, 0)
-    goal = analyze(one, null=found.test.estimate.low, alternative="greater", interval=interval)
+    assert (found.test.statistic, found.test.pvalue) == (published.statistic, published.pvalue)
+    goal = analyze(one, null=published.estimate.low, alternative="greater")
     assert goal.test.pvalue == pytest.approx(0.025)
-    both = analyze(rows, interval=interval).modalities
+    both = analyze(rows).modalities
     assert (both["low"][0], both["high"][0]) == (found.test.estimate.low, found.test.estimate.high)
+    between = analyze(one, null=(published.estimate.low + found.test.estimate.low) / 2)
+    assert ("disagree" in between.test.notes[0], found.test.notes) == (True, ())
+
+
+def test_the_published_interval_is_each_readers_too(rows):
+    each = analyze(rows, interval="wald").readers
+    assert each["low"] == pytest.approx(each["value"] - stats.norm.ppf(0.975) * each["se"])
 
 
 def test_an_algorithm_is_a_modality_that_every_reader_shares(rows):
@@ -240,7 +283,7 @@ def test_results_are_values(rows, method):
 @pytest.mark.parametrize(
     ("kept", "keywords", "message"),
     [
-        ("reader == 3", {}, "two readers, and there is only reader 3 under modality 1"),
+        ("reader == 3", {}, "only reader 3 under modality 1. Use fixed='readers'"),
         ("reader == 3", {"algorithm": 3}, "nobody to compare"),
         ("reader != 2 or case < 44", {}, "two diseased cases, and reader 2 under modality 1 has 1"),
         ("case != reader", {"method": "dbm"}, "this design is: partly crossed"),
@@ -254,7 +297,7 @@ def test_results_are_values(rows, method):
         (None, {"standardize": True}, "is for metric='partial_auc'"),
         (None, {"metric": "sensitivity", "specificity": 0.9, "covariance": "delong"}, "DeLong's"),
         (None, {"metric": "sensitivity", "specificity": 0.9, "method": "gallas"}, "U-statistics"),
-        (None, {"metric": "sensitivity", "threshold": 1, "model": "proper"}, "Leave the model out"),
+        (None, {"metric": "sensitivity", "threshold": 1, "model": "proper"}, "Leave out model="),
         (None, {"method": "gallas", "covariance": "jackknife"}, "its own"),
         (None, {"method": "gallas", "fixed": "cases"}, "both readers and cases as random"),
         (None, {"method": "dbm", "covariance": "delong"}, "pseudovalues"),

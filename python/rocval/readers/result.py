@@ -78,7 +78,8 @@ class Analysis(_Record):
     covariance: Floats
     """Of the rows of ``readers``."""
     anova: Table | None = None
-    """``source``, ``df``, ``sum_of_squares`` and ``mean_square``. None for Gallas's method."""
+    """``source``, ``df``, ``sum_of_squares`` and ``mean_square``. None for Gallas's method, and
+    if only some readers have every modality."""
     pseudovalues: Floats | None = None
     """For the DBM method: by modality, reader and case."""
     moments: Table | None = None

@@ -116,20 +116,19 @@ def _standalone(rows: Rows, others: list[list[float]], means: dict[str, NDArray[
     return _noted(sides | _columns(rows, _DIFFERENCE) | components)
 
 
-def _anova(found: Found) -> dict[str, Table]:
+def _anova(found: Found) -> dict[str, Table | None]:
     names, values = zip(*found["components"], strict=True)
     sources = found["sources"]
     df, squares = (np.array([source[i] for source in sources]) for i in (1, 2))
+    anova = {
+        "source": _objects(source[0] for source in sources),
+        "df": df,
+        "sum_of_squares": df * squares,
+        "mean_square": squares,
+    }
     return {
         "components": Table({"component": _objects(names), "value": np.array(values)}),
-        "anova": Table(
-            {
-                "source": _objects(source[0] for source in sources),
-                "df": df,
-                "sum_of_squares": df * squares,
-                "mean_square": squares,
-            }
-        ),
+        "anova": Table(anova) if sources else None,
     }
 
 

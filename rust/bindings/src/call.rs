@@ -12,6 +12,11 @@ import_exception!(rocval.errors, InputError);
 pub fn exception(error: Error) -> PyErr {
     match error {
         Error::Unclean => Unclean::new_err(()),
+        Error::Input(message) if message.contains('`') => Python::attach(|py| {
+            let spelled =
+                py.import("rocval.errors").and_then(|it| it.call_method1("spelled", (message,)));
+            spelled.map_or_else(|error| error, |message| InputError::new_err(message.unbind()))
+        }),
         Error::Input(message) => InputError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
     }

@@ -6,7 +6,8 @@ pub enum Error {
     /// columns' names, finds out which and either explains or leaves those rows out.
     #[error("a value is missing or out of range")]
     Unclean,
-    /// The input cannot be used. The text gives the cause and the remedy.
+    /// The input cannot be used. The text gives the cause and the remedy. An option stands in
+    /// backticks, as `fixed` or `fixed=readers`, for the caller to spell as its user would.
     #[error("{0}")]
     Input(String),
     #[error("interrupted")]

@@ -7,7 +7,7 @@ use super::test::{Alternative, Test, deviate};
 use crate::Result;
 use crate::distributions::t_cdf;
 use crate::error::require;
-use crate::estimate::{Confidence, Estimate, Limits};
+use crate::estimate::{Confidence, Limits};
 use crate::roots::root_from;
 
 /// What a comparison sets out to show.
@@ -156,21 +156,6 @@ impl Hypothesis {
             notes,
             estimate: test.estimate,
         }
-    }
-}
-
-impl Test {
-    /// The test against `null` that agrees with `limits`, whose deviate is t with these degrees of
-    /// freedom. There is none if `null` is NaN.
-    pub(crate) fn of_interval(
-        null: f64,
-        limits: impl Fn(Confidence) -> Limits,
-        df: f64,
-        alternative: Alternative,
-        estimate: Estimate,
-    ) -> Self {
-        let statistic = if null.is_nan() { null } else { deviate_above(null, limits) };
-        Self::of_deviate("t", statistic, df, alternative, estimate)
     }
 }
 

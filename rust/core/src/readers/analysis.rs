@@ -1,13 +1,14 @@
 //! A whole analysis, as tables of results.
 
 use super::inference::{
-    Anova, Arms, Asked, Fixed, Groups, Row, Rules, Source, Verdict, against_algorithm,
+    Anova, Arms, Asked, Fixed, Groups, Readers, Row, Rules, Source, Verdict, against_algorithm,
     between_groups,
 };
 use super::measurement::Measurement;
 use super::ratings::{Names, Ratings};
 use super::request::{Method, Request};
 use crate::error::require;
+use crate::estimate::wald;
 use crate::machine::Watcher;
 use crate::{Error, Result};
 
@@ -63,12 +64,14 @@ impl Request {
 
 impl Measurement {
     pub(super) fn anova(&self, request: &Request) -> Anova<'_> {
-        Anova::new(
-            &self.figures,
-            self.design.arms(),
-            self.design.readers_are_crossed(),
-            request.rules(self),
-        )
+        let readers = if self.design.readers_are_crossed() {
+            Readers::Same
+        } else if self.design.readers_are_nested() {
+            Readers::Own
+        } else {
+            Readers::Overlapping(&self.design.cells)
+        };
+        Anova::new(&self.figures, self.design.arms(), readers, request.rules(self))
     }
 
     /// The modalities as the method has them.
@@ -79,8 +82,11 @@ impl Measurement {
     fn readers(&self, request: &Request) -> Vec<[f64; 4]> {
         let row = |(cell, &value): (usize, &f64)| {
             let variance = self.figures.covariance(cell, cell).max(0.0);
-            let [low, high] =
-                request.merit.limits(value, variance, self.figures.sizes[cell], request.confidence);
+            let (merit, confidence) = (request.merit, request.confidence);
+            let [low, high] = match request.wald {
+                true => wald(value, variance.sqrt(), confidence.z, merit.range()),
+                false => merit.limits(value, variance, self.figures.sizes[cell], confidence),
+            };
             [value, variance.sqrt(), low, high]
         };
         self.figures.values.iter().enumerate().map(row).collect()
@@ -94,7 +100,7 @@ impl Measurement {
             let anova = Anova::new(
                 &self.figures,
                 own.iter().map(|&cell| vec![cell]).collect(),
-                true,
+                Readers::Same,
                 rules,
             );
             rows.extend(
@@ -133,7 +139,7 @@ impl Measurement {
         Ok(Standalone { differences, numbers: numbers.collect() })
     }
 
-    fn notes(&self, request: &Request) -> Vec<String> {
+    fn notes(&self, request: &Request, names: &Names) -> Vec<String> {
         let fewest = self.design.arms().iter().map(Vec::len).min().unwrap_or(0);
         let (is_gallas, has_rivals) =
             (self.gallas.is_some(), request.algorithm.is_some() || request.groups.is_some());
@@ -141,6 +147,25 @@ impl Measurement {
         notes.extend((fewest < ENOUGH_READERS && request.fixed != Fixed::Readers).then(|| {
             format!("With only {fewest} readers, a test that takes readers as random can reject too often or too seldom. Five or more are advised.")
         }));
+        if let Some([modality, reader]) =
+            self.design.absent_cell().filter(|_| !self.design.readers_are_nested())
+        {
+            let how = if is_gallas {
+                ""
+            } else {
+                ", and the published variance is extended to readers who are only partly paired"
+            };
+            notes.push(format!(
+                "There are no readings by {}. Each modality's mean is over its own readers{how}.",
+                names.place(modality, reader)
+            ));
+        }
+        let [sets, _] = self.design.blocks;
+        let pools_unlike_pairs = !is_gallas
+            && self.design.readers_are_crossed()
+            && 1 < sets
+            && sets < self.design.modalities.len();
+        notes.extend(pools_unlike_pairs.then(|| "As published, all pairs of modalities have one standard error, though only some pairs share cases. For a pair's own, select those two modalities.".into()));
         notes.extend(is_gallas.then(|| "As in iMRMC, t is looked up with the degrees of freedom rounded down, and above 50 the normal is used.".into()));
         notes.extend((is_gallas && has_rivals).then(|| "An algorithm and groups are compared by Obuchowski and Rockette's formulas, with the unbiased covariances.".into()));
         notes
@@ -170,7 +195,7 @@ impl Analysis {
         } else {
             require!(
                 !request.hypothesis.has_margin(),
-                "A margin is for a comparison, and this study has one modality. To test it against a goal, give that as the null value."
+                "A margin is for a comparison, and this study has one modality. To test it against a goal, give that with `null`."
             );
             let mut verdict = asked.verdict_of(&modalities[0]);
             verdict.notes.extend(null.is_nan().then(|| "There is no test, since this figure of merit has no chance value. Give a null value to test against.".into()));
@@ -196,7 +221,7 @@ impl Analysis {
             groups,
             sources,
             components,
-            notes: measured.notes(request),
+            notes: measured.notes(request, study.names),
             measured,
         })
     }

@@ -92,7 +92,7 @@ impl Measurement {
         {
             let [modality, reader] = cell(&session);
             return Err(Error::Input(format!(
-                "The figure of merit, or its variance, is undefined for {}. Use an empirical one.",
+                "The figure of merit, or its variance, is undefined for {}. Leave out `model`, for an empirical one.",
                 study.names.place(modality, reader)
             )));
         }
@@ -100,7 +100,6 @@ impl Measurement {
             design,
             cells: of_cells.iter().map(|own| cell(&own[0])).collect(),
             figures: measured.figures(&covariances).combine(&means),
-
             cases: measured.cases_used() as f64,
             gallas,
             pseudovalues,
@@ -138,7 +137,7 @@ fn usable(
             && own.iter().all(|it| it.0.is_some())
         {
             return Err(Error::Input(format!(
-                "A variance needs at least two {} cases, and {} has {}. Select the other readers, or choose another figure of merit.",
+                "A variance needs at least two {} cases, and {} has {}. Select the other readers, or choose another `metric`.",
                 ["normal", "diseased"][*side],
                 study.names.place(session.modality, session.reader),
                 sample.sizes()[*side]

@@ -39,7 +39,7 @@ pub struct Request {
     pub method: Method,
     pub fixed: Fixed,
     pub truncate: bool,
-    /// Whether a mean over readers gets the published interval, so many standard errors each way.
+    /// Whether a reader's value, or a mean of them, gets the published interval, so many standard errors each way.
     pub wald: bool,
     /// The reader that is no person.
     pub algorithm: Option<usize>,
@@ -59,48 +59,39 @@ impl Request {
             Method::Gallas => {
                 require!(
                     matches!(self.covariance, Covariance::Unbiased),
-                    "Gallas's method has its own, unbiased covariances. Leave the covariance out, or use the method 'or'."
+                    "Gallas's method has its own, unbiased covariances. Leave out `covariance`, or use `method=or`."
                 );
                 require!(
                     self.fixed == Fixed::Nothing,
-                    "Gallas's method takes both readers and cases as random. To fix either, use the method 'or'."
+                    "Gallas's method takes both readers and cases as random. To fix either, use `method=or`."
                 );
             }
             Method::DorfmanBerbaumMetz => {
                 require!(
                     matches!(self.covariance, Covariance::Jackknife),
-                    "The DBM method is an analysis of jackknife pseudovalues. Leave the covariance out, or use the method 'or'."
+                    "The DBM method is an analysis of jackknife pseudovalues. Leave out `covariance`, or use `method=or`."
                 );
                 require!(
                     design.is_fully_crossed(),
-                    "The DBM method needs every reader to read every case under every modality, and this design is: {}. Use the method 'or'.",
+                    "The DBM method needs every reader to read every case under every modality, and this design is: {}. Use `method=or`.",
                     design.name()
                 );
             }
-            Method::ObuchowskiRockette => {
-                if let Some([modality, reader]) =
-                    design.absent_cell().filter(|_| !design.readers_are_nested())
-                {
-                    return Err(Error::Input(format!(
-                        "There are no readings by {}, and other readers have several modalities. Leave that reader out, or use the method 'gallas', which takes any design.",
-                        names.place(modality, reader)
-                    )));
-                }
-            }
+            Method::ObuchowskiRockette => {}
         }
         if let Some(lone) =
             design.arms().iter().find(|arm| arm.len() == 1 && self.fixed != Fixed::Readers)
         {
             let [modality, reader] = design.cells[lone[0]];
             return Err(Error::Input(format!(
-                "Random readers need at least two readers, and there is only {}. Hold the readers fixed (fixed 'readers'), or name that reader as the algorithm.",
+                "Random readers need at least two readers, and there is only {}. Use `fixed=readers` or, if that reader is an algorithm, name it with `algorithm`.",
                 names.place(modality, reader)
             )));
         }
         let [lowest, highest] = self.merit.range();
         require!(
             self.null.is_none_or(|null| (lowest..=highest).contains(&null)),
-            "The null value is outside {lowest} to {highest}, where this figure of merit lies. Give one within that."
+            "`null` is outside {lowest} to {highest}, where this figure of merit lies. Give one within that."
         );
         require!(
             self.groups.as_ref().is_none_or(|groups| groups.len() == names.readers.len()),

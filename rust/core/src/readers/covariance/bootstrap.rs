@@ -37,7 +37,7 @@ impl Measured<'_> {
         let defined = Vec::from_iter((0..resamples).filter(|&resample| is_defined(resample)));
         require!(
             2 * defined.len() > resamples.max(2),
-            "In most resamples some reader is left with no value. Use the jackknife."
+            "In most resamples some reader is left with no value. Use `covariance=jackknife`."
         );
         for column in &mut columns {
             let mean = work::mean(defined.iter().map(|&resample| column[resample]));

@@ -57,11 +57,11 @@ impl Covariance {
     pub(super) fn check(self, merit: &Merit) -> Result<()> {
         require!(
             !matches!(self, Self::DeLong) || merit.is_mean(),
-            "DeLong's covariances are for a whole empirical area or a rate at a threshold. Use the jackknife or the bootstrap."
+            "DeLong's covariances are for a whole empirical area or a rate at a threshold. Use `covariance=jackknife` or `covariance=bootstrap`."
         );
         require!(
             !matches!(self, Self::Unbiased) || merit.is_u_statistic(),
-            "Unbiased covariances and Gallas's method are for U-statistics: the empirical AUC, the whole LROC area, the weighted AFROC, or a rate among cases at a threshold. Use the jackknife or the bootstrap."
+            "Unbiased covariances and Gallas's method are for U-statistics: the empirical AUC, the whole LROC area, the weighted AFROC, or a rate among cases at a threshold. Use `method=or` with `covariance=jackknife`."
         );
         Ok(())
     }

@@ -38,11 +38,33 @@ pub struct Rules {
     pub case_df: f64,
 }
 
+/// Which readers the arms have in common.
+#[derive(Debug, Clone, Copy)]
+pub enum Readers<'a> {
+    /// All, in the same order.
+    Same,
+    Own,
+    /// Some, as each figure's modality and reader show.
+    Overlapping(&'a [[usize; 2]]),
+}
+
+impl Readers<'_> {
+    /// Whether two figures of overlapping arms are one reader's.
+    pub(super) fn are_one(self, a: usize, b: usize) -> bool {
+        matches!(self, Self::Overlapping(cells) if cells[a][1] == cells[b][1])
+    }
+
+    fn overlap(self) -> bool {
+        matches!(self, Self::Overlapping(_))
+    }
+}
+
 /// A line of the table: its name, degrees of freedom and mean square.
 pub type Source = (&'static str, f64, f64);
 
 pub struct Anova<'a> {
-    figures: &'a Figures,
+    pub(super) figures: &'a Figures,
+    pub(super) readers: Readers<'a>,
     /// The numbers of each arm's figures, one for each reader.
     pub(super) arms: Vec<Vec<usize>>,
     /// Whether the arms have the same readers, in the same order. One arm is not crossed.
@@ -62,10 +84,11 @@ impl<'a> Anova<'a> {
     pub fn new(
         figures: &'a Figures,
         arms: Vec<Vec<usize>>,
-        same_readers: bool,
+        readers: Readers<'a>,
         rules: Rules,
     ) -> Self {
-        let (count, crossed) = (arms.len() as f64, same_readers && arms.len() > 1);
+        let (count, crossed) =
+            (arms.len() as f64, matches!(readers, Readers::Same) && arms.len() > 1);
         let value = |&figure: &usize| figures.values[figure];
         let cells = Vec::from_iter(arms.iter().enumerate().flat_map(|(arm, own)| {
             own.iter().enumerate().map(move |(reader, &figure)| (arm, reader, figure))
@@ -82,7 +105,8 @@ impl<'a> Anova<'a> {
             let parts = [means[arm] - overall, effect, value(&figure) - means[arm] - effect];
             squares = std::array::from_fn(|part| squares[part] + parts[part].powi(2));
             for other in &cells {
-                let same_reader = reader == other.1 && (crossed || arm == other.0);
+                let same_reader = (reader == other.1 && (crossed || arm == other.0))
+                    || readers.are_one(figure, other.2);
                 let kind = usize::from(arm != other.0) + 2 * usize::from(!same_reader);
                 sums[kind] += figures.covariance(figure, other.2);
                 counts[kind] += 1.0;
@@ -90,6 +114,7 @@ impl<'a> Anova<'a> {
         }
         Self {
             figures,
+            readers,
             arms,
             crossed,
             rules,
@@ -102,8 +127,8 @@ impl<'a> Anova<'a> {
         }
     }
 
-    fn alone(&self, arm: usize) -> Self {
-        Self::new(self.figures, vec![self.arms[arm].clone()], false, self.rules)
+    pub(super) fn alone(&self, arm: usize) -> Self {
+        Self::new(self.figures, vec![self.arms[arm].clone()], Readers::Own, self.rules)
     }
 
     /// The cases on each side with which one reader would match the `variance` of an arm's mean.
@@ -116,7 +141,7 @@ impl<'a> Anova<'a> {
     }
 
     fn is_balanced(&self) -> bool {
-        self.arms.iter().all(|arm| arm.len() == self.arms[0].len())
+        !self.readers.overlap() && self.arms.iter().all(|arm| arm.len() == self.arms[0].len())
     }
 
     fn shared(&self, truncate: bool) -> f64 {
@@ -137,7 +162,7 @@ impl<'a> Anova<'a> {
         self.by_rules(value, spread, terms * self.shared(true), with_fixed_readers)
     }
 
-    fn by_rules(
+    pub(super) fn by_rules(
         &self,
         value: f64,
         (spread, df): (f64, f64),
@@ -154,24 +179,7 @@ impl<'a> Anova<'a> {
         Contrast { value, variance, df }
     }
 
-    /// Arms of unequal size keep their own spreads, since pooling would then miss the level when
-    /// those differ. The degrees of freedom are Satterthwaite's for equal spreads.
-    fn unpooled(&self, pair: [usize; 2]) -> Contrast {
-        let [first, second] = pair.map(|arm| &self.arms[arm]);
-        let between = mean(
-            first.iter().flat_map(|&a| second.iter().map(move |&b| self.figures.covariance(a, b))),
-        );
-        let sum = |term: &dyn Fn(&Self, f64) -> f64| -> f64 {
-            pair.iter().map(|&arm| term(&self.alone(arm), self.arms[arm].len() as f64)).sum()
-        };
-        let shared = sum(&|arm, _| arm.covariances[2]) - 2.0 * between;
-        let own = sum(&|arm, readers| (arm.covariances[0] - arm.covariances[2]) / readers);
-        let df = sum(&|_, readers| 1.0 / readers).powi(2) / sum(&|_, n| 1.0 / (n * n * (n - 1.0)));
-        let spread = sum(&|arm, readers| arm.spread / readers);
-        self.by_rules(self.means[pair[0]] - self.means[pair[1]], (spread, df), shared, own + shared)
-    }
-
-    /// Those with no degrees of freedom are left out.
+    /// Those with no degrees of freedom are left out. Overlapping arms have no such table.
     pub fn sources(&self) -> Vec<Source> {
         let (arms, readers) = (self.arms.len() as f64, self.arms[0].len() as f64);
         let mut sources = vec![("modality", arms - 1.0, self.of_arms)];
@@ -183,7 +191,7 @@ impl<'a> Anova<'a> {
             self.spread_df,
             self.spread,
         ));
-        sources.retain(|source| source.1 > 0.0);
+        sources.retain(|source| source.1 > 0.0 && !self.readers.overlap());
         sources
     }
 
@@ -196,7 +204,7 @@ impl<'a> Anova<'a> {
             false => self.spread - error + cov2,
         };
         let all = [
-            ("reader", reader, readers),
+            ("reader", reader, readers && !self.readers.overlap()),
             ("modality_reader", self.spread - self.own(), readers && self.crossed),
             ("error", error, true),
             ("cov1", cov1, arms),

@@ -4,8 +4,9 @@ mod anova;
 mod dbm;
 mod gallas;
 mod rivals;
+mod unpooled;
 
-pub use anova::{Anova, Fixed, Rules, Source};
+pub use anova::{Anova, Fixed, Readers, Rules, Source};
 pub use gallas::{Gallas, Moments};
 pub use rivals::{Groups, against_algorithm, between_groups};
 
@@ -123,7 +124,7 @@ impl Asked {
         Test::of_deviate("t", contrast.deviate(null), df, alternative, estimate)
     }
 
-    /// Each arm's mean, tested against `null` if that is a number.
+    /// Each arm's mean, with the published test against `null` if that is a number.
     pub fn means(
         &self,
         arms: &dyn Arms,
@@ -136,19 +137,14 @@ impl Asked {
         let row = |arm| {
             let mean = arms.mean(arm);
             let df = arms.looked_up(mean.df);
-            let test = match self.widen_as.filter(|_| mean.se() >= 0.0) {
-                None => self.test(mean, df, null, alternative, self.range),
-                Some(merit) => {
-                    let (value, se) = (mean.value, mean.se());
-                    let (sizes, df) =
-                        (readers.worth(arm, se * se), if se > 0.0 { df } else { f64::INFINITY });
-                    let limits = |confidence| merit.limits(value, se * se, sizes, confidence);
-                    let own = limits(self.confidence.with_df(df));
-                    let estimate =
-                        Estimate { value, se, limits: own, method: "t".into(), notes: vec![] };
-                    Test::of_interval(null, limits, df, alternative, estimate)
-                }
-            };
+            let mut test = self.test(mean, df, null, alternative, self.range);
+            if let Some(merit) = self.widen_as.filter(|_| mean.se() >= 0.0) {
+                let variance = mean.se().powi(2);
+                let confidence =
+                    self.confidence.with_df(if variance > 0.0 { df } else { f64::INFINITY });
+                let sizes = readers.worth(arm, variance);
+                widen(&mut test, merit.limits(mean.value, variance, sizes, confidence), null);
+            }
             Row { place: place(arm), df: mean.df, adjusted_pvalue: test.pvalue, test }
         };
         (0..arms.count()).map(row).collect()
@@ -227,6 +223,21 @@ impl Asked {
         };
         Verdict { statistic, pvalue, df, name: name.into(), row, notes }
     }
+}
+
+/// Gives a mean these limits. Its test stays as published, so the two can disagree.
+fn widen(test: &mut Test, limits: Limits, null: f64) {
+    let holds = |[low, high]: Limits| low <= null && null <= high;
+    let published = std::mem::replace(&mut test.estimate.limits, limits);
+    let note = if test.pvalue.is_nan() && test.estimate.se == 0.0 {
+        Some("Nothing in the sample varies, so there is no test. Judge by the interval.")
+    } else {
+        (test.estimate.se > 0.0 && holds(published) != holds(limits)).then_some(
+            "The published test and the interval disagree. Trust the interval, which allows for the ends of the scale.",
+        )
+    };
+    test.notes = Vec::from_iter(note.map(String::from));
+    test.estimate.notes.clear();
 }
 
 fn f_name(df_below: f64) -> &'static str {

@@ -2,7 +2,7 @@
 //!
 //! Each makes new figures as weighted sums of the readers', and analyses those in the usual way.
 
-use super::{Anova, Arms, Asked, Row, Rules, Verdict};
+use super::{Anova, Arms, Asked, Readers, Row, Rules, Verdict};
 use crate::Result;
 use crate::readers::covariance::{Figures, Terms};
 use crate::readers::design::{Design, distinct};
@@ -21,7 +21,7 @@ pub fn against_algorithm(
     for ((arm, &rival), &modality) in design.arms().iter().zip(algorithm).zip(&design.modalities) {
         let gaps = Vec::from_iter(arm.iter().map(|&cell| vec![(cell, 1.0), (rival, -1.0)]));
         let gaps = figures.combine(&gaps);
-        let anova = Anova::new(&gaps, vec![(0..arm.len()).collect()], false, rules);
+        let anova = Anova::new(&gaps, vec![(0..arm.len()).collect()], Readers::Own, rules);
         let gap = anova.mean(0);
         rows.push(asked.difference(gap, gap.df, vec![modality])?);
         components.push([anova.spread, anova.covariances[0], anova.covariances[2]]);
@@ -65,7 +65,7 @@ pub fn between_groups(
         let members = groups
             .iter()
             .map(|&own| (0..cells.len()).filter(|reader| group(reader) == own).collect());
-        let anova = Anova::new(&figures, members.collect(), false, rules);
+        let anova = Anova::new(&figures, members.collect(), Readers::Own, rules);
         let span = asked.range[1] - asked.range[0];
         let asked = if number > arms.len() {
             Asked { range: [-span, span], widen_as: None, ..*asked }

@@ -53,7 +53,7 @@ impl Merit {
         let Some(model) = model else { return Ok(merit) };
         require!(
             view == View::Roc && merit.only_side().is_none(),
-            "A model is fitted for an ROC area, a partial area, or one rate at a fixed value of the other. Leave the model out."
+            "A model is fitted for an ROC area, a partial area, or one rate at a fixed value of the other. Leave out `model`."
         );
         Ok(Self {
             view,

@@ -1,0 +1,74 @@
+"""Prints the level of reader-study tests for marks, fixed readers and readers who lack a modality."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from rocval.readers import Study, analyze
+from rocval.simulate import RoeMetz
+
+N_STUDIES = 500
+MODELS = [RoeMetz.standard(*it) for it in [("HH", 0.75), ("HL", 2.5), ("LH", 2.5), ("LL", 1.5)]]
+SIZES = [(25, 25), (50, 50)]
+
+
+def fixed_readers(model, size, seed):
+    """With no modality by reader effect, the modalities are equal for each reader too."""
+    return analyze(replace(model, modality_reader=0).sample(5, size, seed), fixed="readers")
+
+
+def lacking(first, second, model, size, seed):
+    """``first`` and ``second`` are the readers of each modality."""
+    table = model.sample(max(second), size, seed).to_table()
+    reader = table["reader"]
+    kept = np.where(table["modality"] == 1, np.isin(reader, first), np.isin(reader, second))
+    return analyze({name: table[name][kept] for name in table})
+
+
+def weighted_afroc(model, size, seed):
+    """Each case has two sites for a false mark, and half of the diseased have two lesions.
+
+    A site's rating is that of a case of the model, and is marked if it is above a half.
+    """
+    diseased, normal = size
+    cases, ill = np.arange(diseased + normal), np.arange(diseased)
+    case = np.concatenate([cases, cases, ill, ill[::2]])
+    lesion = np.repeat([0, 1, 2], [2 * len(cases), diseased, len(ill[::2])])
+    table = model.sample(5, (np.count_nonzero(lesion), 2 * len(cases)), seed).to_table()
+    site = table["case"] - 1
+    # The sites of one case are harder or easier together.
+    rating = table["rating"] + np.random.default_rng(seed).normal(0, 0.5, len(cases))[case[site]]
+    marks = {"modality": table["modality"], "reader": table["reader"], "rating": rating}
+    marks |= {"case": case[site], "lesion": lesion[site]}
+    truth = {
+        "case": np.append(case[lesion > 0], cases[diseased:]),
+        "lesion": np.append(lesion[lesion > 0], [0] * normal),
+    }
+    return analyze(Study.from_marks(truth, {name: it[rating > 0.5] for name, it in marks.items()}))
+
+
+ROWS = {
+    "Weighted AFROC, 5 readers": weighted_afroc,
+    "5 fixed readers": fixed_readers,
+    "6 readers, of whom 1 lacks a modality": partial(lacking, range(1, 6), range(1, 7)),
+    "9 readers, of whom 3 have both": partial(lacking, range(1, 7), range(4, 10)),
+}
+
+
+def main():
+    print("| Study | Rejects |\n| --- | --- |")
+    seeds = iter(range(10**9))
+    for name, analysis in ROWS.items():
+        rates = [
+            np.mean(
+                [analysis(model, size, next(seeds)).test.pvalue < 0.05 for _ in range(N_STUDIES)]
+            )
+            for model in MODELS
+            for size in SIZES
+        ]
+        print(f"| {name} | {np.mean(rates):.1%} ({min(rates):.1%} to {max(rates):.1%}) |")
+
+
+if __name__ == "__main__":
+    main()
