@@ -1,0 +1,1 @@
+"""Every public function and subcommand, through every container, on data that nobody tuned to."""
