@@ -16,43 +16,41 @@ Improvement: TypeAlias = list[EstimateFields]
 Moves: TypeAlias = tuple[Improvement, list[list[float]]]
 
 def odds_ratio(
-    source: Counts | Rows, predictors: Sequence[Predictor], asked: Asked, /
+    source: Counts | Rows, predictors: Sequence[Predictor], asked: Asked
 ) -> tuple[TestFields, EstimateFields, float, Floats]:
     """For the last predictor: the test, the ratio for a standard deviation, and that deviation.
     Then each coefficient and its standard error."""
 
 def point_biserial(
-    counts: Counts, scores: Floats, asked: Asked, /
+    counts: Counts, scores: Floats, asked: Asked
 ) -> tuple[TestFields, float, float, float]:
     """The test, the base rate, and the largest r for a normal score and for these scores."""
 
 def compare_paired(
-    rows: Rows, with_second_outcome: Rows | None, scores: Sequence[Floats], asked: Asked, /
+    first: Rows, second: Rows | None, scores: Sequence[Floats], asked: Asked
 ) -> TestFields: ...
 def compare_groups(
-    rows: Rows, scores: Floats, in_second: NDArray[np.bool_], asked: Asked, /
+    columns: Rows, scores: Floats, in_second: NDArray[np.bool_], asked: Asked
 ) -> TestFields: ...
 def compare_reported(
-    r: Sequence[float], people: Sequence[float], between: Sequence[float], asked: Asked, /
+    r: Sequence[float], people: Sequence[float], between: Sequence[float], asked: Asked
 ) -> TestFields: ...
 def normal(
-    function: Literal["cdf", "quantile", "central", "maximum"], values: Floats, /
+    function: Literal["cdf", "quantile", "central", "maximum"], values: Floats
 ) -> Floats: ...
 def net_benefit(
     counts: Counts,
-    cuts_and_thresholds: Sequence[tuple[int, float]],
+    thresholds: Sequence[tuple[int, float]],
     prevalence: float | None,
     level: float,
-    /,
 ) -> Floats:
     """For each threshold, the value, se, low and high of the risks, of all, and of their gap."""
 
 def reclassify(
-    rows: Rows,
-    old_and_new: Sequence[Floats],
+    columns: Rows,
+    risks: Sequence[Floats],
     cuts: Sequence[Sequence[float]],
     method: str,
     level: float,
-    /,
 ) -> tuple[Improvement, Moves, tuple[Moves, list[list[float]]] | None]:
     """The IDI, any moves, and moves between categories with the controls' and cases' tables."""

@@ -62,7 +62,7 @@ class Found(TypedDict):
     texts: list[str]
     across: list[Across]
 
-def cells(rows: Rows) -> Codes:
+def cells(columns: Rows) -> Codes:
     """For each row, twice its level plus its class."""
 
 def ranks(values: NDArray[Any]) -> tuple[Codes, int]:

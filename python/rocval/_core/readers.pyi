@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import TypeAlias, TypedDict
+from typing import TypeAlias, TypedDict, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,10 +60,11 @@ def plan(
 ) -> tuple[list[float], float, float, float | None]: ...
 def variance_of_area(area: float, normal_per_diseased: float) -> float: ...
 
+@final
 class RoeMetz:
-    def __init__(
-        self, separations: Sequence[float], variances: Sequence[float], sd: float
-    ) -> None: ...
+    def __new__(
+        cls, separations: Sequence[float], variances: Sequence[float], sd: float
+    ) -> RoeMetz: ...
     def areas(self) -> list[float]: ...
     def ratings(self, size: Size, seed: int) -> Floats: ...
     # p; the first modality's value, low and high; the first difference's value, se, low and high.

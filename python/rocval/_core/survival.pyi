@@ -27,6 +27,7 @@ Bin: TypeAlias = tuple[float, float, Census, float, EstimateFields]
 
 @final
 class HorizonTable:
+    def __new__(cls, bytes: bytes) -> HorizonTable: ...
     def cells(self) -> Cells:
         """As if the censoring weights were known."""
     def cells_for(self, indicator: str, prevalence: float | None) -> Cells:
@@ -36,6 +37,7 @@ class HorizonTable:
 class Cohort:
     """Rows in order of time. What takes no score's index is of the first score."""
 
+    def __new__(cls, bytes: bytes) -> Cohort: ...
     @staticmethod
     def order(
         scores: Sequence[Rows],
