@@ -12,39 +12,66 @@ from rocval._core import VERSION as __version__
 from rocval.curve import Curve, roc
 from rocval.errors import InputError
 from rocval.inference import bootstrap, compare_independent, compare_paired, permutation_test
-from rocval.results import BootstrapEstimate, Estimate, Table, TestResult
+from rocval.inputs.gate import DataOptions
+from rocval.results import BootstrapEstimate, Estimate, Table, TestResult, stack
 from rocval.statistics.area import auc, auc_covariance, auc_intervals
 from rocval.statistics.confusion import ConfusionTable
 
 if TYPE_CHECKING:
     from rocval import convert, multiclass, plot, power, readers, simulate, survival
     from rocval.association import (
+        OddsRatio,
+        PointBiserial,
         compare_correlations,
         compare_reported_correlations,
         odds_ratio,
         point_biserial,
     )
+    from rocval.cutoffs import Averages, BestCutoff, RiskBins
     from rocval.fits import Fit, FittedComparison, ModelCurve
-    from rocval.incremental import added_value, net_benefit, reclassification
+    from rocval.incremental import (
+        Improvement,
+        NetReclassification,
+        Reclassification,
+        added_value,
+        net_benefit,
+        reclassification,
+    )
     from rocval.inputs.files import File
     from rocval.report import Report, validate
-    from rocval.risks import Calibration, calibration
-    from rocval.tools import compare_many, compare_strata
+    from rocval.report.model import ValidityReport
+    from rocval.report.subgroups import Subgroups
+    from rocval.risks import Calibration, MiscalibrationTest, calibration
+    from rocval.tools import ManyComparison, StrataComparison, compare_many, compare_strata
 
 __all__ = [
+    "Averages",
+    "BestCutoff",
     "BootstrapEstimate",
     "Calibration",
     "ConfusionTable",
     "Curve",
+    "DataOptions",
     "Estimate",
     "File",
     "Fit",
     "FittedComparison",
+    "Improvement",
     "InputError",
+    "ManyComparison",
+    "MiscalibrationTest",
     "ModelCurve",
+    "NetReclassification",
+    "OddsRatio",
+    "PointBiserial",
+    "Reclassification",
     "Report",
+    "RiskBins",
+    "StrataComparison",
+    "Subgroups",
     "Table",
     "TestResult",
+    "ValidityReport",
     "__version__",
     "added_value",
     "auc",
@@ -70,36 +97,50 @@ __all__ = [
     "reclassification",
     "roc",
     "simulate",
+    "stack",
     "survival",
     "validate",
 ]
 
 # Loaded on first use, so that `import rocval` costs little more than NumPy does.
 _MODULE_OF = {
+    "OddsRatio": "rocval.association",
+    "PointBiserial": "rocval.association",
+    "compare_correlations": "rocval.association",
+    "compare_reported_correlations": "rocval.association",
+    "odds_ratio": "rocval.association",
+    "point_biserial": "rocval.association",
+    "convert": "rocval.convert",
+    "Averages": "rocval.cutoffs",
+    "BestCutoff": "rocval.cutoffs",
+    "RiskBins": "rocval.cutoffs",
     "Fit": "rocval.fits",
     "FittedComparison": "rocval.fits",
     "ModelCurve": "rocval.fits",
-    "File": "rocval.inputs.files",
-    "Calibration": "rocval.risks",
-    "calibration": "rocval.risks",
-    "odds_ratio": "rocval.association",
-    "point_biserial": "rocval.association",
-    "compare_correlations": "rocval.association",
-    "compare_reported_correlations": "rocval.association",
-    "convert": "rocval.convert",
+    "Improvement": "rocval.incremental",
+    "NetReclassification": "rocval.incremental",
+    "Reclassification": "rocval.incremental",
     "added_value": "rocval.incremental",
-    "reclassification": "rocval.incremental",
     "net_benefit": "rocval.incremental",
-    "compare_many": "rocval.tools",
-    "compare_strata": "rocval.tools",
+    "reclassification": "rocval.incremental",
+    "File": "rocval.inputs.files",
     "multiclass": "rocval.multiclass",
-    "survival": "rocval.survival",
+    "plot": "rocval.plot",
     "power": "rocval.power",
     "readers": "rocval.readers",
-    "simulate": "rocval.simulate",
-    "plot": "rocval.plot",
     "Report": "rocval.report",
     "validate": "rocval.report",
+    "ValidityReport": "rocval.report.model",
+    "Subgroups": "rocval.report.subgroups",
+    "Calibration": "rocval.risks",
+    "MiscalibrationTest": "rocval.risks",
+    "calibration": "rocval.risks",
+    "simulate": "rocval.simulate",
+    "survival": "rocval.survival",
+    "ManyComparison": "rocval.tools",
+    "StrataComparison": "rocval.tools",
+    "compare_many": "rocval.tools",
+    "compare_strata": "rocval.tools",
 }
 
 if not TYPE_CHECKING:

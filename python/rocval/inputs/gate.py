@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 _Answer = TypeVar("_Answer")
 
 
-class DataOptions(TypedDict, total=False):
-    """The keywords of every function that takes data."""
+class UnweightedOptions(TypedDict, total=False):
+    """For a function whose signature must name ``sample_weight`` itself."""
 
     data: Any
     """A frame, a dict, a path, a glob or a :class:`File`. The arguments are then column names."""
@@ -40,14 +40,19 @@ class DataOptions(TypedDict, total=False):
     """The score's categories, from lowest to highest."""
     count: Any
     """How many people each row stands for."""
-    sample_weight: Any
-    """Survey or inverse-probability weights. Their scale changes nothing."""
     cluster: Any
     """Marks rows that come from one person or site."""
     nan_policy: Literal["raise", "omit"]
     """Whether a missing value is an error (the default) or leaves its row out."""
     where: str | None
     """A condition that selects a file's rows, such as ``"age >= 18 and site in ('A', 'B')"``."""
+
+
+class DataOptions(UnweightedOptions, total=False):
+    """The keywords of every function that takes data."""
+
+    sample_weight: Any
+    """Survey or inverse-probability weights. Their scale changes nothing."""
 
 
 _DESIGN = ("count", "sample_weight", "cluster")

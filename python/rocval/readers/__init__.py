@@ -10,12 +10,13 @@ from rocval.readers.result import Analysis, Design
 from rocval.readers.study import Study
 
 if TYPE_CHECKING:
-    from rocval.report.readers import report
+    from rocval.report.readers import ReaderReport, report
 
 __all__ = [
     "Agreement",
     "Analysis",
     "Design",
+    "ReaderReport",
     "Study",
     "agreement",
     "analyze",
@@ -28,8 +29,8 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         # Reports are built on this package, so it cannot import them as it loads.
-        if name != "report":
+        if name not in ("ReaderReport", "report"):
             raise AttributeError(f"module 'rocval.readers' has no attribute {name!r}")
-        from rocval.report.readers import report
+        from rocval.report import readers
 
-        return report
+        return getattr(readers, name)

@@ -124,4 +124,4 @@ def _optional(package: str) -> Any:
     try:
         return import_module(package)
     except ImportError as error:
-        raise ImportError(f"This needs {package}: pip install {package}") from error
+        raise ImportError(f'This needs {package}: pip install "rocval[{package}]"') from error

@@ -10,7 +10,7 @@ import numpy as np
 from rocval import _core
 from rocval.errors import listed, option, quoted
 from rocval.inputs import gate, matrix, options
-from rocval.inputs.gate import DataOptions
+from rocval.inputs.gate import DataOptions, UnweightedOptions
 from rocval.results import Estimate, Table
 from rocval.statistics.counted import Counted, count_paired, count_sample, dropped_notes
 
@@ -22,7 +22,10 @@ AucMethod = Literal[
 ]
 
 
-def auc(y_true: Any, y_score: Any, **data_options: Unpack[DataOptions]) -> Any:
+# scikit-learn's searches leave out the weights unless the signature names sample_weight.
+def auc(
+    y_true: Any, y_score: Any, *, sample_weight: Any = None, **others: Unpack[UnweightedOptions]
+) -> Any:
     """The chance that a case outscores a control; ties count half.
 
     Returns a float. A matrix of scores, or a list of column names, gives an array with one AUC
@@ -35,8 +38,10 @@ def auc(y_true: Any, y_score: Any, **data_options: Unpack[DataOptions]) -> Any:
     >>> auc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
     0.75
     """
-    if not data_options and (area := _core.plain_auc(y_true, y_score)) is not None:
+    is_plain = sample_weight is None and not others
+    if is_plain and (area := _core.plain_auc(y_true, y_score)) is not None:
         return area
+    data_options: DataOptions = {**others, "sample_weight": sample_weight}
     if matrix.is_matrix(y_score, data_options):
         return _auc_of_columns(matrix.gather(y_true, y_score, data_options))
     sample = gate.gather(y_true, {"y_score": y_score}, data_options)
