@@ -17,9 +17,9 @@ _MODEL = (
     "and 4, and outcomes with log odds of -3.3 + 0.35 x score."
 )
 # One draw of 2,000 people, counted at each score.
-_CASES = (3, 9, 21, 14, 39, 51, 49, 49, 40, 30, 14, 11, 2)
-_CONTROLS = (122, 231, 263, 252, 236, 213, 130, 91, 72, 31, 23, 2, 2)
-_CUTOFF = 6
+CASES = (3, 9, 21, 14, 39, 51, 49, 49, 40, 30, 14, 11, 2)
+CONTROLS = (122, 231, 263, 252, 236, 213, 130, 91, 72, 31, 23, 2, 2)
+CUTOFF = 6
 
 
 @click.command()
@@ -40,11 +40,11 @@ def demo(format_: str | None, output: str | None) -> None:
 def demo_report() -> Report:
     from rocval.report import validate
 
-    scores = range(len(_CASES))
+    scores = range(len(CASES))
     cohort = {
         "reoffended": ["yes"] * len(scores) + ["no"] * len(scores),
         "risk_score": [*scores, *scores],
-        "people": [*_CASES, *_CONTROLS],
+        "people": [*CASES, *CONTROLS],
     }
-    report = validate("reoffended", "risk_score", _CUTOFF, data=cohort, count="people")
+    report = validate("reoffended", "risk_score", CUTOFF, data=cohort, count="people")
     return replace(report, simulation=_MODEL)
