@@ -107,8 +107,8 @@ def test_groups_of_one_or_two_show_no_outcome_and_do_not_stop_the_rest(visits):
             (None, None, row["reason"])
         }
         assert [row["tp"] for row in record["tables"] if row["group"] == group] == [None]
-    assert set(report.subgroups.tests["n_groups"]) == {3}
-    assert "min_cell" in report.subgroups.notes[0]
+    assert np.isfinite(report.subgroups.indicator("auc")["value"]).sum() == 3
+    assert report.subgroups.tests["n_groups"][0] == 3
 
 
 def test_many_rows_of_two_people_are_withheld_too(visits):

@@ -1,6 +1,7 @@
 import json
 import pickle
 from dataclasses import fields
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -55,13 +56,38 @@ def test_no_small_count_can_be_solved_for(truth, asked, random):
         assert reader.leeway(cells) > 0.99
 
 
-def test_the_solver_finds_a_group_that_is_only_withheld():
-    truth = np.array([[[30, 9], [12, 20]], [[40, 8], [11, 25]], [[1, 0], [0, 2]]])
-    tiny = solver(report := validate(truth, cutoff=1), truth).cells("2", 1, 2, [1])
+@settings(max_examples=120)
+@given(truths, st.sampled_from([1, 2, 3]))
+def test_by_default_no_band_of_a_few_people_can_be_solved_for(truth, thinner):
+    truth = truth // thinner
+    assume(truth.sum(axis=(0, 1)).all() and truth.sum(axis=(1, 2)).all() and truth.sum() >= LEAST)
+    assume(truth.sum(axis=(0, 2)).all())
 
-    assert np.isnan(report.subgroups.tables["tp"][2])
-    assert solver(report, truth).by_subtraction(tiny)
+    reader = solver(validate(truth), truth)
+
+    for band, group in product(combinations(range(truth.shape[1] + 1), 2), reader.groups):
+        if 0 < reader.cells(group, *band, [0, 1]) @ truth.ravel() < LEAST:
+            assert not reader.by_subtraction(reader.cells(group, *band, [1]))
+
+
+def test_a_group_that_is_too_small_is_covered_by_the_smallest_other():
+    truth = np.array([[[30, 9], [12, 20]], [[40, 8], [11, 25]], [[1, 0], [0, 2]]])
+    report, unguarded = (validate(truth, cutoff=1, min_cell=least) for least in (None, 1))
+    tiny = solver(report, truth).cells("2", 1, 2, [1])
+
+    assert solver(unguarded, truth).by_subtraction(tiny)
+    assert not solver(report, truth).by_subtraction(tiny)
     assert not solver(validate(truth, cutoff=1, min_cell=LEAST), truth).by_subtraction(tiny)
+    assert np.isnan(report.subgroups.groups["n_cases"]).tolist() == [True, False, True]
+    assert "min_cell=1" in report.subgroups.groups["reason"][0]
+    assert report.subgroups.indicator("auc") == unguarded.subgroups.indicator("auc")
+    assert "\n  0       hidden  " in str(report)
+
+
+def test_small_groups_that_are_many_together_need_no_cover():
+    truth = np.array([[[30, 9], [12, 20]], [[1, 1], [0, 1]], [[1, 0], [0, 2]]])
+
+    assert validate(truth, cutoff=1).subgroups.groups["reason"][0] == ""
 
 
 def shown_numbers(record):
@@ -105,7 +131,7 @@ def test_what_is_shown_is_unchanged_and_every_format_can_set_it(visits, asked):
 
     report = rv.validate(**asked, min_cell=10)
 
-    shown, full = (shown_numbers(r.to_dict()) for r in (report, rv.validate(**asked)))
+    shown, full = (shown_numbers(r.to_dict()) for r in (report, rv.validate(**asked, min_cell=1)))
     assert shown.items() < full.items()
     assert report.findings[0].estimate.value > 0.5
     assert report == pickle.loads(pickle.dumps(report))

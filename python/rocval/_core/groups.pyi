@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from rocval._core import EstimateFields, Floats, Rows
 
 Codes: TypeAlias = NDArray[np.uint32]
-Score: TypeAlias = tuple[Codes, list[int], bool, Floats | str]
-"""Each row's cell, the cuts, whether those were asked for, and the levels as numbers or why not."""
+Score: TypeAlias = tuple[Codes, list[int], NDArray[np.bool_], bool, Floats | str]
+"""Each row's cell, the cuts, which each group in turn shows, whether the cuts were asked for, and
+the levels as numbers or why not."""
 Timing: TypeAlias = tuple[Floats, NDArray[np.uint8], NDArray[Any] | None, bool, float]
 """Times, fates, censoring strata, whether competing events are controls, and the horizon."""
 
@@ -19,6 +20,9 @@ class Request(Protocol):
     def groups(self) -> Codes: ...
     @property
     def n_groups(self) -> int: ...
+    @property
+    def withheld(self) -> dict[int, tuple[str, bool]]:
+        """For some groups: the reason, and whether the AUC and C are given all the same."""
     @property
     def design(self) -> Rows: ...
     @property

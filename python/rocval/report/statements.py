@@ -52,6 +52,8 @@ def facts(report: ValidityReport) -> Iterator[tuple[str, str]]:
 def hiding(report: ValidityReport) -> str | None:
     if (least := report.options.min_cell) is None:
         return None
+    if least == 1:
+        return "Small counts are not hidden, and subtraction may give single people's outcomes."
     return (
         f"Counts above 0 and below {least:,} are hidden, and so is whatever would give them away. "
         "Tests and comparisons that would are left out. What is shown rests on the true counts."

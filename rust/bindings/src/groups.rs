@@ -1,10 +1,12 @@
 //! Subgroups.
 
+use std::collections::BTreeMap;
+
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rocval_core::count;
 use rocval_core::estimate::Confidence;
-use rocval_core::groups::{self, Across, Contrast, Headcount, Study};
+use rocval_core::groups::{self, Across, Contrast, Headcount, Study, Withheld};
 use rocval_core::survival::FollowUp;
 use rocval_core::table::Prevalence;
 
@@ -44,16 +46,17 @@ enum Points<'py> {
     Lacking(String),
 }
 
-/// Each row's cell, the cuts, whether those were asked for, and the levels as numbers.
+/// See `Score` in the stubs.
 #[derive(FromPyObject)]
-struct Score<'py>(Codes<'py>, Vec<usize>, bool, Points<'py>);
+struct Score<'py>(Codes<'py>, Vec<usize>, PyReadonlyArray1<'py, bool>, bool, Points<'py>);
 
 impl Score<'_> {
     fn score(&self) -> PyResult<groups::Score<'_>> {
-        let Self(cells, cuts, are_asked_for, points) = self;
+        let Self(cells, cuts, are_shown, are_asked_for, points) = self;
         Ok(groups::Score {
             cells: cells.as_slice().map_err(unclean)?,
             cuts: cuts.clone(),
+            are_shown: are_shown.as_slice().map_err(unclean)?,
             are_asked_for: *are_asked_for,
             points: match points {
                 Points::Numbers(points) => Ok(slice(points)?),
@@ -85,6 +88,7 @@ impl Timing<'_> {
 struct Request<'py> {
     groups: Codes<'py>,
     n_groups: usize,
+    withheld: BTreeMap<u32, (String, bool)>,
     design: Columns<'py>,
     scores: Vec<Score<'py>>,
     risks: Vec<Floats<'py>>,
@@ -96,9 +100,13 @@ struct Request<'py> {
 impl Request<'_> {
     fn study(&self) -> PyResult<Study<'_>> {
         let design = self.design.rows()?;
+        let withheld = self.withheld.clone().into_iter();
         Ok(Study {
             groups: self.groups.as_slice().map_err(unclean)?,
             n_groups: self.n_groups,
+            withheld: withheld
+                .map(|(group, (reason, keeps_ranking))| (group, Withheld { reason, keeps_ranking }))
+                .collect(),
             scores: self.scores.iter().map(Score::score).collect::<PyResult<_>>()?,
             risks: self.risks.iter().map(slice).collect::<PyResult<_>>()?,
             weights: design.weights,

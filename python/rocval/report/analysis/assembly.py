@@ -88,7 +88,7 @@ def report(plan: Plan) -> ValidityReport:
         skipped=_skipped(sheet.skipped),
         _input_files=describing.input_files(plan),
     )
-    if plan.min_cell is not None:
+    if plan.min_cell not in (None, 1):
         from rocval.report import disclosure
 
         found = disclosure.hide(found, plan, study, stated, in_groups)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from rocval.inputs.containers import for_core
 from rocval.report.analysis import overall, weighting
 from rocval.report.analysis.binary import Binary
 from rocval.report.analysis.request import group_argument
+from rocval.report.disclosure.withholding import Withholding
 from rocval.report.subgroups import Subgroups
 from rocval.results import Table
 from rocval.statistics.indicators import INDICATORS
@@ -28,16 +29,17 @@ if TYPE_CHECKING:
     from rocval.report.analysis.request import Plan
     from rocval.report.analysis.risks import Stated
     from rocval.report.analysis.sheet import Sheet
+    from rocval.report.parts import Rule
     from rocval.statistics.counted import Counted
 
 MOST_ESTIMATES = 30_000_000
 _HEADCOUNTS = ("n", "n_cases", "n_controls", "n_censored", "n_competing", "n_clusters")
-_WITHHELD = "Too small"
 
 
 class Request(NamedTuple):
     groups: Codes
     n_groups: int
+    withheld: dict[int, tuple[str, bool]]
     design: _core.Rows
     scores: list[Score]
     risks: list[_core.Floats]
@@ -70,15 +72,19 @@ def analyse(
     cuts = [list(map(c.cut, own)) for c, own in zip(study.curves, thresholds, strict=True)]
     labels, rows = grouping.labels, study.rows[0]
     _refuse_too_many(len(labels), cuts, len(risks))
-    each = zip(study.rows, cuts, sheet.rules, study.curves, strict=True)
+    kept_back = Withholding(plan, study, grouping)
+
+    def score(rows: _core.Rows, own: list[int], rule: Rule, curve: Counted) -> Score:
+        cells, are_asked_for = _core.groups.cells(rows), bool(rule.thresholds)
+        are_shown = kept_back.cuts_shown(cells, own, are_asked_for)
+        return cells, own, are_shown.ravel(), are_asked_for, _points(curve)
+
     request = Request(
         groups=grouping.codes,
         n_groups=len(labels),
+        withheld=kept_back.groups,
         design=weighting.again_in_groups(rows, grouping.codes) if plan.is_equalised else rows,
-        scores=[
-            (_core.groups.cells(rows), own, bool(rule.thresholds), _points(curve))
-            for rows, own, rule, curve in each
-        ],
+        scores=list(map(score, study.rows, cuts, sheet.rules, study.curves)),
         risks=[risk.values.astype(np.float64, copy=False) for risk in risks],
         timing=_timing(study),
         prevalence=plan.prevalence,
@@ -90,16 +96,15 @@ def analyse(
     sources = [*plan.scores, *(risk.name for risk in risks)]
     names = _Names(labels, sources, [*thresholds, *([] for _ in risks)])
     is_whole = isinstance(study, Binary) and rows[4] is None
-    sizes = _groups(plan, study, grouping, found)
     subgroups = Subgroups(
         by=tuple(plan.groups),
-        groups=sizes,
+        groups=_groups(plan, study, grouping, found, list(kept_back.groups)),
         indicators=_indicators(found, names),
         tables=_tables(found, names, is_whole),
         tests=_tests(found["across"], names),
         summaries=_summaries(found["across"], names),
         differences=_differences(found["across"], names),
-        notes=_notes(sheet, plan, sizes),
+        notes=tuple(_notes(sheet)),
     )
     return Analysed(
         subgroups, grouping.codes, cuts, found["places"].reshape(-1, 3), found["across"]
@@ -160,14 +165,15 @@ def as_counts(values: NDArray[np.float64]) -> NDArray[Any]:
     return values if np.isnan(values).any() else values.astype(np.int64)
 
 
-def _groups(plan: Plan, study: Study, grouping: groups.Grouping, found: Found) -> Table:
+def _groups(
+    plan: Plan, study: Study, grouping: groups.Grouping, found: Found, withheld: list[int]
+) -> Table:
     reasons = [reason or "" for reason in found["reasons"]]
     counts = dict(
         zip(_HEADCOUNTS, found["headcounts"].reshape(len(reasons), -1).T.copy(), strict=True)
     )
-    is_withheld = np.array([reason.startswith(_WITHHELD) for reason in reasons])
     for name in ("n_cases", "n_controls", "n_censored", "n_competing"):
-        counts[name][is_withheld] = np.nan
+        counts[name][withheld] = np.nan
     names = ["n", *["n_clusters"] * ("cluster" in study.sample.design), "n_cases", "n_controls"]
     if not isinstance(study, Binary):
         names += ["n_censored", *["n_competing"] * (study.follow_up().controls is not None)]
@@ -240,16 +246,9 @@ def _differences(across: list[Across], names: _Names) -> Table:
     return _table(rows, "first second value se low high pvalue adjusted_pvalue")
 
 
-def _notes(sheet: Sheet, plan: Plan, sizes: Table) -> tuple[str, ...]:
-    notes = []
+def _notes(sheet: Sheet) -> Iterator[str]:
     if any(rule.choice and rule.thresholds for rule in sheet.rules):
-        notes.append(
+        yield (
             "The cut-off was chosen on everyone. The groups' indicators at it are not corrected "
             "for that choice."
         )
-    if np.isnan(sizes["n_cases"]).any() and plan.min_cell is None:
-        notes.append(
-            "What is withheld for small groups can be worked out from everyone minus the other "
-            f"groups. Before sharing this report, give {option('min_cell', 10)} or the like."
-        )
-    return tuple(notes)

@@ -4,6 +4,8 @@ The rule is that everything shown is a sum over blocks of people, each empty or 
 no adding and subtracting of shown numbers arrives at a small count. `blocks` picks the blocks,
 `orders` finds the scores whose cut-offs divide people along one line, and `everyone` and `groups`
 take out of the finished report whatever looks inside a block. No estimate is computed again.
+
+`withholding` is the milder rule that groups follow without ``min_cell``.
 """
 
 from __future__ import annotations

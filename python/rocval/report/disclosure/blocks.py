@@ -68,3 +68,21 @@ def shared_edges(
     ]
     offers = [(edges, groups_to_show(between(below, edges), among, least)) for edges in tried]
     return max(offers, key=lambda offer: (len(offer[0]) - 2) * np.count_nonzero(offer[1]))
+
+
+def nested_edges(below: People, among: Mask, least: int) -> Mask:
+    """By group and edge, whether it is shown. Smaller groups show some of the larger ones' edges.
+
+    The groups that can show every edge do. What they leave is an "everyone" with no small count,
+    in which the next groups share fewer edges, and so on.
+    """
+    shown, rest = np.zeros(below.shape[:2], dtype=bool), np.arange(len(below))
+    edges = list(range(below.shape[1]))
+    tier = groups_to_show(between(below, edges), among, least)
+    while True:
+        shown[np.ix_(rest[tier], edges)] = True
+        if not among[rest := rest[~tier]].any():
+            return shown
+        edges, tier = shared_edges(below[rest], edges, among[rest], least)
+        if len(edges) == 2 or not tier.any():
+            return shown

@@ -118,10 +118,13 @@ class _Listing:
     def column(self, name: str, score: str, threshold: Any = None) -> list[str]:
         table = self.found.indicator(name, score=score, threshold=threshold)
         rows = rows_of(rows_where(table, self.places))
-        return [
-            cells.short_label(name),
-            *(cells.bracketed(name, _estimate(self.report, r)) for r in rows),
-        ]
+        shown = (
+            HIDDEN
+            if math.isnan(group["n_cases"]) and math.isnan(row["value"])
+            else cells.bracketed(name, _estimate(self.report, row))
+            for group, row in zip(self.groups, rows, strict=True)
+        )
+        return [cells.short_label(name), *shown]
 
     def table(self, columns: Sequence[list[str]], caption: str = "", counts: int = 0) -> Tabular:
         header, *rows = zip(["Group", *self.labels], *columns, strict=True)

@@ -69,8 +69,8 @@ fn of_score(sheet: &mut Sheet, (source, score): (usize, &Score)) -> Result<()> {
         Ok(Split { curve, cut, table: Table::at(curve, cut)?, prevalence })
     };
 
-    let area =
-        sheet.attempt(|| require_both_classes(curve.people).and_then(|()| Area::new(curve)))?;
+    let area = sheet
+        .attempt_ranking(|| require_both_classes(curve.people).and_then(|()| Area::new(curve)))?;
     sheet.find((source, "auc"), &area, |area| Ok(area.estimate(confidence)))?;
     if let Ok(area) = area {
         let subject = Subject { source, cut: None, name: "auc" };
@@ -79,7 +79,7 @@ fn of_score(sheet: &mut Sheet, (source, score): (usize, &Score)) -> Result<()> {
         })?;
     }
     sheet.base_rate(source, &sheet.attempt(|| at_cut(0))?)?;
-    sheet.at_cuts((source, score), &levels, at_cut)?;
+    sheet.at_cuts((source, score), at_cut)?;
 
     let averages = sheet.attempt(|| {
         require_both_classes(curve.people).and_then(|()| every_average(curve, prevalence))

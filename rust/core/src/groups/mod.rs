@@ -19,5 +19,5 @@ pub use findings::{Findings, Subject};
 pub use homogeneity::Homogeneity;
 pub use members::Headcount;
 pub use pairs::Contrast;
-pub use study::{Across, Groups, MOST_GROUPS_PAIRED, Score, Study};
+pub use study::{Across, Groups, MOST_GROUPS_PAIRED, Score, Study, Withheld};
 pub use summary::Summary;

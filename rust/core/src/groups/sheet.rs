@@ -3,28 +3,25 @@
 use super::evidence::{Evidence, Size};
 use super::findings::{Findings, Subject};
 use super::members::{Headcount, Members};
-use super::study::{Score, Study};
+use super::study::{Score, Study, Withheld};
 use crate::estimate::{Estimate, Measure, NO_LIMITS};
 use crate::table::{Cells, INDICATORS, Indicator, Reading, Table, TableMethod};
 use crate::{Error, Result};
 
-/// A group, a band between two of its cut-offs or a side of its base rate needs so many
-/// observations. The results of fewer would give away their outcomes.
+/// The results of fewer observations on one side of a base rate would give away their outcomes.
 const FEWEST_PEOPLE: f64 = 5.0;
-const FEWEST_CLUSTERS: f64 = 3.0;
 
 /// These are estimated without bias in a group of any size, as comparing many small groups needs.
 const COMPARED: [&str; 6] = ["accuracy", "ppv", "npv", "youden", "sensitivity", "specificity"];
 const DOR_CORRECTIONS: [(&str, f64); 2] = [("dor_plus_half", 0.5), ("dor_plus_one", 1.0)];
 const NARROW_BAND: &str =
-    "In this group the cut-off sets so few people apart that it would give away their outcomes.";
+    "This cut-off would set a few people apart, in this group or by subtraction in another.";
 const NARROW_SIDE: &str = "One side holds so few people that this would give away their outcomes.";
 
 pub struct Sheet<'a> {
     pub study: &'a Study<'a>,
     pub members: &'a Members<'a>,
-    /// Why the whole group has no results.
-    withheld: Option<String>,
+    withheld: Option<Withheld>,
     findings: &'a mut Findings,
     pub tables: Vec<Cells>,
     pub evidence: Vec<(Subject, Evidence)>,
@@ -40,27 +37,18 @@ pub trait AtCut {
 
 impl<'a> Sheet<'a> {
     pub fn new(study: &'a Study, members: &'a Members, findings: &'a mut Findings) -> Self {
-        let Headcount { total, clusters, .. } = members.headcount();
-        let few = match () {
-            () if total < FEWEST_PEOPLE => Some((FEWEST_PEOPLE, "observations")),
-            () if study.cluster.is_some() && clusters < FEWEST_CLUSTERS => {
-                Some((FEWEST_CLUSTERS, "clusters"))
-            }
-            () => None,
-        };
-        let withheld = few.map(|(fewest, unit)| {
-            format!("Too small: with fewer than {fewest} {unit}, results would single people out.")
-        });
+        let withheld = study.withheld.get(&members.group).cloned();
         Self { study, members, withheld, findings, tables: vec![], evidence: vec![] }
     }
 
     pub fn withhold(&mut self, reason: &str) {
-        self.withheld.get_or_insert_with(|| reason.into());
+        let reason = self.withheld.take().map_or_else(|| reason.into(), |first| first.reason);
+        self.withheld = Some(Withheld { reason, keeps_ranking: false });
     }
 
     pub fn reason(&self, headcount: Headcount) -> Option<String> {
         let lacking = [(headcount.cases, "cases"), (headcount.controls, "controls")];
-        self.withheld.clone().or_else(|| {
+        self.withheld.as_ref().map(|withheld| withheld.reason.clone()).or_else(|| {
             let (_, class) = lacking.iter().find(|(people, _)| *people == 0.0)?;
             Some(format!("There are no {class}, so the AUC and all that needs them is undefined."))
         })
@@ -68,10 +56,17 @@ impl<'a> Sheet<'a> {
 
     /// The answer, or why this group has none. Any other failure stops the work.
     pub fn attempt<T>(&self, answer: impl FnOnce() -> Result<T>) -> Result<Answer<T>> {
-        match self.withheld.clone().map_or_else(answer, |reason| Err(Error::Input(reason))) {
-            Ok(answer) => Ok(Ok(answer)),
-            Err(Error::Input(reason)) => Ok(Err(reason)),
-            Err(other) => Err(other),
+        match &self.withheld {
+            Some(withheld) => Ok(Err(withheld.reason.clone())),
+            None => explained(answer()),
+        }
+    }
+
+    /// The same for the AUC or Harrell's C, which is no count.
+    pub fn attempt_ranking<T>(&self, answer: impl FnOnce() -> Result<T>) -> Result<Answer<T>> {
+        match &self.withheld {
+            Some(withheld) if withheld.keeps_ranking => explained(answer()),
+            _ => self.attempt(answer),
         }
     }
 
@@ -92,7 +87,7 @@ impl<'a> Sheet<'a> {
         read: impl FnOnce(&T) -> Result<Estimate>,
     ) -> Result<()> {
         let estimate = match answer {
-            Ok(answer) => self.attempt(|| read(answer))?.unwrap_or_else(undefined),
+            Ok(answer) => explained(read(answer))?.unwrap_or_else(undefined),
             Err(reason) => undefined(reason.clone()),
         };
         self.findings.push(self.members.group, subject, &estimate);
@@ -128,15 +123,16 @@ impl<'a> Sheet<'a> {
         everyone.iter().filter(|_| source == 0).try_for_each(|at| self.compare(subject, at))
     }
 
-    /// The table and its indicators at each of a score's cuts. `levels` has each row's.
+    /// The table and its indicators at each of a score's cuts.
     pub fn at_cuts<T: AtCut>(
         &mut self,
         (source, score): (usize, &Score),
-        levels: &[u32],
         at_cut: impl Fn(usize) -> Result<T>,
     ) -> Result<()> {
         let confidence = self.study.confidence;
-        for (place, is_shown) in self.cuts_shown(score, levels).into_iter().enumerate() {
+        let n_cuts = score.cuts.len();
+        let are_shown = &score.are_shown[self.members.group as usize * n_cuts..][..n_cuts];
+        for (place, &is_shown) in are_shown.iter().enumerate() {
             let at = self.attempt(|| match is_shown {
                 true => at_cut(score.cuts[place]),
                 false => Err(Error::Input(NARROW_BAND.into())),
@@ -175,24 +171,6 @@ impl<'a> Sheet<'a> {
         self.testify(subject, Box::new(reading), size, || at.pulls(slopes))
     }
 
-    /// Two tables differ by the outcomes of the people between their cuts, so no band may be narrow.
-    fn cuts_shown(&self, score: &Score, levels: &[u32]) -> Vec<bool> {
-        let cuts = &score.cuts;
-        if score.are_asked_for {
-            return vec![true; cuts.len()];
-        }
-        let band = |row: usize| cuts.partition_point(|&cut| cut <= levels[row] as usize);
-        let people = self.members.people_by(cuts.len() + 1, band);
-        let (mut since, mut beyond) = (0.0, people.iter().sum::<f64>());
-        let shown = people[..cuts.len()].iter().map(|people| {
-            (since, beyond) = (since + people, beyond - people);
-            let is_shown = !is_few(since) && !is_few(beyond);
-            since = if is_shown { 0.0 } else { since };
-            is_shown
-        });
-        shown.collect()
-    }
-
     /// An error if the base rate leaves only a few people's risks on one side.
     pub fn require_wide_sides(&self, risks: &[f64], base_rate: f64) -> Result<()> {
         let sides = self.members.people_by(2, |row| usize::from(risks[row] >= base_rate));
@@ -201,6 +179,14 @@ impl<'a> Sheet<'a> {
 }
 
 pub type Answer<T> = std::result::Result<T, String>;
+
+fn explained<T>(answer: Result<T>) -> Result<Answer<T>> {
+    match answer {
+        Ok(answer) => Ok(Ok(answer)),
+        Err(Error::Input(reason)) => Ok(Err(reason)),
+        Err(other) => Err(other),
+    }
+}
 
 fn is_few(people: f64) -> bool {
     people > 0.0 && people < FEWEST_PEOPLE

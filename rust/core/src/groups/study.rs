@@ -31,6 +31,8 @@ pub struct Study<'a> {
     /// Each row's group, from 0 to below `n_groups`.
     pub groups: &'a [u32],
     pub n_groups: usize,
+    /// The groups whose results are not to be shown.
+    pub withheld: BTreeMap<u32, Withheld>,
     /// At least one.
     pub scores: Vec<Score<'a>>,
     /// Each row's stated risk, for every risk to be checked.
@@ -43,11 +45,20 @@ pub struct Study<'a> {
     pub confidence: Confidence,
 }
 
+#[derive(Clone)]
+pub struct Withheld {
+    pub reason: String,
+    /// The AUC and Harrell's C are given all the same.
+    pub keeps_ranking: bool,
+}
+
 pub struct Score<'a> {
     /// Each row's class, and its level among everyone's scores.
     pub cells: &'a [Cell],
     /// Rising. The levels from a cut up are positive.
     pub cuts: Vec<usize>,
+    /// For each group and cut in turn.
+    pub are_shown: &'a [bool],
     /// Whether the cuts were given or chosen, and not spread over the sample.
     pub are_asked_for: bool,
     /// Each level as a number that rises with risk, or why the levels are not numbers.
@@ -116,6 +127,7 @@ impl Study<'_> {
         }
         let is_sound = !self.scores.is_empty()
             && lengths.iter().all(|&length| length == self.groups.len())
+            && self.scores.iter().all(|s| s.are_shown.len() == self.n_groups * s.cuts.len())
             && self.groups.iter().all(|&group| (group as usize) < self.n_groups);
         if is_sound { Ok(()) } else { Err(Error::Unclean) }
     }

@@ -96,7 +96,7 @@ impl<'a> Followed<'a> {
     ) -> Result<()> {
         let (target, confidence) =
             (Target { statistic, score: 0, horizon: self.horizon }, sheet.study.confidence);
-        let estimate = sheet.attempt(|| {
+        let estimate = sheet.attempt_ranking(|| {
             require_both_classes(classes)?;
             self.cohort.estimate(target, Method::Auto, confidence)
         })?;
@@ -119,7 +119,7 @@ impl<'a> Followed<'a> {
         let mut own = levels.to_vec();
         own.sort_unstable();
         own.dedup();
-        sheet.at_cuts(score, levels, |cut| {
+        sheet.at_cuts(score, |cut| {
             let cut = own.partition_point(|&level| (level as usize) < cut);
             let table = self.cohort.table(0, self.horizon, cut)?;
             Ok(Split { group: self, cut: Some(cut), table })
