@@ -21,7 +21,8 @@ def labels(by, **asked):
         (np.array([0.7, 0.1], np.float32), ["0.1", "0.7"]),
         ([2**62 + 1, 2**62, -3], ["-3", str(2**62), str(2**62 + 1)]),
         ([True, False], ["False", "True"]),
-        (["a", "a ", " a", "A"], ["A", "a"]),
+        (["Yes", "yes", "YES ", "no", "Yes"], ["no", "Yes"]),
+        (pd.Categorical(["a", "A"], ["a", "A"], ordered=True), ["a", "A"]),
         (np.array([1, "1", "1 (2)"], dtype=object), ["1", "1 (3)", "1 (2)"]),
         (
             pd.Categorical(["old", "young"], ["young", "unused", "old"], ordered=True),

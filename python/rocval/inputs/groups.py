@@ -73,13 +73,24 @@ def _coded(column: Column) -> tuple[Codes, NDArray[np.object_]]:
             [float(str(v)) for v in distinct] if distinct.dtype.kind == "f" else distinct.tolist()
         )
         return codes, _texts(values, column)
-    # Values that differ by stray spaces alone are one, as they are in a file.
-    values = [v.strip() if isinstance(v, str) else v for v in column.categories[distinct].tolist()]
+    values = column.categories[distinct].tolist()
+    if not column.ordered:
+        values = _as_mostly_spelt(values, np.bincount(codes, column.repeats))
     kept = list(dict.fromkeys(values))
     if not column.ordered:
         kept.sort(key=_reading_order)
     place = {value: code for code, value in enumerate(kept)}
     return np.array([place[value] for value in values], np.uint32)[codes], _texts(kept, column)
+
+
+def _as_mostly_spelt(values: list[Any], sizes: NDArray[Any]) -> list[Any]:
+    """Yes, yes and YES are one group, as they are one outcome and one value in a condition."""
+    values = [value.strip() if isinstance(value, str) else value for value in values]
+    keys = [value.casefold() if isinstance(value, str) else value for value in values]
+    spelling: dict[Any, Any] = {}
+    for place in np.argsort(-sizes, kind="stable").tolist():
+        spelling.setdefault(keys[place], values[place])
+    return [spelling[key] for key in keys]
 
 
 def _reading_order(value: object) -> tuple[Any, ...]:
