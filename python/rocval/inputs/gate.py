@@ -156,7 +156,19 @@ def _ids(column: Column) -> Column:
             column = replace(
                 column, values=merged.values[column.values], categories=merged.categories
             )
-    return _marked(column)
+    return _marked(_by_size(column))
+
+
+def _by_size(column: Column) -> Column:
+    """Clusters are resampled in the order of their ids, and a CSV's "10" must follow its "9"."""
+    if column.categories is None or not len(column.categories):
+        return column
+    try:
+        order = column.categories.astype(np.float64).argsort(kind="stable")
+    except (ValueError, TypeError, OverflowError):
+        return column
+    codes = order.argsort().astype(column.values.dtype)[column.values]
+    return replace(column, values=codes, categories=column.categories[order])
 
 
 def _marked(column: Column) -> Column:

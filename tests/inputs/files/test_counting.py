@@ -24,6 +24,7 @@ def frame():
         "t": np.where(rng.random(n) < 0.01, np.nan, (rng.integers(1, 3, n) + y) / 4),
         "k": rng.integers(0, 3, n),
         "g": rng.choice(list("abcd"), n),
+        "id": rng.integers(7, 13, n),
     }
     return pd.DataFrame(columns)
 
@@ -45,6 +46,9 @@ CALLS = {
         rv.roc("y", "s", sample_weight="k", **given), n_resamples=99, rng=1
     ),
     "clusters": lambda **given: rv.roc("y", "s", cluster="g", **given).auc(),
+    "resampled ids": lambda **given: rv.bootstrap(
+        rv.roc("y", "s", cluster="id", **given), n_resamples=99, rng=1
+    ),
     "bootstrap": lambda **given: rv.bootstrap(rv.roc("y", "s", **given), n_resamples=99, rng=1),
     "paired": lambda **given: rv.compare_paired("y", "s", "t", **given),
     "paired bootstrap": lambda **given: rv.compare_paired(
@@ -73,10 +77,33 @@ def test_results_are_those_of_the_rows(frame, saved, call):
     assert of_file.to_dict() == nearly(of_rows.to_dict())
 
 
+def test_the_record_is_the_same_in_every_format(frame, saved):
+    frame = frame.assign(y=(frame.y != "no").astype(int))
+    of_file, of_rows = (
+        rv.validate("y", "s", 2, "id", data=data).to_dict() for data in (saved(frame), frame)
+    )
+    of_file["cohort"]["source"] = None
+    assert of_file == nearly(of_rows)
+
+
 def test_only_distinct_rows_reach_the_gate(frame, saved):
     sample = gate.gather("y", {"y_score": "s"}, {"data": saved(frame), "where": "g != 'a'"})
-    assert len(sample.outcome) == len(frame.query("g != 'a'").value_counts(["y", "s", "g"]))
+    assert len(sample.outcome) == len(frame.query("g != 'a'").value_counts(["y", "s"]))
     assert sample.outcome.n_rows() == (frame.g != "a").sum() == len(frame) - sample.n_unselected
+
+
+def test_a_condition_on_a_measurement_does_not_keep_rows_from_being_counted(
+    frame, saved, monkeypatch
+):
+    monkeypatch.setattr(memory.Budget, "most_rows", lambda *_: 100)
+    frame = frame.assign(mass=np.arange(len(frame)) / 7)
+    given = {"data": saved(frame), "where": "mass > 100"}
+    selected = frame.query("mass > 100")
+
+    assert rv.roc("y", "s", **given) == rv.roc("y", "s", data=selected)
+    row = selected.index[selected.t.isna()][0]
+    with pytest.raises(rv.InputError, match=f"first at (line {row + 2}|row {row + 1}) of"):
+        rv.roc("y", "t", **given)
 
 
 def test_distinct_scores_are_not_counted(frame, saved):

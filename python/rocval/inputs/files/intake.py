@@ -60,8 +60,20 @@ class Intake:
         if len(self.sizes) > 1:
             self.database.rows("DROP TABLE IF EXISTS part")
         if self.counted:
-            tally = self._tally("cells", "sum(n)::BIGINT")
-            self.database.rows(f"CREATE OR REPLACE TABLE cells AS {tally} ORDER BY ALL")
+            self._recount()
+
+    def narrow(self, width: int, n_rows: int) -> None:
+        """Count by the first columns alone. A condition's may be all that told the rows apart."""
+        self.width = width
+        if self.counted or self._counting_pays("FROM cells", n_rows):
+            self._recount()
+
+    def _recount(self) -> None:
+        tally = self._tally("cells", "sum(n)::BIGINT" if self.counted else "count(*)")
+        self.database.rows(f"""
+            CREATE TABLE tally AS {tally} ORDER BY ALL;
+            DROP {self.holder} cells; ALTER TABLE tally RENAME TO cells""")
+        self.counted, self.is_view = True, False
 
     @property
     def holder(self) -> str:

@@ -53,6 +53,8 @@ class Table:
 class _Request:
     file: File
     names: Sequence[str]
+    n_wanted: int
+    """The names after so many are only the condition's."""
     where: condition.Condition | None
     omit: bool
     streamed: bool
@@ -64,13 +66,14 @@ def open_table(
 ) -> Iterator[Table]:
     """Unless ``streamed``, its entries fit in memory."""
     where = None if reading.where is None else condition.parse(reading.where)
+    n_wanted = len(set(names))
     names = list(dict.fromkeys([*names, *(condition.columns(where) if where else ())]))
-    request = _Request(file, names, where, reading.omit, streamed)
+    request = _Request(file, names, n_wanted, where, reading.omit, streamed)
     with _opened(request, None if reading.distinct and not streamed else False) as table:
         if not streamed:
             [(size,)] = table.database.rows("SELECT count(*) FROM cells")
-            if size > table.database.budget.most_rows(len(names)):
-                raise table.database.budget.refusal(size, len(names))
+            if size > table.database.budget.most_rows(n_wanted):
+                raise table.database.budget.refusal(size, n_wanted)
         yield table
 
 
@@ -89,6 +92,8 @@ def _opened(request: _Request, counted: bool | None, numbered: bool = False) -> 
                 table = Table(file, names, intake, relation, _origin(unselected, intake, relation))
                 if where is not None:
                     n_unselected = selection.select(table, where, request.omit)
+                    if counted is not False and request.n_wanted < len(names):
+                        intake.narrow(request.n_wanted, sum(intake.sizes) - n_unselected)
                     origin = _origin(request, intake, relation)
                     table = replace(table, origin=origin, n_unselected=n_unselected)
                 yield table

@@ -40,6 +40,8 @@ def cohort(plan: Plan, study: Study, base_rate: float, follow_up: FollowUp | Non
     curve, event = study.curves[0], study.event
     if event is None:  # The gate has no need to look at 0/1, -1/1 or booleans.
         event = True if study.sample.outcome.values.dtype == bool else 1
+    elif isinstance(event, str) and event.isdecimal():  # A text file holds its 1 as text.
+        event = int(event)
     if follow_up is None:
         (n_controls, n_cases), n_clusters = curve.counts.people, curve.counts.n_clusters()
     else:
