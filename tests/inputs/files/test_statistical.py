@@ -37,7 +37,7 @@ def test_every_format_in_parts_of_any_size(save, read, monkeypatch, suffix, cell
 
 def test_missing_codes_are_missing(save, read):
     ranges = {"s": [9, {"lo": 97, "hi": 99}]}
-    spss = save("a.sav", {"y": [0, 1, 1], "s": [9, 98, 3]}, missing_ranges=ranges)
+    spss = save("a.zsav", {"y": [0, 1, 1], "s": [9, 98, 3]}, missing_ranges=ranges, compress=True)
     stata = save("a.dta", {"y": [0, 1, 1], "s": ["a", None, 3]}, missing_user_values={"s": ["a"]})
     assert read(spss)[1] == read(stata)[1] == [None, None, 3]
     with pytest.raises(rv.InputError, match="2 missing values, the first at row 1 of"):

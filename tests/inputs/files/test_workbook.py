@@ -1,4 +1,5 @@
 from datetime import date, datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -55,6 +56,12 @@ def test_a_late_cell_that_is_no_number_is_never_nulled(save, refusal, cell, text
     assert f"{text!r} (row 1504 of sheet 'Data' of" in refusal(save(Data=rows))
 
 
+def test_a_formula_without_a_result_is_not_taken_for_missing(save, read, refusal):
+    rows = [["y", "s", "other"], ["a", 1, "=B2"], ["a", None, 2]]
+    assert read(save(Notes=[[], [], ["=1"]], Data=rows))[1] == [1, None]
+    assert "cell B4 of sheet 'Data'" in refusal(save(Data=[*rows, ["b", "=C4*2", 3]]))
+
+
 def test_the_decimal_mark_concerns_only_text(save, read, refusal):
     path = save(Data=[["y", "s"], ["a", 1.234], ["a", "0,5"], ["a", "1.234"]])
     assert read(path, decimal=",")[1] == [1.234, 0.5, 1234]
@@ -81,6 +88,13 @@ def test_a_pattern_of_workbooks(save, tmp_path):
     save("a.xlsx", Data=[["y", "s"], [0, 1], [0, 2], [0, 4]])
     save("b.xlsx", Other=[["s", "y"], [3, 1], [5, 1], [6, 1]])
     assert rv.auc("y", "s", data=tmp_path / "*.xlsx") == pytest.approx(8 / 9)
+
+
+@pytest.mark.parametrize("suffix", ["xls", "xlsb", "ods"])
+def test_other_kinds_of_workbook(suffix):
+    """Written by xlwt, pyxlsbwriter and odfpy."""
+    curve = rv.roc("y", "s", data=Path(__file__).with_name("books") / f"six.{suffix}")
+    assert curve == rv.roc([0, 0, 0, 1, 1, 1], [s * 1e-12 for s in (1, 2, 4, 3, 5, 6)])
 
 
 def test_what_is_no_workbook(save, write, refusal):

@@ -13,6 +13,7 @@ from rocval.errors import InputError, listed, option, quoted
 from rocval.inputs.files.cells import SPACES, Relation
 from rocval.inputs.files.file import File
 from rocval.inputs.files.formats import format_of
+from rocval.inputs.files.formulas import uncalculated
 from rocval.inputs.files.header import RECORDS_SEARCHED, Header, best_header
 from rocval.inputs.files.intake import Intake
 from rocval.inputs.files.names import folded, position
@@ -130,7 +131,8 @@ def open_workbooks(
     for path in paths:
         sheet, header = find_table(path, names, file.sheet)
         rows = [row for row in sheet.filled_rows if row >= header.line]
-        columns = (sheet.column(position(name, header.names, str(sheet))) for name in names)
+        columns = [sheet.column(position(name, header.names, str(sheet))) for name in names]
+        _refuse_uncalculated(sheet, columns, header.line)
         filled = [[values[row] for row in rows] for values in columns]
         take_in(intake, filled, file.decimal, len(rows) * len(paths))
         parts.append((str(sheet), rows))
@@ -141,6 +143,18 @@ def open_workbooks(
         return f"row {rows[index] + 1} of {sheet}"
 
     return Relation(["VARCHAR"] * len(names), place)
+
+
+def _refuse_uncalculated(sheet: Sheet, columns: Sequence[Sequence[Value]], start: int) -> None:
+    gaps = {row for values in columns for row, value in enumerate(values, 1) if value is None}
+    if max(gaps, default=0) <= start:
+        return
+    for letters, row in uncalculated(sheet.path, sheet.name):
+        if row > start and row in gaps:
+            raise InputError(
+                f"cell {letters}{row} of {sheet} is a formula whose result was never saved. "
+                "Open the workbook in a spreadsheet program, and save it."
+            )
 
 
 def _open(path: Path) -> fastexcel.ExcelReader:
