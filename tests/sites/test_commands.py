@@ -95,3 +95,8 @@ def test_refusals_are_one_line(line, message):
     count_both()
     [said] = run(line, 2).splitlines()
     assert message in said
+
+
+def test_count_says_when_its_file_singles_people_out():
+    assert "the file gives their outcomes" in count_both()[0]
+    assert "outcomes" not in count_both("--bins 0.3")[0]

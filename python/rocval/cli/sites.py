@@ -59,6 +59,7 @@ def count(
     from rocval.curve import Curve, roc
     from rocval.inputs.files import File
     from rocval.inputs.files.paths import find_files
+    from rocval.report.analysis.thinning import FEWEST_BETWEEN, n_sparse_levels
     from rocval.sites import storage
 
     data = File(file, **{name: typed.pop(name) for name in _OF_FILES if name in typed})
@@ -67,6 +68,12 @@ def count(
     counted = (curve if edges is None else curve.binned(edges))._counted
     storage.save(counted, output, keep=() if file == "-" else find_files(file))
     click.echo(f"Saved: {Curve(counted)!r}")
+    if n_sparse := n_sparse_levels(counted.counts):
+        click.echo(
+            f"Fewer than {FEWEST_BETWEEN} people have {n_sparse:,} of these values, and the file "
+            "gives their outcomes. To share less, agree on wider --bins.",
+            err=True,
+        )
 
 
 @click.command(params=_as_in_report(_OF_REPORTS))

@@ -5,7 +5,8 @@ of a continuous score would publish every row.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,9 +76,19 @@ def clear_of(counts: _core.Counts, wanted: list[int], shown: list[int]) -> list[
     return _several_people_apart([starts[at] for at in kept], *joined)
 
 
+def n_sparse_levels(counts: _core.Counts) -> int:
+    """How many scores so few people have that their counts give away their outcomes."""
+    sums = counts.weights(False) + counts.weights(True)
+    return int(np.count_nonzero(~_are_large(sums, _squares(counts, range(len(sums)), sums))))
+
+
 def _is_large(sums: NDArray[np.float64], squares: NDArray[np.float64]) -> bool:
+    return bool(_are_large(sums.sum(), squares.sum()))
+
+
+def _are_large(sums: Any, squares: Any) -> Any:
     # Kish's effective size is never more than the number of people, whatever they weigh.
-    return bool(sums.sum() ** 2 > (FEWEST_BETWEEN - 0.5) * squares.sum())
+    return sums**2 > (FEWEST_BETWEEN - 0.5) * squares
 
 
 def _weight_below(counts: _core.Counts) -> Callable[[int], float]:
@@ -100,7 +111,7 @@ def evenly_spread(below: Callable[[int], float], n_levels: int) -> list[int]:
 
 
 def _squares(
-    counts: _core.Counts, starts: list[int], sums: NDArray[np.float64]
+    counts: _core.Counts, starts: Sequence[int], sums: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     if not counts.is_weighted:
         return sums
