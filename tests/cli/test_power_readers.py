@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 import rocval as rv
 from rocval.cli import main
+from tests.readers.tables import free_response
 
 SIZE = {"n_readers": 8, "n_total": 200, "difference": 0.05}
 GUESS = {"accuracy": 0.8, "range_between": 0.1, "range_within": 0.03, "r1": 0.6, "ratio": 2}
@@ -34,6 +35,15 @@ def test_from_a_pilot(tmp_path):
     pilot = rv.readers.analyze(study, "partial_auc", specificity=(0.5, 1))
     found = run(pilot=file, rating="x", metric="partial_auc", specificity="0.5,1")
     assert found.stdout == f"{rv.power.readers(pilot, **SIZE)!r}\n"
+
+
+def test_from_part_of_a_free_response_pilot(tmp_path):
+    truth, marks = free_response(readers=5, cases=30)
+    truth.to_csv(tmp_path / "truth.csv", index=False)
+    marks.to_csv(tmp_path / "marks.csv", index=False)
+    pilot = rv.readers.Study.from_marks(truth, marks).select(readers=[1, 2, 4])
+    found = run(pilot=tmp_path / "marks.csv", truth_table=tmp_path / "truth.csv", readers="1,2,4")
+    assert found.stdout.split()[:20] == repr(rv.power.readers(pilot, **SIZE)).split()[:20]
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def test_the_text_has_the_design_the_areas_the_differences_and_the_test(run):
     assert f"CT MRI {found.test.estimate.value:+.3f}" in text
     assert f"= {found.test.statistic:.2f}, p = {found.test.pvalue:.3f}" in text
     assert "Sum of squares" in text
+    assert "near the top, use --interval wald" in text
 
 
 @pytest.mark.parametrize(
@@ -156,6 +157,11 @@ def test_flags_map_columns_and_select(run):
             {},
             "2 of the 3 pairs differ: CT with MRI and CT with PET",
         ),
+        (BETTER, {"modalities": ["MRI", "CT"], "alternative": "less"}, "shows that MRI is lower"),
+        (FRAME, {"algorithm": 1}, "The readers' mean minus the algorithm was"),
+        (FRAME.assign(group=FRAME["reader"] % 2), {}, "over all modalities, 0 minus 1 was"),
+        (ONE.assign(group=ONE["reader"] % 2), {"algorithm": 1}, "of readers, 0 minus 1 was"),
+        (BETTER, {"null": 0.6}, "against 0.6 (two-sided) gave p < 0.001 with CT"),
         (ONE, {}, "significantly above chance"),
         (ONE, {"null": 0.95}, "significantly below 0.95"),
         (ONE, {"algorithm": 1}, "for the algorithm: a difference"),

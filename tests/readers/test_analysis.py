@@ -325,3 +325,25 @@ def test_arrays_that_do_not_fit_are_refused(rows, part):
     for broken in (codes + 1, codes[:-1], codes[::-1].copy()):
         with pytest.raises(rv.InputError, match="do not fit together"):
             analyze(replace(study, readings=study.readings._replace(**{part: broken})))
+
+
+def test_a_reversed_scale_is_pointed_out(rows):
+    assert "worse than chance" in analyze(rows, direction="lower").notes[0]
+    assert analyze(rows, null=0.99).notes == ()
+
+
+def test_where_other_programs_differ_a_note_gives_their_keyword(rows):
+    assert "MRMCaov, RJafroc and iMRMC" in analyze(rows).modalities.notes[0]
+    assert analyze(rows, interval="wald").modalities.notes == ()
+    # Two readers who agree only across modalities have a cov3 above their cov2.
+    two = rows.query("reader < 3 and modality == 1")
+    swapped = pd.concat([two, two.assign(modality=2, reader=3 - two.reader)])
+    assert "truncate=False" in analyze(swapped, fixed="readers").notes[0]
+    assert analyze(swapped, fixed="readers", truncate=False).notes == ()
+
+
+def test_without_normal_cases_the_error_names_the_figure_of_merit_for_that():
+    marks = {"reader": [1, 1], "case": [1, 2], "lesion": [0, 1], "rating": [3, 4]}
+    study = Study.from_marks({"case": [1, 2], "lesion": [1, 1]}, marks)
+    with pytest.raises(rv.InputError, match="metric='wafroc1'"):
+        analyze(study, fixed="readers")

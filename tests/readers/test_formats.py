@@ -177,6 +177,15 @@ def test_lroc_workbooks(opened):
     assert opened(jafroc_sheets(*as_marks(frame), "LROC")) == Study.from_frame(frame)
 
 
+def test_an_lroc_workbook_need_not_force_a_mark(opened):
+    frame = FRAME.assign(localized=FRAME["case"] % 2)
+    truth, marks = as_marks(frame)
+    unmarked = frame["rating"] < 3
+    found = opened(jafroc_sheets(truth, marks[~unmarked], "LROC")).to_table()
+    assert found["rating"].tolist() == frame["rating"].mask(unmarked, float("-inf")).tolist()
+    assert not found["localized"][unmarked].any()
+
+
 def test_readers_nested_in_modalities(opened):
     frame = FRAME[(FRAME["modality"] == "CT") == (FRAME["reader"] < 3)]
     sheets = jafroc_sheets(*as_marks(frame), "ROC")

@@ -132,3 +132,13 @@ def test_a_pilot_of_one_class_plans_alike_by_both_methods():
 def test_refusals(call, message):
     with pytest.raises(rv.InputError, match=message):
         call()
+
+
+def test_the_analysis_in_a_report_is_a_pilot_too():
+    study, size = RoeMetz().sample(5, (30, 30), rng=1), {"n_readers": 5, "n_total": 99}
+    pilots = (
+        rv.readers.report(study, method="dbm").analysis,
+        rv.readers.analyze(study, method="dbm"),
+    )
+    first, second = (readers(pilot, difference=0.05, **size) for pilot in pilots)
+    assert first == second

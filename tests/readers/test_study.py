@@ -231,7 +231,7 @@ def test_unmarked_lesions_and_cases_count():
     assert study.readings.rating.tolist() == [4, 2, 3, -np.inf]
     assert study.marks.lesion_rating.tolist() == [4, -np.inf, 2]
     assert study.marks.lesion_weight.tolist() == [0.5, 0.5, 1]
-    assert study.marks.highest_false.tolist() == [-np.inf, -np.inf, 3, -np.inf]
+    assert (study.marks.false_reading.tolist(), study.marks.false_rating.tolist()) == ([2], [3])
 
 
 def test_the_order_of_marks_and_lesions_does_not_matter():
@@ -294,3 +294,35 @@ def test_small_tables_that_imply_a_vast_study_are_refused():
     marks = dict.fromkeys(["modality", "reader", "case", "rating"], ids) | {"lesion": 0 * ids}
     with pytest.raises(InputError, match="limit is 100,000,000"):
         Study.from_marks({"case": ids, "lesion": 0 * ids}, marks)
+
+
+@pytest.mark.parametrize(
+    ("kept", "message"),
+    [
+        ("case % 2 == reader % 2", "for reader 1 or 3 is marked for any other reader"),
+        ("(case % 2 == 0) == (modality == 'CT')", "any other modality"),
+    ],
+)
+def test_marks_on_separate_cases_need_a_list_of_who_read_what(kept, message):
+    truth, marks = free_response(cases=80)
+    with pytest.raises(InputError, match=f"{message}.*readings_table="):
+        Study.from_marks(truth, marks.query(kept))
+    read = ratings(cases=80).query(kept)
+    assert len(Study.from_marks(truth, marks.query(kept), read).readings.case) == len(read)
+
+
+def test_selected_modalities_take_the_order_given():
+    truth, marks = free_response()
+    order = pd.CategoricalDtype(["MRI", "CT"], ordered=True)
+    turned = Study.from_marks(truth, marks.query("reader > 1").astype({"modality": order}))
+    assert Study.from_marks(truth, marks).select(modalities=["MRI", "CT"], readers=[3, 2]) == turned
+    assert STUDY.select(modalities=["MRI", "CT"]) == Study.from_frame(
+        FRAME.astype({"modality": order})
+    )
+    assert STUDY.select(modalities={"MRI", "CT"}) == STUDY
+
+
+def test_a_column_that_may_be_the_modality_is_pointed_out():
+    nested = FRAME.query("(modality == 'CT') == (reader == 1)").rename(columns={"modality": "arm"})
+    assert "If 'arm' holds several" in Study.from_frame(nested).notes[0]
+    assert Study.from_frame(nested, modality="").notes == ()

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from rocval.cli import flags
+from rocval.cli import flags, study_flags
 from rocval.cli.flags import once
 from rocval.cli.plans import output, show
 from rocval.errors import InputError, listed, option
@@ -20,10 +20,7 @@ _OF_PLAN = {
     "margin",
     "fixed",
 }
-_COLUMNS = {"modality", "reader", "case", "truth", "rating"}
-_TEXTS = {"alternative", "fixed", "ranges", "metric", "model", "method", "direction", "pos_label"}
-_OF_PILOT = {"metric", "threshold", "specificity", "sensitivity", "fpf", "false_marks", "model"}
-_OF_PILOT |= {"method", "direction", "pos_label", *_COLUMNS}
+_TEXTS = {"alternative", "fixed", "ranges", "metric"}
 
 
 @click.command()
@@ -36,21 +33,11 @@ _OF_PILOT |= {"method", "direction", "pos_label", *_COLUMNS}
 @once("--margin", metavar="X", help="For equivalence or, one-sided, non-inferiority.")
 @once("--fixed", type=click.Choice(["readers", "cases"]), help="By default both are random.")
 @once("--pilot", metavar="FILE", help="A reader study. The next flags are as in rocval readers.")
-@once("--modality", metavar="COL")
-@once("--reader", metavar="COL")
-@once("--case", metavar="COL")
-@once("--truth", metavar="COL")
-@once("--rating", metavar="COL")
-@once("--pos-label", metavar="VALUE")
-@once("--direction", type=click.Choice(["higher", "lower"]))
-@once("--metric", metavar="NAME", help="For a conjecture, auc or sensitivity.")
-@once("--threshold", metavar="X")
-@once("--specificity", metavar="X[,Y]")
-@once("--sensitivity", metavar="X[,Y]")
-@once("--fpf", metavar="SHARE")
-@once("--false-marks", metavar="X")
-@once("--model", metavar="NAME")
+@study_flags.options
 @once("--method", type=click.Choice(["or", "dbm"]))
+@once(
+    "--algorithm", metavar="READER", help="The pilot's reader that is an algorithm, to leave out."
+)
 @once("--modality-reader", metavar="X", help="A variance component, with the next six flags.")
 @once("--error", metavar="X")
 @once("--cov1", metavar="X")
@@ -58,7 +45,7 @@ _OF_PILOT |= {"method", "direction", "pos_label", *_COLUMNS}
 @once("--cov3", metavar="X")
 @once("--n-cases", metavar="N", help="The diseased cases that those components refer to.")
 @once("--n-controls", metavar="N", help="And the normal ones.")
-@once("--accuracy", metavar="SHARE", help="A conjectured AUC, with the next three flags.")
+@once("--accuracy", metavar="SHARE", help="A conjectured AUC or sensitivity, with the next three.")
 @once("--range-between", metavar="X", help="From the worst reader to the best.")
 @once("--range-within", metavar="X", help="Between two readings by one reader.")
 @once("--r1", metavar="R", help="The correlation of one reader's errors under two modalities.")
@@ -84,31 +71,37 @@ def readers(**typed: Any) -> None:
     """
     import rocval.power
 
-    given = {key: value for key, value in typed.items() if value is not None}
+    given = {key: value for key, value in typed.items() if value not in (None, False)}
     format_, pilot = given.pop("format", None), given.pop("pilot", None)
-    for key in given.keys() - _TEXTS - _COLUMNS:
-        numbers = tuple(flags.number(key, text, None) for text in given[key].split(","))
-        given[key] = numbers if len(numbers) > 1 else numbers[0]
-    plan = {key: given.pop(key) for key in given.keys() & _OF_PLAN}
+    plan = _parsed({key: given.pop(key) for key in given.keys() & _OF_PLAN})
     show(rocval.power.readers(_basis(pilot, given), **plan), format_)
 
 
-def _basis(pilot: str | None, given: dict[str, Any]) -> Any:
-    from rocval.inputs.files import File
-    from rocval.power import ReaderComponents, ReaderConjecture
-    from rocval.readers import analyze
+def _parsed(given: dict[str, Any]) -> dict[str, Any]:
+    def parsed(key: str) -> Any:
+        numbers = tuple(flags.number(key, text, None) for text in given[key].split(","))
+        return numbers if len(numbers) > 1 else numbers[0]
 
+    return {key: given[key] if key in _TEXTS else parsed(key) for key in given}
+
+
+def _basis(pilot: str | None, given: dict[str, Any]) -> Any:
+    from rocval.power import ReaderComponents, ReaderConjecture
+    from rocval.report.readers import report
+
+    kinds = ReaderComponents, ReaderConjecture
     if pilot is not None:
-        _refuse_others(given, _OF_PILOT, "pilot")
-        return analyze(File(pilot), **given)
-    for kind in (ReaderComponents, ReaderConjecture):
+        guessed = {it.name for kind in kinds for it in fields(kind)} - {"metric"}
+        _refuse_others(given, given.keys() - guessed, "pilot")
+        return report(**study_flags.keywords(pilot, given)).analysis
+    for kind in kinds:
         lead, *_ = known = fields(kind)
         if lead.name in given:
             _refuse_others(given, {it.name for it in known}, lead.name)
             needed = [it.name for it in known if it.default is MISSING and it.name not in given]
             if needed:
                 raise InputError(f"{option(lead.name)} also needs {listed(map(option, needed))}.")
-            return kind(**given)
+            return kind(**_parsed(given))
     raise InputError("Start from --pilot, from --modality-reader or from --accuracy.")
 
 

@@ -1,93 +1,35 @@
 """``rocval readers``."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from rocval.cli import delivery, flags
+from rocval.cli import delivery, study_flags
 from rocval.cli.flags import once, repeated
-from rocval.errors import InputError, option
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
-_NUMBERS = {"fpf", "false_marks", "null"}
-_NUMBERS_OR_PAIRS = {"specificity", "sensitivity", "margin"}
-_LISTS = {"modalities", "readers", "occasions"}
-
-
-def _choice(name: str, choices: str, help_: str) -> Callable[[_Command], _Command]:
-    return once(name, type=click.Choice(choices.split()), help=help_)
+from rocval.cli.study_flags import choice
 
 
 @click.command()
 @click.argument("files", metavar="FILE", nargs=-1, required=True)
-@once("--modality", metavar="COL", help="Columns are found by name. These flags give others.")
-@once("--reader", metavar="COL")
-@once("--case", metavar="COL")
-@once("--truth", metavar="COL")
-@once("--rating", metavar="COL")
-@once("--occasion", metavar="COL", help="Tells a reader's repeat readings apart.")
-@once("--group", metavar="COL", help="Each reader's group, such as expert or trainee.")
-@once("--localized", metavar="COL", help="For LROC: whether the disease was found where it is.")
-@once("--lesion", metavar="COL", help="For marks: the lesion, or 0.")
-@once("--weight", metavar="COL", help="For marks: each lesion's weight, in the truth table.")
-@once("--wide", metavar="COLS", help="Columns of ratings: A,B,C or '{modality}_{reader}'.")
-@once("--truth-table", metavar="FILE", help="The cases' truth or, for marks, their lesions.")
-@once("--readings-table", metavar="FILE", help="For marks: who read what, unless all read all.")
-@_choice("--input-format", "table ordbm jafroc imrmc lrc", "Unless FILE's contents show it.")
-@once("--pos-label", metavar="VALUE", help="The diseased truth, unless it is 1, true or yes.")
-@_choice("--direction", "higher lower", "Which ratings mean diseased. The default is higher.")
-@once("--levels", metavar="A,B,C", help="The rating's categories, from lowest to highest.")
-@click.option("--drop-missing", is_flag=True, help="Leave out, and count, rows that lack a value.")
-@_choice("--nan-policy", "raise omit", "omit is --drop-missing.")
-@once("--where", metavar="CONDITION", help="Selects a table's rows, as in \"site = 'A'\".")
-@once("--modalities", metavar="A,B", help="Analyse only these.")
-@once("--readers", metavar="A,B", help="Analyse only these.")
-@once("--occasions", metavar="A,B", help="Analyse only these.")
-@once(
-    "--metric",
-    metavar="NAME",
-    help="auc, partial_auc, sensitivity or specificity; for LROC, lroc or correct_localization; "
-    "for marks, wafroc, afroc, wafroc1, afroc1, inferred_roc, froc, lesion_fraction, false_marks "
-    "or false_marks_normal. The first of each is the default.",
-)
-@once("--threshold", metavar="X", help="The rating from which a reading is positive.")
-@once("--specificity", metavar="X[,Y]", help="A value to hold it at, or a partial area's range.")
-@once("--sensitivity", metavar="X[,Y]", help="The same for sensitivity.")
-@_choice("--standardize", "mcclish jiang", "Rescales a partial area.")
-@once("--fpf", metavar="SHARE", help="For LROC: the false-positive fraction.")
-@once("--false-marks", metavar="X", help="For FROC: false marks per case.")
-@once("--model", metavar="NAME", help="Fit curves: binormal, proper, bigamma or contaminated.")
-@_choice("--method", "or dbm gallas", "The default is or, for Obuchowski-Rockette.")
-@_choice("--covariance", "jackknife delong unbiased bootstrap", "The default is jackknife.")
-@_choice("--fixed", "readers cases", "By default both are random.")
+@study_flags.options
+@choice("--method", "or dbm gallas", "The default is or, for Obuchowski-Rockette.")
+@choice("--covariance", "jackknife delong unbiased bootstrap", "The default is jackknife.")
+@choice("--fixed", "readers cases", "By default both are random.")
 @once("--algorithm", metavar="READER", help="The reader that is an algorithm, to compare.")
 @repeated("--groups", metavar="NAME=A,B", help="A group and its readers. Repeat for each group.")
 @once("--null", metavar="X", help="Test each modality against this in place of chance.")
-@_choice("--alternative", "two-sided greater less", "For first minus second.")
+@choice("--alternative", "two-sided greater less", "For first minus second.")
 @once("--margin", metavar="X[,Y]", help="For equivalence or, one-sided, non-inferiority.")
 @once("--correction", metavar="NAME", help="For the number of pairs. The default is holm.")
 @click.option("--no-truncate", is_flag=True, help="Let cov2 - cov3 be negative, as MRMCaov does.")
-@_choice("--interval", "auto wald", "For each modality. wald is as the R packages give it.")
-@_choice("--agreement", "icc quadratic_kappa linear_kappa kappa", "By default, as fits the scale.")
+@choice("--interval", "auto wald", "wald gives the limits of MRMCaov, RJafroc and iMRMC.")
+@choice("--agreement", "icc quadratic_kappa linear_kappa kappa", "By default, as fits the scale.")
 @once("--confidence-level", metavar="SHARE", help="The default is 0.95.")
 @once("--n-resamples", metavar="N", help="For the bootstrap. The default is 1999.")
 @once("--seed", "rng", metavar="N", type=click.IntRange(0, 2**64 - 1), help="The default is 0.")
 @click.option("--no-progress", is_flag=True, help="Show no bar while resampling.")
-@once("--encoding", metavar="NAME", help="Unless it is UTF-8, UTF-16 or Windows-1252.")
-@once("--decimal", metavar="MARK", help="'.' or ',', for numbers such as 1,234.")
-@once("--sheet", metavar="NAME", help="The sheet of a workbook that holds the table.")
 @delivery.options
-def readers(
-    files: tuple[str, ...],
-    encoding: str | None,
-    decimal: Any,
-    sheet: str | None,
-    format_: str | None,
-    output: str | None,
-    **typed: Any,
-) -> None:
+def readers(files: tuple[str, ...], format_: str | None, output: str | None, **typed: Any) -> None:
     """Analyse a study in which several readers rate cases.
 
     FILE is a long or wide table, a JAFROC workbook, or an .imrmc or .lrc file. A long table has
@@ -104,7 +46,6 @@ def readers(
       rocval readers ratings.csv --algorithm CAD --margin 0.05 --alternative less
       rocval readers ratings.csv --groups expert=1,3,5 --groups trainee=2,4,6
     """
-    from rocval.inputs.files import File
     from rocval.report.readers import report
 
     if len(files) > 1:
@@ -113,56 +54,6 @@ def readers(
             "table of truths with --truth-table."
         )
     format_ = delivery.settled_format(format_, output)
-    keywords = _keywords(typed, decimal)
-    for name in keywords.keys() & {"truth_table", "readings_table"}:
-        keywords[name] = File(keywords[name], encoding=encoding, decimal=decimal)
-    file = File(files[0], encoding=encoding, decimal=decimal, sheet=sheet)
-    delivery.deliver(report(file, **keywords), format_, output)
-
-
-def _keywords(typed: dict[str, Any], decimal: str | None) -> dict[str, Any]:
     for name in ("truncate", "progress"):
         typed[name] = False if typed.pop(f"no_{name}") else None
-    typed["format"], direction = typed.pop("input_format"), typed.pop("direction")
-    pairs = {name: text for name in _NUMBERS_OR_PAIRS if (text := typed.pop(name)) is not None}
-    given = flags.keywords(typed, (), typed.pop("drop_missing"), decimal)
-    if direction is not None:
-        given["direction"] = direction
-    for name in given.keys() & (_NUMBERS if "levels" in given else {*_NUMBERS, "threshold"}):
-        given[name] = flags.number(name, given[name], decimal)
-    for name, text in pairs.items():
-        given[name] = _number_or_pair(name, text)
-    for name in given.keys() & _LISTS:
-        given[name] = _labels(name, given[name])
-    if "{" not in given.get("wide", "{"):
-        given["wide"] = _labels("wide", given["wide"])
-    if "groups" in given:
-        given["groups"] = _groups(given["groups"])
-    return given
-
-
-def _number_or_pair(name: str, text: str) -> Any:
-    parts = text.split(",")
-    if len(parts) == 2 and "." not in text and parts[0].strip() == "0" and parts[1].strip() != "1":
-        raise InputError(f"{option(name, text)} reads as a pair. Write decimals with a point.")
-    numbers = tuple(flags.number(name, part, ".") for part in parts)
-    return numbers if len(numbers) > 1 else numbers[0]
-
-
-def _labels(name: str, text: str) -> list[str]:
-    try:
-        return flags.levels(text)
-    except InputError:
-        raise InputError(f"{option(name, text)} has an empty name. List them as A,B,C.") from None
-
-
-def _groups(texts: tuple[str, ...]) -> dict[str, str]:
-    group_of: dict[str, str] = {}
-    for text in texts:
-        group, _, members = text.partition("=")
-        if not group.strip() or not members:
-            raise InputError(f"{option('groups', text)} is no group. Write it as expert=1,3,5.")
-        for reader in _labels("groups", members):
-            if group_of.setdefault(reader, group.strip()) != group.strip():
-                raise InputError(f"--groups puts reader {reader!r} in two groups. Choose one.")
-    return group_of
+    delivery.deliver(report(**study_flags.keywords(files[0], typed)), format_, output)

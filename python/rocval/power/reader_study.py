@@ -230,11 +230,12 @@ def _of(pilot: Any) -> _Basis:
     if design.name != "fully crossed" or "modality_reader" not in parts:
         raise InputError(
             "A pilot is a fully crossed study of two modalities or more and two readers or more, "
-            "analysed by the method 'or' or 'dbm'. Otherwise give ReaderComponents."
+            f"analysed with {option('method', 'or')} or {option('method', 'dbm')}. Otherwise plan "
+            f"from components, such as {option('modality_reader')} (ReaderComponents)."
         )
     # A sensitivity rests on the diseased alone, and the planned study has as large a share of them.
     total = design.n_diseased + design.n_normal
-    if found.pseudovalues is None:
+    if "cov1" in parts:
         del parts["reader"]
         basis = ReaderComponents(
             **parts, n_cases=design.n_diseased, n_controls=design.n_normal
@@ -247,7 +248,7 @@ def _of(pilot: Any) -> _Basis:
         return basis
     note = (
         "The pilot's modality by reader component is not positive and is taken as 0, which may "
-        "overstate the power. Try a positive one in ReaderComponents."
+        f"overstate the power. Try the components with a positive {option('modality_reader')}."
     )
     return basis._replace(notes=(note,))
 

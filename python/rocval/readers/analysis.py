@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from rocval import _core
 from rocval.errors import InputError, option, quoted
 from rocval.inputs import hypotheses, options, ranges
-from rocval.readers import metrics, tables
+from rocval.readers import metrics, remarks, tables
 from rocval.readers.labels import plain
 from rocval.readers.options import StudyOptions
 from rocval.readers.request import Covariance, Fixed, Interval, Method, Request
@@ -86,8 +86,9 @@ def analyze(
     correction
         How ``adjusted_pvalue`` allows for the number of pairs.
     interval
-        For the mean of a modality or a group. ``"wald"`` is the published one, so many standard
-        errors each way, which covers too seldom near the top of the scale.
+        For a reader's value, and the mean of a modality or a group. ``"wald"`` is that of MRMCaov,
+        RJafroc and iMRMC, so many standard errors each way, which covers too seldom near the top
+        of the scale. No difference or p-value depends on it.
     truncate
         Whether cov2 - cov3 counts as at least 0 with fixed readers, and in the modality by reader
         component. RJafroc does that and MRMCaov does not.
@@ -138,11 +139,10 @@ def analyze(
         algorithm=rival,
         groups=group_codes,
     )
-    labels = list(map(quoted, study.modalities)), list(map(quoted, study.readers))
     shown = options.flag("progress", progress) and request.covariance == "bootstrap"
     with Progress(request.n_resamples, "resamples", shown) as advance:
-        found = _core.readers.analyze(study, labels, request, advance)
-    return tables.analysis(found, study, request, group_labels)
+        found = _core.readers.analyze(study, study._labels(), request, advance)
+    return remarks.added(tables.analysis(found, study, request, group_labels), study, request)
 
 
 def _groups(

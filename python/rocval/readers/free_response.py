@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rocval.errors import InputError, listed, plural, quoted
+from rocval.errors import InputError, listed, quoted
 from rocval.inputs import weights
 from rocval.inputs.column import Column
 from rocval.readers import columns as table
+from rocval.readers import workload
 from rocval.readers.columns import Columns
 from rocval.readers.labels import Codes, Factor, constant, factor, translated
 from rocval.readers.options import FreeResponseOptions, check
@@ -101,17 +102,21 @@ def from_columns(
     )
     of_modality, of_reader, of_case = (c.astype(np.uint32) for c in np.unravel_index(keys, shape))
     placed, highest = _placed(marks, case, reading, ratings, of_case, lesions)
-    silent = _silent(block, modality, reader) if read is None else ()
+    diseased, notes = np.diff(lesions.start) > 0, table.dropped(n_dropped)
+    if read is None:
+        workload.refuse_split("reader", reader, case.codes, diseased)
+        workload.refuse_split("modality", modality, case.codes, diseased)
+        notes += workload.silent(block, modality, reader)
     return {
         "modalities": modality.labels,
         "readers": reader.labels,
         "cases": lesions.cases,
-        "truth": np.diff(lesions.start) > 0,
+        "truth": diseased,
         **table.groups_of(reader, who.get("group")),
         "readings": Readings(of_modality, of_reader, np.zeros_like(of_case), of_case, highest),
         "marks": placed,
         "n_dropped": n_dropped,
-        "notes": (*table.dropped(n_dropped), *silent),
+        "notes": notes,
         "_scale": scale,
     }
 
@@ -224,14 +229,12 @@ def _placed(
             f"{quoted(case.label(one))} twice, at {place(one)} and at {place(other)}. Keep the "
             "more confident mark."
         )
-    highest, highest_false = np.full((2, len(read_cases)), -np.inf)
+    highest = np.full(len(read_cases), -np.inf)
     np.maximum.at(highest, reading, ratings)
-    np.maximum.at(highest_false, reading[false], ratings[false])
     false = false[np.lexsort((ratings[false], reading[false]))]
     false_reading = reading[false].astype(np.uint32)
-    return Marks(
-        lesions.start, lesions.weight, highest_false, lesion_rating, false_reading, ratings[false]
-    ), highest
+    placed = Marks(lesions.start, lesions.weight, lesion_rating, false_reading, ratings[false])
+    return placed, highest
 
 
 def _unknown(label: object, case: int, place: str, lesions: _Lesions) -> str:
@@ -241,19 +244,4 @@ def _unknown(label: object, case: int, place: str, lesions: _Lesions) -> str:
     return (
         f"The mark at {place} is on lesion {quoted(label)} of case {quoted(lesions.cases[case])}, "
         f"but in the truth that case {has}. Correct it, or give a false mark lesion 0."
-    )
-
-
-def _silent(block: NDArray[np.int64], modality: Factor, reader: Factor) -> tuple[str, ...]:
-    """No mark at all under a modality more often means that the reader never used it."""
-    n_readers = len(reader.labels)
-    blocks = np.flatnonzero(np.bincount(block, minlength=len(modality.labels) * n_readers) == 0)
-    if not len(blocks):
-        return ()
-    first, others = divmod(int(blocks[0]), n_readers), len(blocks) - 1
-    more = f" (and {plural(others, 'more pair')} like it)" if others else ""
-    return (
-        f"Reader {quoted(reader.labels[first[1]])} has no mark under modality "
-        f"{quoted(modality.labels[first[0]])}{more}, and is taken to have read every case there "
-        "and marked nothing. If not, list who read what.",
     )

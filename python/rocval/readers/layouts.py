@@ -42,6 +42,12 @@ def from_data(data: Any, given: StudyOptions, by_position: bool = False) -> dict
         if "modality" not in chosen and truths is None:
             names.require(["truth"], chosen, known)
         columns = table.fetched(data, chosen, given)
+        unused = [quoted(name) for name in known if name not in chosen.values()]
+        if unused and "modality" not in {*chosen, *given}:
+            notes += (
+                f"The study is taken to have one modality. If {listed(unused, last='or')} holds "
+                f"several, say so with {option('modality')}.",
+            )
     if truths is not None:
         of_cases = table.of_side_table("the truth", truths, ("case", "truth"), (), given)
         columns = _joined(columns, of_cases, given)

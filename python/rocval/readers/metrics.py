@@ -50,21 +50,26 @@ _CATALOGUE = {
 }
 METRICS = tuple(_CATALOGUE)
 
-_DEFAULTS = {"roc": "auc", "lroc": "lroc", "froc": "wafroc"}
-_NEEDS = {"lroc": "a column that says whether the disease was localized", "froc": "marks"}
+DEFAULTS = {"roc": "auc", "lroc": "lroc", "froc": "wafroc"}
+_NEEDS = {"lroc": "a column 'localized', which says whether the disease was found", "froc": "marks"}
 # What is unmarked is rated minus infinity, and so is all that lies below this.
 _ANY_MARK = -float_info.max
 
 
 def resolve(study: Study, metric: Any, model: Any, standardize: Any, **where: Any) -> Metric:
     """``where`` holds the keywords that pick a place on the curve."""
-    name = _DEFAULTS[study.paradigm] if metric is None else metric
+    name = DEFAULTS[study.paradigm] if metric is None else metric
     options.one_of("metric", name, METRICS)
     entry, given = _CATALOGUE[name], [key for key, value in where.items() if value is not None]
     if entry.paradigm not in (None, study.paradigm):
         raise InputError(
             f"{option('metric', name)} is for a study with {_NEEDS[entry.paradigm or '']}. "
-            f"For this one, use {option('metric', _DEFAULTS[study.paradigm])}."
+            f"For this one, use {option('metric', DEFAULTS[study.paradigm])}."
+        )
+    if name in ("wafroc", "afroc") and not study.n_normal:
+        raise InputError(
+            f"The {entry.words} needs normal cases, and the study has none. Use "
+            f"{option('metric', name + '1')}, which takes false marks from every case."
         )
     counts_marks = study.paradigm == "froc" and "threshold" in entry.keywords
     _check_keywords(name, entry, given, needs_one=entry.needs_one and not counts_marks)

@@ -31,8 +31,6 @@ class Marks(NamedTuple):
     """The lesions of case ``k`` are ``lesion_start[k]:lesion_start[k + 1]``."""
     lesion_weight: Floats
     """These sum to 1 in each diseased case."""
-    highest_false: Floats
-    """For each reading, its highest mark that is on no lesion."""
     lesion_rating: Floats
     """For each reading in turn, the rating of each lesion of its case."""
     false_reading: Codes

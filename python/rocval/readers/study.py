@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Unpack
 
@@ -128,18 +128,25 @@ class Study:
     def select(
         self, *, modalities: Any = None, readers: Any = None, occasions: Any = None
     ) -> Study:
-        """The part of the study with these labels: a list of them, or one."""
-        rows = np.ones(len(self.readings.case), bool)
+        """The part of the study with these labels: a list of them, or one.
+
+        Modalities take the order of their list, which sets the sign of each difference.
+        """
+        rows, codes = np.ones(len(self.readings.case), bool), {}
         wanted: dict[Role, Any] = {"modality": modalities, "reader": readers, "occasion": occasions}
         for role, labels in wanted.items():
             if labels is not None:
-                codes = [
-                    self.index(role, one) for one in (labels if is_several(labels) else [labels])
+                found = [
+                    self.index(role, it) for it in (labels if is_several(labels) else [labels])
                 ]
-                rows &= np.isin(getattr(self.readings, role), codes)
+                codes[role] = sorted(found) if isinstance(labels, Set) else found
+                rows &= np.isin(getattr(self.readings, role), found)
         if not rows.any():
             raise InputError("The selection leaves no readings. Select more.")
-        return self if rows.all() else replace(self, **selection.kept(self, rows))
+        order = list(dict.fromkeys(codes.get("modality", range(len(self.modalities)))))
+        if rows.all() and order == sorted(order):
+            return self
+        return replace(self, **selection.kept(self, rows, order))
 
     def _labels(self) -> tuple[list[str], list[str]]:
         """The modalities and the readers, for the core's messages."""

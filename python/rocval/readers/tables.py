@@ -53,7 +53,6 @@ def analysis(found: Found, study: Study, request: Request, groups: Sequence[Any]
     subject = {"algorithm": "readers minus algorithm", "null": "mean over readers"}.get(
         found["question"]
     ) or _minus(groups if found["question"] == "groups" else modality, found["test"])
-    repeats = ["A reader's value is the mean over their occasions, weighted by the cases in each."]
     return Analysis(
         metric=request.metric.words,
         method=found["method"],
@@ -69,7 +68,7 @@ def analysis(found: Found, study: Study, request: Request, groups: Sequence[Any]
         reader_differences=_table(found["reader_differences"], _DIFFERENCE, reader=reader, **pair),
         covariance=found["covariance"].reshape(len(readers["value"]), -1),
         seed=request.seed if request.covariance == "bootstrap" else None,
-        notes=(*found["notes"], *repeats * (len(study.occasions) > 1), *study.notes),
+        notes=tuple(found["notes"]),
         **extras,
     )
 

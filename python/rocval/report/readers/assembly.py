@@ -13,7 +13,7 @@ import numpy as np
 
 from rocval import readers
 from rocval.inputs.sources import as_file
-from rocval.readers import Analysis, Study, concordance
+from rocval.readers import Analysis, Study, concordance, metrics
 from rocval.readers.operating import KINDS, Kind
 from rocval.readers.study import as_study
 from rocval.report.formats import json
@@ -23,7 +23,6 @@ from rocval.report.readers.sections.cells import rows
 from rocval.results import Estimate, Table
 
 _OF_ANALYSIS = signature(readers.analyze).parameters.keys() - {"study", "study_options"}
-_DEFAULT_METRICS = {"roc": "auc", "lroc": "lroc", "froc": "wafroc"}
 _MOST_POINTS = 21
 
 
@@ -43,7 +42,7 @@ def report(
     study
         A :class:`Study`, a frame or a file.
     modalities, readers, occasions
-        Analyse only these.
+        Analyse only these. Modalities take the order given.
     agreement
         The measure of agreement, if not the one that fits the ratings.
     **options
@@ -64,7 +63,7 @@ def _assembled(
     study: Study, asked: dict[str, Any], settings: dict[str, Any], sources: list[Any]
 ) -> ReaderReport:
     analysis = replace(readers.analyze(study, **asked), pseudovalues=None)
-    metric = asked.get("metric") or _DEFAULT_METRICS[study.paradigm]
+    metric = asked.get("metric") or metrics.DEFAULTS[study.paradigm]
     humans, algorithm = study, None
     if asked.get("algorithm") is not None:
         algorithm = study.readers[study.index("reader", asked["algorithm"])]

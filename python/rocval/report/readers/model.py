@@ -78,7 +78,7 @@ class ReaderReport(Report):
             **{name: _rows(getattr(found, name)) for name in _TABLES},
             "agreement": agreed,
             "curves": {outline.kind: _rows(outline.means) for outline in self.outlines},
-            "notes": self.notes,
+            "notes": [*dict.fromkeys(self.notes + found.modalities.notes + found.components.notes)],
             "options": self.options,
         }
 

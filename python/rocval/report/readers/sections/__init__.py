@@ -76,7 +76,7 @@ def _curves(report: ReaderReport) -> Iterator[Block]:
     for modality in modalities:
         own = Table({name: each[name][each["modality"] == modality] for name in each})
         under = f" under {statements.modality(modality)}" * (len(modalities) > 1)
-        caption = f"Each reader's {AXES[kind].name} curve{under}"
+        caption = f"{AXES[kind].name} curve of each reader{under}"
         yield Figure(caption, f"{caption}, from the ratings as given.", partial(_draw, own, kind))
 
 

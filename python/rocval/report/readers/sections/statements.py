@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rocval.errors import listed, plural
+from rocval.errors import listed
 from rocval.readers.concordance import MEASURES
 from rocval.report.readers.sections import cells
 from rocval.report.readers.sections.cells import rows
@@ -74,7 +75,42 @@ def conclusion(report: ReaderReport) -> list[str]:
         sentences = _groups(report)
     else:
         sentences = [_against_null(report, means[0])]
+    sentences += _other_questions(report)
     return [*sentences, f"The inference is to {_SCOPES[report.options.get('fixed')]}."]
+
+
+def _other_questions(report: ReaderReport) -> Iterator[str]:
+    """What was also asked, and the main test does not answer."""
+    found, goal = report.analysis, report.options.get("null")
+    several = found.question == "modalities"
+
+    def under(row: dict[str, Any]) -> str:
+        return f" with {modality(row['modality'])}" * several
+
+    if found.standalone is not None and several:
+        gaps = (_gap(report, row) + under(row) for row in rows(found.standalone))
+        yield f"The readers' mean minus the algorithm was {listed(gaps)}."
+    scope = "mean" if several else found.modalities["modality"][0]
+    pairs = [row for row in rows(found.group_differences) if row["scope"] == scope]
+    if pairs and found.question != "groups":
+        gaps = (
+            f"{cells.name(row['first'])} minus {cells.name(row['second'])} was {_gap(report, row)}"
+            for row in pairs
+        )
+        yield f"Between groups of readers, {'over all modalities, ' * several}{listed(gaps)}."
+    if goal is not None and found.question != "null":
+        level = round(1 - found.confidence_level, 12)
+        each = (cells.p_is(row["pvalue"], level) + under(row) for row in rows(found.modalities))
+        sides = "two-sided" if several else _alternative(report)
+        yield f"Testing the mean against {goal:g} ({sides}) gave {listed(each)}."
+
+
+def _limits(report: ReaderReport, row: dict[str, Any]) -> str:
+    return "" if math.isnan(row["low"]) else f" ({confidence(report)} {cells.interval(row)})"
+
+
+def _gap(report: ReaderReport, row: dict[str, Any]) -> str:
+    return cells.difference(row["difference"]) + _limits(report, row)
 
 
 def _evidence(report: ReaderReport, cut: float, sides: str = "") -> str:
@@ -90,8 +126,7 @@ def _untestable(report: ReaderReport) -> str:
 def _compared(report: ReaderReport, opening: str, first: str, second: str) -> list[str]:
     test, alternative = report.analysis.test, _alternative(report)
     row = {**test.estimate.to_dict(), "difference": test.estimate.value}
-    limits = "" if math.isnan(row["low"]) else f" ({confidence(report)} {cells.interval(row)})"
-    opening = f"{opening}: a difference of {cells.difference(row['difference'])}{limits}."
+    opening = f"{opening}: a difference of {_gap(report, row)}."
     if math.isnan(test.pvalue):
         return [f"{opening} {_untestable(report)}"]
     level, margin = cut(report), report.options.get("margin")
@@ -170,9 +205,13 @@ def _groups(report: ReaderReport) -> list[str]:
 
 def _against_null(report: ReaderReport, mean: dict[str, Any]) -> str:
     found, alternative = report.analysis, _alternative(report)
-    limits = "" if math.isnan(mean["low"]) else f" ({confidence(report)} {cells.interval(mean)})"
-    whose = plural(found.design.n_readers, "reader")
-    opening = f"Mean {found.metric} of the {whose} was {cells.value(mean['value'])}{limits}."
+    count = found.design.n_readers
+    whose = (
+        f"Mean {found.metric} of the {count:,} readers"
+        if count > 1
+        else f"The reader's {found.metric}"
+    )
+    opening = f"{whose} was {cells.value(mean['value'])}{_limits(report, mean)}."
     if math.isnan(found.null):
         return opening
     if math.isnan(found.test.pvalue):
@@ -187,7 +226,8 @@ def _against_null(report: ReaderReport, mean: dict[str, Any]) -> str:
         f"{found.null:g}" if report.options.get("null") is not None else f"chance, {found.null:g},"
     )
     evidence = _evidence(report, level, "one-sided " * (side is not None))
-    return f"{opening} That is {verdict} {goal} at the {level:.10g} level {evidence}."
+    result = f"That is {verdict} {goal} at the {level:.10g} level {evidence}."
+    return " ".join([opening, result, *found.test.notes])
 
 
 def methods(report: ReaderReport) -> str:
@@ -202,6 +242,8 @@ def methods(report: ReaderReport) -> str:
         + (f" and {fixed} as fixed." if fixed else "."),
         f"Covariances came from {_COVARIANCES[covariance]}.",
     ]
+    if method == "or" and "readers partly crossed" in found.design.name:
+        sentences.append("The variance was extended to readers who lack a modality.")
     if options.get("interval", "auto") == "auto":
         sentences.append("The interval of each mean allows for the bounds of its scale.")
     if len(found.differences) > 1 and options.get("correction", "holm") == "holm":

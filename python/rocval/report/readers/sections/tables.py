@@ -184,3 +184,4 @@ def components(report: ReaderReport) -> Iterator[Block]:
     yield _tabular([*map(_capital, labels), "Estimate"], body, len(labels))
     if (table["value"] < 0).any():
         yield Paragraph("These are estimates, and can be negative.", is_note=True)
+    yield from _notes(table)
