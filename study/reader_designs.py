@@ -1,4 +1,4 @@
-"""Prints the level of reader-study tests for marks, fixed readers and readers who lack a modality."""
+"""Prints the level of the tests for marks, fixed readers and readers who lack a modality."""
 
 from dataclasses import replace
 from functools import partial

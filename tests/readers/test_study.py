@@ -252,7 +252,20 @@ def test_a_reader_with_no_marks_is_known_from_the_readings():
     assert study.readings.rating[study.readings.reader == 1].tolist() == [-np.inf] * 2
     truth, marks = free_response()
     silent = Study.from_marks(truth, marks[(marks["reader"] != 2) | (marks["modality"] == "CT")])
-    assert "Reader 2 has no mark under modality 'MRI'" in silent.notes[0]
+    assert "Reader 2 marks 0 lesions under modality 'MRI'" in silent.notes[0]
+
+
+def test_a_misspelt_label_among_marks_is_pointed_out():
+    truth, marks = free_response(cases=40)
+    one = changed(marks[marks["modality"] == "CT"], 0, reader=11)
+    assert "Reader 11 marks 1 lesion, and" in Study.from_marks(truth, one).notes[0]
+    marks.loc[(marks["lesion"] == 0) & (marks["modality"] == "MRI"), "modality"] = "MR"
+    assert "0 lesions under modality 'MR'" in Study.from_marks(truth, marks).notes[0]
+
+
+def test_an_accent_is_one_however_it_is_encoded():
+    frame = FRAME.replace({"CT": "\u00e9cho"})
+    assert Study.from_frame(changed(frame, 0, modality="e\u0301cho")) == Study.from_frame(frame)
 
 
 @pytest.mark.parametrize(

@@ -101,12 +101,13 @@ def from_columns(
         marks["rating"], given.get("direction", "higher"), given.get("levels")
     )
     of_modality, of_reader, of_case = (c.astype(np.uint32) for c in np.unravel_index(keys, shape))
-    placed, highest = _placed(marks, case, reading, ratings, of_case, lesions)
+    lesion = factor(marks["lesion"])
+    placed, highest = _placed(marks, case, lesion, reading, ratings, of_case, lesions)
     diseased, notes = np.diff(lesions.start) > 0, table.dropped(n_dropped)
     if read is None:
         workload.refuse_split("reader", reader, case.codes, diseased)
         workload.refuse_split("modality", modality, case.codes, diseased)
-        notes += workload.silent(block, modality, reader)
+        notes += workload.scant(block[~_is_none(lesion)], modality, reader)
     return {
         "modalities": modality.labels,
         "readers": reader.labels,
@@ -195,13 +196,14 @@ def _looked_up(
 def _placed(
     marks: Columns,
     case: Factor,
+    lesion: Factor,
     reading: NDArray[np.int64],
     ratings: Floats,
     read_cases: Codes,
     lesions: _Lesions,
 ) -> tuple[Marks, Floats]:
     """The marks in their readings, and the highest mark of each reading."""
-    place, lesion = marks["case"].place, factor(marks["lesion"])
+    place = marks["case"].place
     if np.isneginf(ratings).any():
         raise InputError(
             f"The mark at {place(int(ratings.argmin()))} has an infinitely low rating, which "

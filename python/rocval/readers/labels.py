@@ -1,6 +1,7 @@
 """Modalities, readers, cases and lesions as codes, in an order that the rows' does not affect."""
 
 import re
+import unicodedata
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -61,7 +62,7 @@ def named(labels: tuple[Any, ...], codes: NDArray[Any]) -> NDArray[Any]:
 def plain(label: Any) -> Any:
     """The one form of a label, wherever it was stored: 7, 7.0 and " 7" are 7. "07" is not."""
     if isinstance(label, str):
-        text = label.strip()
+        text = unicodedata.normalize("NFC", label.strip())
         return int(whole[1]) if (whole := _WHOLE.fullmatch(text)) else text
     return int(label) if isinstance(label, float) and label.is_integer() else label
 

@@ -33,16 +33,21 @@ def refuse_split(role: str, who: Factor, case: Codes, truth: Flags) -> None:
         )
 
 
-def silent(block: NDArray[np.int64], modality: Factor, reader: Factor) -> tuple[str, ...]:
-    """No mark at all under a modality more often means that the reader never used it."""
+def scant(block: NDArray[np.int64], modality: Factor, reader: Factor) -> tuple[str, ...]:
+    """Hardly a lesion found more often means an unused modality, or a misspelt label.
+
+    ``block`` numbers the modality and reader of each mark on a lesion.
+    """
     n_readers = len(reader.labels)
-    blocks = np.flatnonzero(np.bincount(block, minlength=len(modality.labels) * n_readers) == 0)
+    found = np.bincount(block, minlength=len(modality.labels) * n_readers)
+    blocks = np.flatnonzero(found <= found.max() // 20)
     if not len(blocks):
         return ()
     first, others = divmod(int(blocks[0]), n_readers), len(blocks) - 1
+    setting = f" under modality {quoted(modality.labels[first[0]])}" * (len(modality.labels) > 1)
     more = f" (and {plural(others, 'more pair')} like it)" if others else ""
     return (
-        f"Reader {quoted(reader.labels[first[1]])} has no mark under modality "
-        f"{quoted(modality.labels[first[0]])}{more}, and is taken to have read every case there "
-        "and marked nothing. If not, list who read what.",
+        f"Reader {quoted(reader.labels[first[1]])} marks {plural(found[blocks[0]], 'lesion')}"
+        f"{setting}{more}, and is taken to have read every case and missed the rest. If not, "
+        "check the spelling of the labels, or list who read what.",
     )
