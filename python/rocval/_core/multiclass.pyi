@@ -4,7 +4,16 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from rocval._core import Advance, Counts, EstimateFields, Floats, Hypothesis, Rows, TestFields
+from rocval._core import (
+    Advance,
+    Counts,
+    EstimateFields,
+    Floats,
+    Hypothesis,
+    Resampling,
+    Rows,
+    TestFields,
+)
 
 # A value and its standard error.
 WithError: TypeAlias = tuple[float, float]
@@ -27,6 +36,8 @@ class Surface:
     def heights(self, model: str, shares: Floats) -> Floats: ...
     def class_on(self, class_: int, start: int, stop: int, /) -> Counts: ...
     def best_cuts(self) -> tuple[list[list[int]], bool, list[float]]: ...
+    def neighbours(self) -> list[float]: ...
+    def corrected_youden(self, resampling: Resampling, advance: Advance) -> EstimateFields: ...
     def normal_cuts(self, model: str) -> tuple[list[WithError], WithError, list[float]]: ...
 
 def unpickle(bytes: bytes) -> Surface: ...

@@ -144,8 +144,11 @@ def _mean(found: Classified, averaging: str, method: Method, confidence_level: f
         names = {"first": labels[first], "second": labels[second]}
     numbers = dict(zip(("auc", "se", "low", "high"), parts.reshape(-1, 4).T, strict=True))
     notes = dropped_notes(found.passed.n_dropped)
+    check = f"Check the order of the classes and {option('direction')}."
     if fields[0] < 0.5 - 1e-12:
-        check = f"Check the order of the classes and {option('direction')}."
         notes = (f"The mean is below 0.5, which a useless score gives. {check}", *notes)
+    elif n_reversed := int((numbers["high"] < 0.5).sum()):
+        where = f"{n_reversed:,} of the {len(numbers['high']):,} parts"
+        notes = (f"The whole interval is below 0.5 for {where}. {check}", *notes)
     estimate = Estimate._from_core(fields, level, notes)
     return MeanAuc(**estimate._fields(), parts=Table(names | numbers))

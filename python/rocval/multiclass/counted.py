@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args
 
 from numpy.typing import NDArray
@@ -48,9 +49,20 @@ class Counted(NamedTuple):
 
     def direction_notes(self, volume: float) -> tuple[str, ...]:
         if volume >= 1 / 6 - 1e-12:
-            return ()
+            return self.order_notes()
         return (
             "The volume is below 1/6, which a useless score gives. Check the order of the classes "
+            f"and {option('direction')}.",
+        )
+
+    def order_notes(self) -> tuple[str, ...]:
+        """Two classes can be swapped and leave a volume above chance."""
+        areas = zip(pairwise(map(quoted, self.classes)), self.counts.neighbours(), strict=True)
+        swapped = [f"{b} against {a} is {area:.2f}" for (a, b), area in areas if area < 0.5 - 1e-12]
+        if not swapped:
+            return ()
+        return (
+            f"The AUC of {' and of '.join(swapped)}, below 0.5. Check the order of the classes "
             f"and {option('direction')}.",
         )
 

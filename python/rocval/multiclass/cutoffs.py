@@ -10,17 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocval.errors import InputError, listed, quoted
+from rocval.errors import InputError, listed, option, quoted
+from rocval.inputs.options import Rng
 from rocval.multiclass.counted import Counted, Model
-from rocval.results import Table
+from rocval.results import Estimate, Table
 from rocval.results.base import number, same, with_notes
 from rocval.results.estimate import _Record
 from rocval.statistics.confusion import ConfusionTable
+from rocval.statistics.resampling import DEFAULT_RESAMPLES, Resampling
 
-_FLATTERS = (
-    "The cut-offs were chosen on these people, so they will do less well on others. "
-    "Test them on a new sample with Surface.at."
-)
+_FLATTERS = "The cut-offs were chosen on these people, so they will do less well on others."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,7 +29,8 @@ class BestCutoffs(_Record):
     thresholds: tuple[tuple[Any, Any], ...]
     """Every best pair, as :meth:`Surface.at` takes them. The rest describes the first."""
     youden: float
-    """Half of (the sum of ``correct``, less 1): 0 for a useless score and 1 for a perfect one."""
+    """Half of (the sum of ``correct``, less 1): 0 for a useless score and 1 for a perfect one.
+    It flatters the pair, as ``correct`` does: see :meth:`corrected`."""
     correct: tuple[float, ...]
     """The share of each class that is rated right."""
     youden_se: float
@@ -39,6 +39,34 @@ class BestCutoffs(_Record):
     upper_se: float
     model: Model
     notes: tuple[str, ...]
+    _surface: Counted
+
+    def corrected(
+        self,
+        *,
+        n_resamples: int = DEFAULT_RESAMPLES,
+        rng: Rng = None,
+        confidence_level: float = 0.95,
+        progress: bool = False,
+    ) -> Estimate:
+        """The index to expect of the first pair on other people, with its interval.
+
+        Each bootstrap resample chooses its own pair, and tries it on the people whom it left out.
+        What it loses there shows how much choosing flatters.
+        """
+        if self.model != "empirical":
+            raise InputError(
+                "Only empirical cut-offs are corrected. Test these on a new sample with "
+                f"Surface.at, or use {option('model', 'empirical')}."
+            )
+        how = Resampling.checked(n_resamples, rng, None, confidence_level)
+        with how.progress(progress) as advance:
+            fields = self._surface.counts.corrected_youden(how, advance)
+        drawn = f"From {how.n_resamples:,} resamples, seed {how.seed}."
+        return Estimate._from_core(fields, how.level, (drawn, *_data_notes(self._surface)))
+
+    def _fields(self) -> dict[str, Any]:
+        return {name: value for name, value in super()._fields().items() if name != "_surface"}
 
     def __repr__(self) -> str:
         show = quoted if self.model == "empirical" else number
@@ -52,8 +80,8 @@ class BestCutoffs(_Record):
 
 
 def best(surface: Counted, model: Model) -> BestCutoffs:
-    notes, errors = [_FLATTERS], (nan, nan, nan)
     if surface.checked(model) == "empirical":
+        notes, errors = [f"{_FLATTERS} corrected() allows for that."], (nan, nan, nan)
         cuts, has_more, correct = surface.counts.best_cuts()
         scores, (lower, upper) = surface.scores(), cuts[0]
         # The cut past the last level is reached by nobody.
@@ -65,6 +93,7 @@ def best(surface: Counted, model: Model) -> BestCutoffs:
         ((lower_at, lower_se), (upper_at, upper_se)), (_, se), correct = surface.counts.normal_cuts(
             model
         )
+        notes = [f"{_FLATTERS} Test them on a new sample with Surface.at."]
         found, errors = [[lower_at, upper_at]], (se, lower_se, upper_se)
         unused = [isinf(lower_at), lower_at == upper_at, isinf(upper_at)]
     if any(unused):
@@ -73,8 +102,12 @@ def best(surface: Counted, model: Model) -> BestCutoffs:
     thresholds = tuple((a, b) for a, b in found)
     youden = max(0.0, (sum(correct) - 1) / 2)
     return BestCutoffs(
-        thresholds, youden, tuple(correct), *errors, model, (*notes, *surface.notes())
+        thresholds, youden, tuple(correct), *errors, model, (*notes, *_data_notes(surface)), surface
     )
+
+
+def _data_notes(surface: Counted) -> tuple[str, ...]:
+    return (*surface.order_notes(), *surface.notes())
 
 
 def counts_of(surface: Counted) -> NDArray[Any]:

@@ -171,5 +171,6 @@ class Surface(Immutable):
             people += f", {plural(self.n_clusters, 'cluster')}"
         weighted = ", weighted" if counts.is_weighted else ""
         scores = f"{plural(len(counts), 'distinct score')}, {self.direction} is riskier"
-        text = f"Surface of {people}{weighted}; {scores}; VUS {number(self.vus().value)}"
-        return with_notes(text, self.notes)
+        volume = self.vus().value
+        text = f"Surface of {people}{weighted}; {scores}; VUS {number(volume)}"
+        return with_notes(text, (*self._counted.direction_notes(volume), *self.notes))

@@ -11,6 +11,7 @@ use crate::arrays::{Array, Floats, NewFloats, slice};
 use crate::call::{detached, from_bytes, to_bytes, watched};
 use crate::curve::{Counts, score_of};
 use crate::hypothesis::Stated;
+use crate::inference::Resampling;
 use crate::results::{self, EstimateFields, TestFields};
 use crate::rows::Columns;
 
@@ -93,6 +94,22 @@ impl Surface {
     fn best_cuts(&self, py: Python) -> (Vec<[usize; 2]>, bool, [f64; 3]) {
         let BestCuts { pairs, has_more, shares } = py.detach(|| BestCuts::new(&self.0));
         (pairs, has_more, shares)
+    }
+
+    fn neighbours(&self, py: Python) -> [f64; 2] {
+        py.detach(|| self.0.neighbours())
+    }
+
+    fn corrected_youden(
+        &self,
+        py: Python,
+        resampling: Resampling,
+        advance: Py<PyAny>,
+    ) -> PyResult<EstimateFields> {
+        watched(py, &advance, |watcher| {
+            multiclass::corrected_youden(&self.0, resampling.options()?, watcher)
+        })
+        .map(results::estimate)
     }
 
     fn normal_cuts(

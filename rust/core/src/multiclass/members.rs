@@ -25,7 +25,7 @@ pub struct Size {
     /// The independent units that hold a member: clusters, or else people.
     pub(super) units: f64,
     /// As many units of equal weight would give a mean the same precision.
-    kish_units: f64,
+    pub(super) kish_units: f64,
 }
 
 impl Size {

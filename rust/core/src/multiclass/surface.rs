@@ -99,6 +99,17 @@ impl Surface {
         self.weights.iter().fold([0.0; 3], add)
     }
 
+    /// The AUC of the middle class against the first, and of the last against the middle.
+    pub fn neighbours(&self) -> [f64; 2] {
+        let totals = self.totals();
+        [0, 1].map(|class| {
+            let (_, wins) = self.weights.iter().fold((0.0, 0.0), |(below, wins), level| {
+                (below + level[class], wins + level[class + 1] * (below + level[class] / 2.0))
+            });
+            wins / totals[class] / totals[class + 1]
+        })
+    }
+
     /// The volume under the surface.
     pub fn volume(&self, model: Model) -> Result<Chance> {
         Ok(self.volume_and_slopes(model)?.0)

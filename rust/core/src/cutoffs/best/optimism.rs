@@ -10,7 +10,7 @@ use crate::table::{Cells, FN, FP, TN, TP, Table};
 /// its two sets of people is √2 times the sample's optimism. That is exact for a useless score
 /// in a large sample. Where the criterion has a smooth peak the factor is 2^(2/3), and this one
 /// errs towards caution by an eighth.
-const SHARE_OF_GAP: f64 = std::f64::consts::FRAC_1_SQRT_2;
+pub const SHARE_OF_GAP: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
 /// The cells of the controls and of the cases, right before wrong.
 const CLASSES: [(usize, usize); 2] = [(TN, FP), (TP, FN)];

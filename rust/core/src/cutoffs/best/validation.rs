@@ -145,7 +145,7 @@ fn choose(rule: &Rule, draw: &Draw, rounding: f64) -> Chosen {
 }
 
 #[inline(always)]
-fn where_less(a: Lanes, b: Lanes, then: Lanes, otherwise: Lanes) -> Lanes {
+pub fn where_less(a: Lanes, b: Lanes, then: Lanes, otherwise: Lanes) -> Lanes {
     Lanes::from_fn(|lane| if a.0[lane] < b.0[lane] { then.0[lane] } else { otherwise.0[lane] })
 }
 
@@ -165,7 +165,7 @@ fn left_out(frame: &Frame, times: &[Times], cuts: Lanes) -> [Lanes; 4] {
 /// Of `size` people alike who share t draws, size (1 - 1/size)^t are expected to get none.
 /// The choice of cut-off sees only t, so the expectation can stand in for the number.
 #[inline(always)]
-fn never_drawn(size: u32, times: &Times) -> Lanes {
+pub fn never_drawn(size: u32, times: &Times) -> Lanes {
     if size == 1 {
         return Lanes::from_fn(|lane| if times.0[lane] == 0 { 1.0 } else { 0.0 });
     }
