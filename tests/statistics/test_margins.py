@@ -96,6 +96,59 @@ def test_a_ratio_takes_its_margin_as_a_factor(method):
         compare(margin=(-0.1, 0.1))
 
 
+def within_strata(**asked):
+    return rv.compare_strata(Y, _shared, SITE % 3, threshold=0, **asked).association
+
+
+added = partial(rv.added_value, Y, _shared + Y / 10, {"site": SITE})
+ODDS_RATIOS = {
+    "strata": within_strata,
+    "strata with clusters": partial(within_strata, cluster=SITE),
+    "added value": added,
+    "few people": partial(rv.added_value, Y[::10], _shared[::10], {"site": SITE[::10]}),
+    "wald": partial(added, method="wald"),
+    "clusters": partial(added, cluster=SITE),
+}
+
+
+@pytest.mark.parametrize("compare", ODDS_RATIOS.values(), ids=ODDS_RATIOS)
+def test_an_odds_ratio_is_tested_by_its_own_interval(compare):
+    found = compare().estimate
+    tests = (
+        compare(margin=found.low, alternative="greater"),
+        compare(margin=found.high, alternative="less"),
+        compare(margin=(found.low, 2 * found.high)),
+    )
+    assert [test.pvalue for test in tests] == pytest.approx([0.025] * 3, rel=1e-3)
+    assert tests[2].estimate == found
+    assert compare(margin=1e30).pvalue < 1e-8
+
+
+def test_an_infinite_odds_ratio_is_not_inferior_and_not_equivalent():
+    compare = partial(rv.compare_strata, [rv.ConfusionTable(tp=3, fn=0, fp=4, tn=3)] * 2)
+    low = compare().odds_ratio.low
+    assert low < 1
+    assert compare(margin=low, alternative="greater").association.pvalue == pytest.approx(0.025)
+    assert compare(margin=2).association.pvalue > 0.5
+
+
+@pytest.mark.parametrize("index", ["nri", "continuous_nri", "idi"])
+@pytest.mark.parametrize("design", [{}, {"method": "wald"}, {"cluster": SITE}], ids=str)
+def test_reclassification_is_tested_by_its_own_intervals(index, design):
+    def moved(**asked):
+        risks = stats.norm.cdf([A, C])
+        return getattr(rv.reclassification(Y, *risks, 0.5, **design, **asked), index)
+
+    total, test = moved().total, moved().test
+    above = moved(margin=-total.low, alternative="greater")
+    below = moved(margin=total.high, alternative="less")
+
+    assert test is None
+    assert [above.test.pvalue, below.test.pvalue] == pytest.approx([0.025] * 2)
+    assert above.test.estimate == total
+    assert "non-inferiority" in repr(above)
+
+
 @pytest.mark.parametrize("alternative", ["two-sided", "greater"])
 def test_many_are_within_a_margin_when_the_weakest_pair_is(alternative):
     asked = {"margin": 0.08, "alternative": alternative}
@@ -139,6 +192,10 @@ def test_refusals(keywords, message):
 
 
 def test_refusals_elsewhere():
+    with pytest.raises(rv.InputError, match="takes no margin"):
+        within_strata(continuity=True, margin=2)
+    with pytest.raises(rv.InputError, match="only against a margin"):
+        rv.reclassification(Y, Y / 2, Y / 3, alternative="greater")
     with pytest.raises(rv.InputError, match="takes no margin"):
         DIFFERENCES["reported"](method="williams", margin=0.1)
     with pytest.raises(rv.InputError, match="two-sided"):

@@ -10,8 +10,8 @@ from rocval._core import Counts, EstimateFields, Floats, Hypothesis, Rows, TestF
 Asked: TypeAlias = tuple[str, Hypothesis, float]
 # What messages call it; numbers or codes; the label of each code.
 Predictor: TypeAlias = tuple[str, Floats | NDArray[np.uint32], Sequence[str]]
-# For controls, for cases, and their sum.
-Improvement: TypeAlias = list[EstimateFields]
+# For controls, for cases, and their sum; then the sum's test against a margin.
+Improvement: TypeAlias = tuple[list[EstimateFields], TestFields | None]
 # The NRI, and for controls and cases the shares that moved up and down.
 Moves: TypeAlias = tuple[Improvement, list[list[float]]]
 
@@ -50,7 +50,6 @@ def reclassify(
     columns: Rows,
     risks: Sequence[Floats],
     cuts: Sequence[Sequence[float]],
-    method: str,
-    level: float,
+    asked: Asked,
 ) -> tuple[Improvement, Moves, tuple[Moves, list[list[float]]] | None]:
     """The IDI, any moves, and moves between categories with the controls' and cases' tables."""

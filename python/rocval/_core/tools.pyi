@@ -18,5 +18,5 @@ def many(
     stated: Hypothesis | None = None,
 ) -> tuple[Omnibus, Rows, Rows]: ...
 def strata(
-    subject: Stratified, method: str, continuity: bool, alternative: str, level: float
+    subject: Stratified, method: str, continuity: bool, stated: Hypothesis, level: float
 ) -> tuple[TestFields, TestFields, Rows]: ...

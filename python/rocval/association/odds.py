@@ -17,6 +17,7 @@ from rocval.statistics.counted import Counted, count_sample, dropped_notes
 
 if TYPE_CHECKING:
     from rocval._core.association import Asked, Predictor
+    from rocval.inputs.hypotheses import Margin
     from rocval.statistics.comparison import Alternative
 
 OddsMethod = Literal["auto", "likelihood-ratio", "wald"]
@@ -32,7 +33,7 @@ class OddsRatio(_Record):
     sd: float
     """The score's standard deviation among everybody in this sample."""
     test: TestResult
-    """Of an odds ratio of 1."""
+    """Of an odds ratio of 1, or else of its margin."""
     adjusted_for: tuple[str, ...]
     coefficients: Table
     """The whole model as log odds: ``term``, ``coefficient`` and ``se``. The score is last."""
@@ -63,6 +64,7 @@ def odds_ratio(
     categorical: Any = None,
     method: OddsMethod = "auto",
     alternative: Alternative = "two-sided",
+    margin: Margin = None,
     confidence_level: float = 0.95,
     **given: Unpack[gate.DataOptions],
 ) -> OddsRatio:
@@ -79,6 +81,9 @@ def odds_ratio(
         "likelihood-ratio" gives the profile-likelihood interval, and "wald" the symmetric one.
         "auto" is the former with Bartlett's correction in a small sample, or with clusters or
         sampling weights a robust Wald interval.
+    margin
+        Tests for equivalence or non-inferiority, as in :func:`compare_paired`. It is a factor on
+        the odds ratio for a point.
 
     Raises
     ------
@@ -92,7 +97,7 @@ def odds_ratio(
     >>> found.per_point
     6 (95% CI 4.329 to 8.378; profile likelihood)
     """
-    asked = scores.asked(method, alternative, confidence_level)
+    asked = scores.asked(method, alternative, confidence_level, margin)
     wanted = covariates.named(adjust, categorical, given.get("data"))
     sample = covariates.gather(y_true, {"y_score": y_score}, wanted, given)
     name = sample.scores[0].name

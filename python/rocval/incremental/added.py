@@ -9,6 +9,7 @@ from rocval.errors import InputError
 
 if TYPE_CHECKING:
     from rocval.inputs.gate import DataOptions
+    from rocval.inputs.hypotheses import Margin
     from rocval.results import TestResult
     from rocval.statistics.comparison import Alternative
 
@@ -21,6 +22,7 @@ def added_value(
     categorical: Any = None,
     method: OddsMethod = "auto",
     alternative: Alternative = "two-sided",
+    margin: Margin = None,
     confidence_level: float = 0.95,
     **given: Unpack[DataOptions],
 ) -> TestResult:
@@ -29,7 +31,8 @@ def added_value(
     It compares logistic regressions with and without the score, by their likelihood ratio, or
     with clusters or sampling weights by a robust Wald test. Comparing the two models' AUCs by
     DeLong's test would have almost no power. The estimate is the score's adjusted odds ratio for
-    a point, and the keywords are those of :func:`odds_ratio`.
+    a point, and the keywords are those of :func:`odds_ratio`. To show that a score adds
+    next to nothing, give a ``margin`` for that ratio.
 
     Examples
     --------
@@ -46,6 +49,7 @@ def added_value(
         categorical=categorical,
         method=method,
         alternative=alternative,
+        margin=margin,
         confidence_level=confidence_level,
         **given,
     )

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 import numpy as np
 
 from rocval import _core
+from rocval.association import scores
 from rocval.incremental.thresholds import checked
-from rocval.inputs import gate, options, outcome, risks
-from rocval.results import Estimate, Table
+from rocval.inputs import gate, outcome, risks
+from rocval.results import Estimate, Table, TestResult
 from rocval.results.base import number, with_notes
 from rocval.results.estimate import _Record
 from rocval.statistics.counted import dropped_notes
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from rocval._core import association
+    from rocval.inputs.hypotheses import Margin
+    from rocval.statistics.comparison import Alternative
 
 _MOST_THRESHOLDS = 100
 _TAKEN_AS_GIVEN = (
@@ -36,9 +39,14 @@ class Improvement(_Record):
     controls: Estimate
     total: Estimate
     """The sum of the two, which weighs all the cases equally with all the controls."""
+    test: TestResult | None
+    """Of ``total`` against the margin. None without one."""
 
     def _lines(self) -> list[str]:
-        return [f"{name}: {getattr(self, name)._line()}" for name in ("cases", "controls", "total")]
+        parts = [
+            f"{name}: {getattr(self, name)._line()}" for name in ("cases", "controls", "total")
+        ]
+        return parts + ([] if self.test is None else repr(self.test).splitlines()[:1])
 
     def __repr__(self) -> str:
         return with_notes("\n".join(self._lines()), self.total.notes)
@@ -90,6 +98,8 @@ def reclassification(
     thresholds: float | Iterable[float] | None = None,
     *,
     method: Literal["auto", "wald"] = "auto",
+    alternative: Alternative = "two-sided",
+    margin: Margin = None,
     confidence_level: float = 0.95,
     **given: Unpack[gate.DataOptions],
 ) -> Reclassification:
@@ -102,6 +112,9 @@ def reclassification(
         The risks at which a new category starts.
     method
         "wald" gives the published intervals, which are too narrow when few people move.
+    margin, alternative
+        Give each index a ``test`` of equivalence or non-inferiority, as in :func:`compare_paired`.
+        The margin is on the total, new less old. The IDI is on a smaller scale than the NRIs.
 
     Examples
     --------
@@ -111,7 +124,7 @@ def reclassification(
     >>> found.nri.cases.value, found.nri.controls.value, round(found.idi.total.value, 3)
     (0.5, 0.0, 0.2)
     """
-    level = options.share("confidence_level", confidence_level)
+    asked = scores.asked(method, alternative, confidence_level, margin)
     edges = [] if thresholds is None else checked(thresholds, _MOST_THRESHOLDS)
     both = {"y_prob_old": y_prob_old, "y_prob_new": y_prob_new}
     sample = gate.cleaned(gate.gather(y_true, both, given))
@@ -125,16 +138,16 @@ def reclassification(
         rows[0],
         [column.values.astype(np.float64, copy=False) for column in sample.scores],
         [list(map(scale.threshold, edges)) for scale in passed.scales],
-        options.text("method", method),
-        level,
+        asked,
     )
     nri = cases = controls = None
     if categorical is not None:
-        nri = _net(categorical[0], level)
+        nri = _net(categorical[0], asked)
         controls, cases = (_table(people, edges) for people in categorical[1])
-    improvement = Improvement(*_estimates(idi, level))
-    notes = (*improvement.total.notes, *rounded, *dropped_notes(sample.n_dropped), _TAKEN_AS_GIVEN)
-    return Reclassification(nri, _net(continuous, level), improvement, cases, controls, notes)
+    improvement = Improvement(*_estimates(idi, asked))
+    own = (improvement.test or improvement.total).notes
+    notes = (*own, *rounded, *dropped_notes(sample.n_dropped), _TAKEN_AS_GIVEN)
+    return Reclassification(nri, _net(continuous, asked), improvement, cases, controls, notes)
 
 
 def _at_one_precision(sample: gate.Sample) -> tuple[gate.Sample, tuple[str, ...]]:
@@ -148,14 +161,17 @@ def _at_one_precision(sample: gate.Sample) -> tuple[gate.Sample, tuple[str, ...]
     return sample._replace(scores=scores), (note,)
 
 
-def _estimates(core: association.Improvement, level: float) -> tuple[Estimate, Estimate, Estimate]:
-    controls, cases, total = (Estimate._from_core(part, level) for part in core)
-    return cases, controls, total
+def _estimates(
+    core: association.Improvement, asked: association.Asked
+) -> tuple[Estimate, Estimate, Estimate, TestResult | None]:
+    parts, test = core
+    controls, cases, total = (Estimate._from_core(part, asked[2]) for part in parts)
+    return cases, controls, total, None if test is None else scores.as_test(test, asked, ())
 
 
-def _net(core: association.Moves, level: float) -> NetReclassification:
+def _net(core: association.Moves, asked: association.Asked) -> NetReclassification:
     nri, (controls, cases) = core
-    return NetReclassification(*_estimates(nri, level), *cases, *controls)
+    return NetReclassification(*_estimates(nri, asked), *cases, *controls)
 
 
 def _table(people: list[float], edges: list[float]) -> Table:

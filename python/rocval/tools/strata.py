@@ -9,7 +9,7 @@ import numpy as np
 
 from rocval import _core
 from rocval.errors import InputError, option
-from rocval.inputs import gate, options
+from rocval.inputs import gate, hypotheses, options
 from rocval.inputs.containers import for_core
 from rocval.inputs.scale import Scale
 from rocval.results import Estimate, Table, TestResult
@@ -34,7 +34,7 @@ class StrataComparison(_Record):
     odds_ratio: Estimate
     """Mantel and Haenszel's common odds ratio."""
     association: TestResult
-    """The Cochran-Mantel-Haenszel test that it is 1."""
+    """The Cochran-Mantel-Haenszel test that it is 1, or else the test of its margin."""
     homogeneity: TestResult
     """The test that every stratum has the same."""
     strata: Table
@@ -65,6 +65,7 @@ def compare_strata(
     method: Literal["auto", "tarone", "breslow-day", "woolf"] = "auto",
     continuity: bool = False,
     alternative: Alternative = "two-sided",
+    margin: hypotheses.Margin = None,
     confidence_level: float = 0.95,
     **data_options: Unpack[gate.DataOptions],
 ) -> StrataComparison:
@@ -86,6 +87,9 @@ def compare_strata(
     continuity, alternative
         For the test of association [1]_: whether to correct for continuity, as R does, and
         whether to ask only if the odds ratio is ``"greater"`` or ``"less"`` than 1.
+    margin
+        Makes ``association`` a test of equivalence or non-inferiority, as in
+        :func:`compare_paired`. It is a factor on the common odds ratio.
 
     References
     ----------
@@ -104,7 +108,7 @@ def compare_strata(
     asked = (
         options.text("method", method),
         options.flag("continuity", continuity),
-        options.text("alternative", alternative),
+        hypotheses.checked(alternative, margin),
     )
     if y_score is None and by is None:
         strata = _of_tables(y_true, threshold, data_options)

@@ -99,9 +99,9 @@ fn odds_ratio<'py>(
         Source::Rows(columns) => sample_of(py, columns)?,
     };
     let found = stoppable(py, |is_stopped| {
-        let (method, alternative, confidence) = asked.parsed()?;
+        let (method, hypothesis, confidence) = asked.of_difference()?;
         let question =
-            odds::Question { method: method.parse()?, alternative, confidence, is_stopped };
+            odds::Question { method: method.parse()?, hypothesis, confidence, is_stopped };
         odds::odds_ratio(&sample, &predictors, question)
     })?;
     let coefficients = found.coefficients.into_flattened().into_pyarray(py);
@@ -214,7 +214,7 @@ fn net_benefit<'py>(
     Ok(rows.into_flattened().into_flattened().into_pyarray(py))
 }
 
-type ImprovementFields = [EstimateFields; 3];
+type ImprovementFields = ([EstimateFields; 3], Option<TestFields>);
 type MovesFields = (ImprovementFields, [[f64; 2]; 2]);
 type ReclassifiedFields = (ImprovementFields, MovesFields, Option<(MovesFields, [Vec<f64>; 2])>);
 
@@ -224,16 +224,15 @@ fn reclassify(
     columns: Columns,
     risks: [Floats; 2],
     cuts: [Vec<f64>; 2],
-    method: &str,
-    level: f64,
+    asked: Asked,
 ) -> PyResult<ReclassifiedFields> {
     let sample = sample_of(py, &columns)?;
     let of = |i: usize| slice(&risks[i]).map(|values| Risks { values, cuts: &cuts[i] });
     let risks = [of(0)?, of(1)?];
-    let found = detached(py, || {
-        reclassification::reclassify(&sample, risks, method, Confidence::new(level)?)
-    })?;
-    let improvement = |parts: Improvement| parts.map(results::estimate);
+    let found =
+        detached(py, || reclassification::reclassify(&sample, risks, asked.of_difference()?))?;
+    let improvement =
+        |Improvement { parts, test }| (parts.map(results::estimate), test.map(results::test));
     let moves = |moves: Moves| (improvement(moves.nri), moves.shares);
     let categorical = found.categorical.map(|(found, tables)| (moves(found), tables));
     Ok((improvement(found.idi), moves(found.continuous), categorical))

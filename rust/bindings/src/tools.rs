@@ -95,7 +95,7 @@ fn strata<'py>(
     subject: Stratified,
     method: &str,
     continuity: bool,
-    alternative: &str,
+    stated: Stated,
     level: f64,
 ) -> PyResult<(TestFields, TestFields, Rows<'py>)> {
     let (association, homogeneity, each) = detached(py, || {
@@ -113,7 +113,7 @@ fn strata<'py>(
             )
         });
         Ok((
-            strata.association(continuity, alternative.parse()?, confidence)?,
+            strata.association(continuity, stated.hypothesis()?, confidence)?,
             strata.homogeneity(method, confidence)?,
             Vec::from_iter(each),
         ))

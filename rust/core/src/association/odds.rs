@@ -6,7 +6,7 @@ use super::logistic::{Failure, Fit, Regression, Stop, Term};
 use super::sample::Sample;
 use super::scaled::{Scaled, Standardized};
 use super::spread::Spread;
-use crate::compare::{Alternative, Test};
+use crate::compare::{Hypothesis, Test};
 use crate::distributions::t_cdf;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS};
@@ -51,7 +51,8 @@ pub struct Predictor<'a> {
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
     pub method: OddsMethod,
-    pub alternative: Alternative,
+    /// A margin is a factor on the odds ratio for one point.
+    pub hypothesis: Hypothesis,
     pub confidence: Confidence,
     pub is_stopped: Stop<'a>,
 }
@@ -72,6 +73,8 @@ struct Inference {
     /// The statistic as a deviate of Student's t, and that one's degrees of freedom.
     deviate: (f64, f64),
     limits: Limits,
+    /// What the likelihood ratio is divided by. None for Wald's test.
+    factor: Option<f64>,
     /// The names of the test and of the interval.
     names: [&'static str; 2],
 }
@@ -97,7 +100,11 @@ pub fn odds_ratio(
         last + 1
     );
     let Some(standardized) = Standardized::new(sample, scores) else {
-        return Ok(undefined(last + 1));
+        let none = undefined(last + 1);
+        return Ok(OddsRatio {
+            test: question.hypothesis.by_log_ratio(none.test, f64::NAN)?,
+            ..none
+        });
     };
     predictors.iter().try_for_each(|predictor| require_mixed_categories(sample, predictor))?;
     let explain = |failure| explanation(failure, predictors);
@@ -137,7 +144,7 @@ pub fn odds_ratio(
         notes.push("A point is so long on this scale that its odds ratio is beyond a float's range. Read that for a standard deviation.".into());
     }
 
-    let Inference { statistic, df, deviate: (t, t_df), limits, names } = inference;
+    let Inference { statistic, df, deviate: (t, t_df), limits, factor, names } = inference;
     let per = |points: f64| {
         let (value, limits) = ((points * slope).exp(), limits.map(|limit| (points * limit).exp()));
         Estimate {
@@ -150,8 +157,12 @@ pub fn odds_ratio(
     };
     let deviation = standardized.standard_deviation(sample);
     let (estimate, per_deviation) = (per(1.0), per(deviation));
-    let pvalue = question.alternative.pvalue(t_cdf(t, t_df), t_cdf(-t, t_df));
+    let pvalue = question.hypothesis.alternative.pvalue(t_cdf(t, t_df), t_cdf(-t, t_df));
     let test = Test { statistic, pvalue, df, estimate, method: names[0].into(), notes };
+    let test = question.hypothesis.by_ratio(test, t_df, |bound| match factor {
+        Some(factor) => Ok(fit.deviate_above(last, bound.ln()).map_err(explain)? / factor.sqrt()),
+        None => Ok((slope - bound.ln()) / se),
+    })?;
     Ok(OddsRatio { test, per_deviation, deviation, coefficients })
 }
 
@@ -171,6 +182,7 @@ fn by_wald(slope: f64, se: f64, df: f64, name: &'static str, confidence: Confide
         df: df.is_finite().then_some(df),
         deviate: (slope / se, df),
         limits: [slope - margin, slope + margin],
+        factor: None,
         names: [name; 2],
     }
 }
@@ -189,6 +201,7 @@ fn by_likelihood(
         df: Some(1.0),
         deviate: (statistic.sqrt().copysign(fit.coefficient(last)), f64::INFINITY),
         limits: fit.profile_limits(last, Confidence { z: confidence.z * factor.sqrt() })?,
+        factor: Some(factor),
         names,
     })
 }

@@ -3,8 +3,9 @@
 use super::sample::{Sample, sum_rows};
 use super::spread::Spread;
 use crate::Result;
+use crate::compare::{Alternative, Hypothesis, Test};
 use crate::count::Cell;
-use crate::error::choose;
+use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, joint_margin, wald};
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
@@ -31,8 +32,12 @@ impl Risks<'_> {
     }
 }
 
-/// For the controls, for the cases, and the sum of the two.
-pub type Improvement = [Estimate; 3];
+pub struct Improvement {
+    /// For the controls, for the cases, and the sum of the two.
+    pub parts: [Estimate; 3],
+    /// Of the sum against a margin, if there is one.
+    pub test: Option<Test>,
+}
 
 pub struct Moves {
     pub nri: Improvement,
@@ -50,13 +55,16 @@ pub struct Reclassification {
 pub fn reclassify(
     sample: &Sample,
     [old, new]: [Risks; 2],
-    method: &str,
-    confidence: Confidence,
+    (method, hypothesis, confidence): (&str, Hypothesis, Confidence),
 ) -> Result<Reclassification> {
     let is_wald =
         choose("a method for reclassification", method, &[("auto", false), ("wald", true)])?;
+    require!(
+        hypothesis.has_margin() || hypothesis.alternative == Alternative::TwoSided,
+        "Reclassification is tested only against a margin, so the alternative has no use. Give a margin, or leave the alternative out."
+    );
     sample.require_both_classes()?;
-    let judge = Judge { sample, is_wald, confidence };
+    let judge = Judge { sample, is_wald, hypothesis, confidence };
     let change = |row: usize| new.values[row] - old.values[row];
     let sign = |change: f64| f64::from(change > 0.0) - f64::from(change < 0.0);
     let mut categorical = None;
@@ -98,10 +106,21 @@ fn cross(sample: &Sample, old: Risks, new: Risks) -> Result<(Vec<i8>, [Vec<f64>;
 struct Judge<'a> {
     sample: &'a Sample<'a>,
     is_wald: bool,
+    hypothesis: Hypothesis,
     confidence: Confidence,
 }
 
 impl Judge<'_> {
+    /// From the estimate of each part at any confidence.
+    fn improvement(&self, of: impl Fn(usize, Confidence) -> Estimate) -> Result<Improvement> {
+        let parts = [0, 1, 2].map(|part| of(part, self.confidence));
+        let test = self.hypothesis.has_margin().then(|| {
+            let untested = Test::new("", f64::NAN, f64::NAN, None, parts[2].clone());
+            self.hypothesis.by_interval(untested, [-2.0, 2.0], |at| of(2, at).limits)
+        });
+        Ok(Improvement { parts, test: test.transpose()? })
+    }
+
     /// The mean improvement among the controls, among the cases, and their sum.
     fn gains(&self, change: &(impl Fn(usize) -> f64 + Sync)) -> Result<[(f64, Spread); 3]> {
         let (sample, classes) = (self.sample, self.sample.classes());
@@ -125,16 +144,13 @@ impl Judge<'_> {
         let [of_controls, of_cases] =
             self.unseen_variances(&change, [gains[CONTROL].0, gains[CASE].0]);
         let unseen = [of_controls, of_cases, of_controls + of_cases];
-        Ok(std::array::from_fn(|part| {
+        self.improvement(|part, confidence| {
             let (value, spread) = gains[part];
             match self.is_wald {
-                true => self.by_wald(value, spread, spread.se(), part),
+                true => by_wald(value, spread, spread.se(), part, confidence),
                 false => {
-                    let limits = spread.limits(
-                        value,
-                        (spread.variance + unseen[part]).sqrt(),
-                        self.confidence,
-                    );
+                    let limits =
+                        spread.limits(value, (spread.variance + unseen[part]).sqrt(), confidence);
                     estimate(
                         value,
                         spread,
@@ -144,7 +160,7 @@ impl Judge<'_> {
                     )
                 }
             }
-        }))
+        })
     }
 
     /// Changes in risk have long tails, which a small class often misses by chance. Where its
@@ -177,27 +193,31 @@ impl Judge<'_> {
             });
             moved.map(|weight| weight / sample.totals[class])
         });
-        let apart =
-            [CONTROL, CASE].map(|class| self.adjusted_limits(gains[class], shares[class], class));
         let variances = [CONTROL, CASE].map(|class| gains[class].1.variance);
         let dependence =
             correlation((gains[2].1.variance - variances[0] - variances[1]) / 2.0, variances);
-        let together = [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
-            let [a, b] = [CONTROL, CASE].map(|class| (apart[class][end] - gains[class].0).abs());
-            gains[2].0 + sign * joint_margin(a, b, dependence)
-        });
-        let nri = std::array::from_fn(|part| {
+        let adjusted = |confidence| {
+            let apart = [CONTROL, CASE]
+                .map(|class| self.adjusted_limits(gains[class], shares[class], class, confidence));
+            let together = [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
+                let [a, b] =
+                    [CONTROL, CASE].map(|class| (apart[class][end] - gains[class].0).abs());
+                gains[2].0 + sign * joint_margin(a, b, dependence)
+            });
+            [apart[CONTROL], apart[CASE], together]
+        };
+        let nri = self.improvement(|part, confidence| {
             let (value, spread) = gains[part];
             // As for any share, the published variance has the divisor n.
             let se = if sample.is_simple() { spread.plain_variance.sqrt() } else { spread.se() };
             match self.is_wald {
-                true => self.by_wald(value, spread, se, part),
+                true => by_wald(value, spread, se, part, confidence),
                 false => {
-                    let limits = within_range([apart[CONTROL], apart[CASE], together][part], part);
+                    let limits = within_range(adjusted(confidence)[part], part);
                     estimate(value, spread, se, limits, "adjusted Wald")
                 }
             }
-        });
+        })?;
         Ok(Moves { nri, shares })
     }
 
@@ -208,11 +228,12 @@ impl Judge<'_> {
         (net, spread): (f64, Spread),
         [up, down]: [f64; 2],
         class: usize,
+        confidence: Confidence,
     ) -> Limits {
         if spread.variance.is_nan() {
             return NO_LIMITS;
         }
-        let (mut people, mut z) = (self.sample.people[class], self.confidence.z);
+        let (mut people, mut z) = (self.sample.people[class], confidence.z);
         // At 95%, one person when few move. When all do, the two of Agresti and Coull's interval.
         let added = z * z / 4.0 * (1.0 + (up + down).powi(2));
         if !self.sample.is_simple() {
@@ -225,18 +246,18 @@ impl Judge<'_> {
             };
         }
         if self.sample.clusters().is_some() {
-            z = self.confidence.with_df(spread.df).z;
+            z = confidence.with_df(spread.df).z;
         }
         let total = people + 2.0 * added;
         let (centre, moved) = (net * people / total, ((up + down) * people + 2.0 * added) / total);
         let [low, high] = wald(centre, ((moved - centre * centre) / total).sqrt(), z, [-1.0, 1.0]);
         [low.min(net), high.max(net)]
     }
+}
 
-    fn by_wald(&self, value: f64, spread: Spread, se: f64, part: usize) -> Estimate {
-        let margin = self.confidence.z * se;
-        estimate(value, spread, se, within_range([value - margin, value + margin], part), "Wald")
-    }
+fn by_wald(value: f64, spread: Spread, se: f64, part: usize, confidence: Confidence) -> Estimate {
+    let margin = confidence.z * se;
+    estimate(value, spread, se, within_range([value - margin, value + margin], part), "Wald")
 }
 
 /// Each class's part lies within ±1.

@@ -107,33 +107,52 @@ impl Hypothesis {
         limits: impl Fn(Confidence) -> Limits,
     ) -> Result<Test> {
         let Some(bounds) = self.bounds(range)? else { return Ok(test) };
-        Ok(self.finish(test, bounds, f64::INFINITY, |bound| deviate_above(bound, &limits)))
+        self.finish(test, bounds, f64::INFINITY, |bound| Ok(deviate_above(bound, &limits)))
     }
 
     /// The same for an interval that is the estimate plus or minus so many standard errors.
     pub fn by_t(self, test: Test, range: Limits, df: f64) -> Result<Test> {
         let Some(bounds) = self.bounds(range)? else { return Ok(test) };
         let (value, se) = (test.estimate.value, test.estimate.se);
-        Ok(self.finish(test, bounds, df, |bound| deviate(value - bound, se)))
+        self.finish(test, bounds, df, |bound| Ok(deviate(value - bound, se)))
     }
 
-    /// The same for a ratio, with the standard error of its logarithm. One size is a factor.
+    /// The same for a ratio, with the standard error of its logarithm.
     pub fn by_log_ratio(self, test: Test, se: f64) -> Result<Test> {
+        let value = test.estimate.value;
+        self.by_ratio(test, f64::INFINITY, |bound| Ok(deviate((value / bound).ln(), se)))
+    }
+
+    /// The same for a ratio with these limits.
+    pub fn by_ratio_interval(
+        self,
+        test: Test,
+        limits: impl Fn(Confidence) -> Limits,
+    ) -> Result<Test> {
+        self.by_ratio(test, f64::INFINITY, |bound| Ok(deviate_above(bound, &limits)))
+    }
+
+    /// The same for a ratio that lies so many deviates `above` a bound. One size is a factor.
+    pub fn by_ratio(self, test: Test, df: f64, above: impl Fn(f64) -> Result<f64>) -> Result<Test> {
         let even = |factor: f64| [factor.min(1.0 / factor), factor.max(1.0 / factor)];
         let Some(bounds) = self.bounds_about(1.0, [0.0, f64::INFINITY], even)? else {
             return Ok(test);
         };
-        let value = test.estimate.value;
-        let above = |bound: f64| deviate((value / bound).ln(), se);
-        Ok(self.finish(test, bounds, f64::INFINITY, above))
+        self.finish(test, bounds, df, above)
     }
 
     /// `above` says by how many deviates the estimate lies above a bound.
-    fn finish(self, test: Test, [low, high]: Limits, df: f64, above: impl Fn(f64) -> f64) -> Test {
+    fn finish(
+        self,
+        test: Test,
+        [low, high]: Limits,
+        df: f64,
+        above: impl Fn(f64) -> Result<f64>,
+    ) -> Result<Test> {
         let inside = |bound: f64, sign: f64| {
-            if bound.is_finite() { sign * above(bound) } else { f64::INFINITY }
+            if bound.is_finite() { above(bound).map(|by| sign * by) } else { Ok(f64::INFINITY) }
         };
-        let statistic = match [inside(low, 1.0), inside(high, -1.0)] {
+        let statistic = match [inside(low, 1.0)?, inside(high, -1.0)?] {
             [a, b] if a.is_nan() || b.is_nan() || test.estimate.limits[0].is_nan() => f64::NAN,
             [a, b] => a.min(b),
         };
@@ -148,14 +167,14 @@ impl Hypothesis {
         notes.push(format!(
             "The alternative is that the true value lies {place}. The 95% interval lies there when p is below 0.025, and the 90% interval when p is below 0.05."
         ));
-        Test {
+        Ok(Test {
             statistic,
             pvalue: t_cdf(-statistic, df),
             df: df.is_finite().then_some(df),
             method: format!("{}, {kind}", test.estimate.method),
             notes,
             estimate: test.estimate,
-        }
+        })
     }
 }
 

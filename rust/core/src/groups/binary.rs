@@ -103,7 +103,8 @@ fn associations(sheet: &mut Sheet, (source, score): (usize, &Score), curve: &Cur
         let score = Predictor { term: Term::Numbers(&points), name: "the score", labels: &[] };
         let is_long = points.len() > MOST_LEVELS_TO_PROFILE;
         let method = if is_long { OddsMethod::Wald } else { OddsMethod::Auto };
-        let question = Question { method, alternative, confidence, is_stopped: &|| false };
+        let hypothesis = alternative.into();
+        let question = Question { method, hypothesis, confidence, is_stopped: &|| false };
         odds::odds_ratio(&sample, &[score], question)
     })?;
     sheet.find((source, "odds_ratio"), &odds, |odds| Ok(odds.test.estimate.clone()))?;

@@ -13,12 +13,46 @@ impl Fit<'_> {
         Ok([unit * self.limit(place, -confidence.z)?, unit * self.limit(place, confidence.z)?])
     }
 
-    /// Where the signed root of the deviance, which is nearly a straight line, reaches `z`.
-    fn limit(&self, place: usize, z: f64) -> Result<f64, Failure> {
+    /// The signed root of the deviance when a coefficient is held at `value`: the deviate of the
+    /// confidence at which the lower limit is that value.
+    pub fn deviate_above(&self, place: usize, value: f64) -> Result<f64, Failure> {
+        let ridge = self.ridge(place);
+        let shift = value / self.regression.contrast(place)[place] - self.scaled[place];
+        let wald = -shift / ridge[place].sqrt();
+        if 1e-15 * self.log_likelihood.abs() > 1e-4 * wald * wald {
+            return Ok(wald);
+        }
+        // Far out, the fit is approached in steps. One that stops short understates the deviate.
+        let (mut nearest, mut height) = (self.scaled.clone(), self.log_likelihood);
+        let (mut reached, mut step) = (0.0, 1.0f64);
+        for _ in 0..40 {
+            step = step.min(1.0 - reached);
+            let start = moved(&nearest, &ridge, step * shift / ridge[place]);
+            match self.regression.ascend(start, place..place + 1, 1e-4) {
+                Err(Failure::Interrupted) => return Err(Failure::Interrupted),
+                Err(_) => step /= 2.0,
+                Ok(held) => {
+                    (nearest, height) = (held.scaled, held.log_likelihood);
+                    (reached, step) = (reached + step, 2.0 * step);
+                }
+            }
+            if reached >= 1.0 {
+                break;
+            }
+        }
+        Ok((2.0 * (self.log_likelihood - height)).max(0.0).sqrt().copysign(wald))
+    }
+
+    /// The line along which the other coefficients stay at their best, to first order.
+    fn ridge(&self, place: usize) -> Vec<f64> {
         let mut axis = vec![0.0; self.scaled.len()];
         axis[place] = 1.0;
-        // The line along which the other coefficients stay at their best, to first order.
-        let ridge = self.solve(&axis);
+        self.solve(&axis)
+    }
+
+    /// Where the signed root of the deviance, which is nearly a straight line, reaches `z`.
+    fn limit(&self, place: usize, z: f64) -> Result<f64, Failure> {
+        let ridge = self.ridge(place);
         let wald = z * ridge[place].sqrt();
         let at = |reach: f64| self.scaled[place] + reach * wald;
         let rounding = 1e-15 * self.log_likelihood.abs();

@@ -2,7 +2,7 @@
 
 use super::Strata;
 use crate::Result;
-use crate::compare::{Alternative, Departure, Test};
+use crate::compare::{Departure, Hypothesis, Test};
 use crate::error::require;
 use crate::estimate::{Confidence, Estimate, NO_LIMITS};
 use crate::table::{Cells, Expected, Table};
@@ -112,17 +112,21 @@ impl Strata {
         Estimate { value, se: value * log_se, limits, method, notes }
     }
 
-    /// The Cochran-Mantel-Haenszel test, with a correction for continuity if asked.
+    /// The Cochran-Mantel-Haenszel test, with a correction for continuity if asked. A margin is
+    /// tested by the odds ratio's interval.
     pub fn association(
         &self,
         continuity: bool,
-        alternative: Alternative,
+        hypothesis: Hypothesis,
         confidence: Confidence,
     ) -> Result<Test> {
         require!(
             !continuity || self.is_plain(),
             "The correction for continuity needs independent rows of equal weight. Leave it out."
         );
+        if continuity {
+            hypothesis.refuse_margin("The test with a correction for continuity")?;
+        }
         let expected = |table: &Table| Expected::conditional(table, 1.0);
         let residual = self.sum(|table| expected(table).residual);
         let variance = self.sum(|table| expected(table).variance);
@@ -139,6 +143,7 @@ impl Strata {
             continuity: if continuity { 0.5 } else { 0.0 },
             df,
         };
-        Ok(departure.test(name, alternative, self.odds_ratio(confidence)))
+        let test = departure.test(name, hypothesis.alternative, self.odds_ratio(confidence));
+        hypothesis.by_ratio_interval(test, |confidence| self.odds_ratio(confidence).limits)
     }
 }
