@@ -162,3 +162,28 @@ def test_paired_refusals(options, message):
 def test_independent_refusals(other, message):
     with pytest.raises(rv.InputError, match=message):
         rv.compare_independent(FIRST.fit(), other)
+
+
+def test_binormal_curves_cross_where_their_lines_do():
+    first, second = FIRST.fit(), rv.Curve.from_counts([9, 2, 2, 3, 34], [30, 9, 6, 4, 1]).fit()
+    (a, b), (other_a, other_b) = first.params.values(), second.params.values()
+    z = (other_a - a) / (b - other_b)
+
+    found = first.crossings(second)
+
+    assert len(found) == 1
+    assert found["specificity"][0] == pytest.approx(stats.norm.sf(z), abs=1e-3)
+    assert found["sensitivity"][0] == pytest.approx(stats.norm.cdf(a + b * z), abs=1e-3)
+    gap = first.auc().value - second.auc().value
+    assert found["area_before"][0] + found["area_after"][0] == pytest.approx(gap, abs=1e-4)
+    assert len(first.crossings(first)) == 0
+    with pytest.raises(rv.InputError, match="Give a Fit"):
+        first.crossings(SECOND)
+    with pytest.raises(rv.InputError, match="no fitted curve"):
+        first.crossings(rv.Curve.from_counts([3], [3]).fit())
+
+
+@pytest.mark.parametrize("method", ["corroc", "rockit", "indroc"])
+def test_a_programs_name_without_a_model_says_what_to_add(method):
+    with pytest.raises(rv.InputError, match="Add fit='binormal'"):
+        rv.compare_paired(Y, A, B, method=method)

@@ -18,7 +18,8 @@ from tests.studies import DESIGNS, S, Y, close, limits, noted, simulated, studie
 
 CUT = 0.5
 SIDES = ["two-sided", "greater", "less"]
-ANALYTIC = {name for name in get_args(ComparisonMethod) if not re.match("boot|permut|venk", name)}
+RESAMPLED_OR_FITTED = "boot|permut|venk|indroc|corroc|rockit"
+ANALYTIC = {name for name in get_args(ComparisonMethod) if not re.match(RESAMPLED_OR_FITTED, name)}
 
 
 def at_cut(statistic):

@@ -14,6 +14,7 @@ from rocval.inputs import options, ranges, shares
 from rocval.results import Estimate, Table, TestResult
 from rocval.results.base import Immutable, number, read_only, with_notes
 from rocval.statistics.area import direction_notes
+from rocval.statistics.partial import crossings_of
 
 if TYPE_CHECKING:
     from rocval._core import Floats
@@ -146,6 +147,18 @@ class Fit(Immutable):
     def points(self) -> Table:
         """``fpr`` and ``tpr`` along the fitted curve, from (0, 0) to (1, 1)."""
         return Table(columns(("fpr", "tpr"), self._fitted.points()), self.notes)
+
+    def crossings(self, other: Fit) -> Table:
+        """Where two fitted curves change places, as :meth:`Curve.crossings`.
+
+        The curves are followed through their :meth:`points`, so a rate is good to about 0.001.
+        """
+        if not isinstance(other, Fit):
+            raise InputError(f"other is a {type(other).__name__}. Give a Fit, from curve.fit(...).")
+        lines = self._fitted.points(), other._fitted.points()
+        if not all(map(len, lines)):
+            raise InputError("One of the two has no fitted curve. Its notes say why.")
+        return crossings_of(*lines)
 
     def band(
         self, specificity: Any = None, *, simultaneous: bool = False, confidence_level: float = 0.95

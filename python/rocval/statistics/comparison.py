@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from rocval import _core
-from rocval.errors import InputError
+from rocval.errors import InputError, option
 from rocval.inputs import hypotheses, options
 from rocval.inputs.options import Rng
 from rocval.inputs.ranges import Part
@@ -108,7 +108,11 @@ def orientation(curves: Sequence[Counted], hypothesis: hypotheses.Hypothesis) ->
 
 
 def _method(curves: Sequence[Counted], paired: bool, name: str) -> str:
-    """Categories have no Pearson correlation, so Hanley and McNeil take Kendall's for them."""
+    if name in ("indroc", "corroc", "rockit"):
+        raise InputError(
+            f"{option('method', name)} compares fitted curves. Add {option('fit', 'binormal')}."
+        )
+    # Categories have no Pearson correlation, so Hanley and McNeil take Kendall's for them.
     has_labels = any(curve.scale.labels is not None for curve in curves)
     return f"{name}-kendall" if name == "hanley-mcneil" and paired and has_labels else name
 

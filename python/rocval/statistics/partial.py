@@ -26,7 +26,12 @@ def estimate(curve: Counted, part: Part, method: str, confidence_level: float) -
 def crossings(first: Counted, second: Counted) -> Table:
     first.require_both_classes()
     second.require_both_classes()
-    columns = _core.partial.crossings(first.counts, second.counts).reshape(-1, 4).T.copy()
+    return crossings_of(first.counts, second.counts)
+
+
+def crossings_of(first: _core.Counts | _core.Floats, second: _core.Counts | _core.Floats) -> Table:
+    """Each line is a curve's counts, or the points of a smooth one."""
+    columns = _core.partial.crossings(first, second).reshape(-1, 4).T.copy()
     names = ("specificity", "sensitivity", "area_before", "area_after")
     note = (
         "Sample curves cross by chance too: go by the areas, and test with method='venkatraman'."

@@ -33,7 +33,16 @@ impl Path {
         self.steps.truncate(kept);
     }
 
-    fn of(curve: &Curve) -> Self {
+    /// From false and true positive rates, which run from (0, 0) to (1, 1).
+    pub fn through(points: &[[f64; 2]]) -> Self {
+        let (steps, mut path) = (points.len().saturating_sub(1), Self::default());
+        path.trace(steps, |step| {
+            [CONTROL, CASE].map(|rate| points[steps - step][rate] - points[steps - step - 1][rate])
+        });
+        path
+    }
+
+    pub fn of(curve: &Curve) -> Self {
         let (weights, totals, mut path) =
             (&curve.levels.weights, curve.totals.weights, Self::default());
         path.trace(curve.levels.len(), |level| {
@@ -76,11 +85,11 @@ pub struct Crossing {
 
 /// In order of rising specificity. Curves that run together before they change places cross where
 /// they meet, and curves that only touch do not cross.
-pub fn crossings(curves: [&Curve; 2]) -> Vec<Crossing> {
+pub fn crossings(paths: &[Path; 2]) -> Vec<Crossing> {
     let mut found: Vec<Crossing> = vec![];
     let (mut last, mut last_gap, mut met) = ([0.0; 2], 0.0, [0.0; 2]);
     let (mut side, mut area) = (0.0, 0.0);
-    each_corner(&curves.map(Path::of), |sum, [a, b]| {
+    each_corner(paths, |sum, [a, b]| {
         // The higher curve has missed fewer cases.
         let gap = if (b - a).abs() > TOUCHING { b - a } else { 0.0 };
         let mut from = last[0];

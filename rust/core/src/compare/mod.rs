@@ -13,8 +13,8 @@ mod test;
 
 pub use difference::{Difference, Samples, sum_over_pairs};
 pub(crate) use difference::{doubt_at_cuts, doubt_of_areas};
-pub use gap::{Crossing, crossings};
-pub(crate) use gap::{Path, area_between};
+pub(crate) use gap::area_between;
+pub use gap::{Crossing, Path, crossings};
 pub use many::{Adjustment, Many, Pair};
 pub use margin::Hypothesis;
 pub use methods::Method;

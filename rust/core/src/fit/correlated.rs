@@ -105,7 +105,7 @@ impl Correlated {
                 false => f64::NAN,
             });
         if correlations.iter().any(|r| r.abs() >= MOST_CORRELATION) {
-            notes.push(format!("The ratings of a class agree so closely that their correlation is held at {MOST_CORRELATION} in size, which may overstate the evidence."));
+            notes.push(format!("The ratings of a class agree so closely that their correlation is held at {MOST_CORRELATION} in size, which distorts both curves and may overstate the evidence. The default method needs no such bound."));
         }
         if correlations.iter().any(|r| r.is_nan()) {
             notes.push(
