@@ -64,11 +64,34 @@ def test_a_score_that_cannot_be_smoothed_leaves_the_rest_standing():
     assert "finite scores" in fitted_area(record)["notes"][0]
 
 
+LONG = np.arange(200)
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "count", "model", "is_shown"),
+    [
+        (Y, X, 5 * COUNT, "binormal", True),
+        (Y, X, COUNT, "binormal", False),
+        (LONG % 7 < LONG / 35, LONG, None, "binormal", True),
+        (LONG % 7 < LONG / 35, LONG, None, "kernel", False),
+        ((LONG < 2) | (LONG > 150), LONG, None, "binormal", False),
+    ],
+    ids=["no small count", "small counts", "long scale", "kernel", "a line through two cases"],
+)
+def test_a_fit_is_hidden_where_it_could_give_a_small_count_away(y, x, count, model, is_shown):
+    plain, shared = (rv.validate(y, x, count=count, fit=model, min_cell=n) for n in (None, 5))
+
+    assert shared.fits == (plain.fits if is_shown else ())
+    assert fitted_area(json.loads(shared.to_json()))["value"] == (
+        fitted_area(plain.to_dict())["value"] if is_shown else None
+    )
+    assert ("could be solved" in " ".join(str(shared).split())) != is_shown
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"fit": "normal"}, "Choose from"),
-        ({"min_cell": 5}, "hidden"),
         ({"time": X, "horizon": 3}, "censoring"),
     ],
 )

@@ -217,7 +217,6 @@ def _refuse_contradictions(request: Request) -> None:
         "that analysis does not allow for censoring",
     )
     excludes("horizon", ("fit",), "a fitted curve does not allow for censoring")
-    excludes("min_cell", ("fit",), "a fit can be solved for the counts that are hidden")
     excludes("horizon", ("n_resamples", "rng"), "nothing is resampled at a horizon")
     if values.get("controls") == "event-free":
         excludes("controls", ("risk", "norms"), "a risk is everyone's chance of the event")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from math import nan
+from math import isnan, nan
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -121,7 +121,20 @@ class Shown:
         source = self.source(name, score)
         if name in SIDES:
             return self.has(source, self.cut(source, self._report.cohort.base_rate))
+        if name == "fitted_auc":
+            return self._allows_fit(source)
         return name == "base_rate" or source not in self.solvable
+
+    def _allows_fit(self, source: int) -> bool:
+        """A fit is several equations in a short scale's counts. On a long scale, a kernel's band
+        follows the observed points, and a degenerate fit is one of them."""
+        if cuts := self.boundaries(source):
+            return all(self.has(source, cut) for cut in cuts)
+        fits = (fit for fit in self._report.fits if fit.score == self._report.scores[source])
+        return all(
+            fit.model != "kernel" and not any(isnan(e.se) for e in fit.parameters.values())
+            for fit in fits
+        )
 
     def of_calibration(self, place: int, bins: parts.Bins) -> tuple[int, list[int]]:
         """The source that the bins of this risk divide, and the cuts between them."""
@@ -178,6 +191,7 @@ def hide(report: ValidityReport, shown: Shown, plan: Plan) -> ValidityReport:
         comparisons=tuple(
             replace(c, adjusted_pvalue=nan) if c.name in broken else c for c in comparisons
         ),
+        fits=tuple(fit for fit in report.fits if shown.allows("fitted_auc", fit.score)),
         added_value=() if shown.solvable else report.added_value,
         reclassification=tuple(m for m in report.reclassification if _can_move(shown, plan, m)),
     )

@@ -11,7 +11,7 @@ import numpy as np
 from rocval.errors import plural, quoted
 from rocval.report import statements
 from rocval.report.document import Block, Figure, Heading, Paragraph, Tabular
-from rocval.report.parts import Finding
+from rocval.report.parts import HIDDEN, Finding
 from rocval.report.sections import cells
 from rocval.report.sections.illustrations import plot
 from rocval.results import Table
@@ -44,6 +44,10 @@ def curves(report: ValidityReport) -> Iterator[Block]:
         yield from _goodness(fitted)
         if not math.isnan(area.estimate.value):
             yield _figure(report, fitted, cells.value(area))
+    for score, area in areas.items():
+        if area.estimate.method == HIDDEN:
+            why = "since it could be solved for a small count"
+            yield Paragraph(f"The fit of {quoted(score)} is hidden, {why}.", is_note=True)
 
 
 def method(report: ValidityReport) -> Iterator[str]:
