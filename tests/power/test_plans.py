@@ -222,3 +222,8 @@ def test_odd_arguments_raise_nothing_but_input_errors():
         if (found := fault(function, usual | {name: value}))
     ]
     assert not faults
+
+
+def test_a_pilot_that_runs_the_other_way_is_noted():
+    plan = rv.power.auc(pilot=rv.roc(Y, -np.array(S)), n_cases=50, method="wald")
+    assert noted(plan, "may run the other way")

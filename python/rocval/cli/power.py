@@ -39,7 +39,7 @@ _size = _together(
 _test = _together(
     once("--power", metavar="SHARE", help="The chance of success, such as 0.8."),
     _size,
-    once("--alpha", metavar="SHARE", help="The level of the test. The default is 0.05."),
+    once("--alpha", metavar="SHARE", help="The test's level: 0.05. With a margin it is one-sided."),
     once("--alternative", type=click.Choice(["two-sided", "greater", "less"])),
     once(
         "--method",
@@ -84,8 +84,6 @@ def power() -> None:
     Examples:
       rocval power auc --auc 0.75 --null 0.65 --ratio 4 --power 0.8
       rocval power paired --auc-a 0.85 --auc-b 0.8 --correlation 0.6 --n-cases 150
-      rocval power paired --pilot pilot.csv --outcome ill --score new --score old \\
-          --difference 0.05 --power 0.9
       rocval power independent --auc-b 0.75 --n-cases 100 --power 0.8
       rocval power precision --statistic sensitivity --value 0.9 --width 0.1
     """
@@ -99,7 +97,13 @@ power.add_command(power_readers.readers)
 @once("--null", metavar="X", help="The value to beat. The default is chance.")
 @_together(_test, _pilot, output)
 def auc(**typed: Any) -> None:
-    """Test one area. Leave out --auc, --n-cases or --power."""
+    """Test one area. Leave out --auc, --n-cases or --power.
+
+    \b
+    Examples:
+      rocval power auc --auc 0.75 --null 0.65 --ratio 4 --power 0.8
+      rocval power auc --auc 0.8 --specificity 0.8,1 --n-cases 40
+    """
     _run("auc", typed)
 
 
@@ -111,6 +115,14 @@ def paired(**typed: Any) -> None:
     """Compare two scores on the same people. Leave out --auc-a, --n-cases or --power.
 
     A pilot has --score twice.
+
+    \b
+    Examples:
+      rocval power paired --auc-a 0.85 --auc-b 0.8 --correlation 0.6 --n-cases 150
+      rocval power paired --auc-a 0.8 --auc-b 0.8 --correlation 0.6 --power 0.8 \\
+          --margin 0.05 --alternative greater --alpha 0.025
+      rocval power paired --pilot pilot.csv --outcome ill --score new --score old \\
+          --difference 0.05 --power 0.9
     """
     _run("paired", typed, n_scores=2)
 
@@ -121,6 +133,11 @@ def independent(**typed: Any) -> None:
     """Compare two groups of equal size. Leave out --auc-a, --n-cases or --power.
 
     A pilot has --pilot twice, once for each group.
+
+    \b
+    Examples:
+      rocval power independent --auc-a 0.85 --auc-b 0.75 --power 0.8
+      rocval power independent --auc-b 0.75 --n-cases 100 --power 0.8
     """
     _run("independent", typed, n_files=2)
 
@@ -135,7 +152,13 @@ def independent(**typed: Any) -> None:
 @once("--threshold", "--cutoff", metavar="X", help="For a pilot's sensitivity or specificity.")
 @_together(_pilot, output)
 def precision(**typed: Any) -> None:
-    """Size an interval. Leave out --width or --n-cases."""
+    """Size an interval. Leave out --width or --n-cases.
+
+    \b
+    Examples:
+      rocval power precision --statistic sensitivity --value 0.9 --width 0.1
+      rocval power precision --value 0.8 --n-cases 100 --ratio 4
+    """
     _run("precision", typed)
 
 

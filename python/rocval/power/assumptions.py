@@ -10,6 +10,7 @@ from rocval.curve import Curve
 from rocval.errors import InputError, option, plural, quoted
 from rocval.inputs import options, ranges
 from rocval.inputs.containers import is_several
+from rocval.statistics.area import direction_notes
 from rocval.statistics.counted import Counted, dropped_notes
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ def of_pilot(curves: Sequence[Counted], paired: bool, ratio: Any) -> Assumed:
         notes.append("Sizes count rows, in clusters like the pilot's.")
     if any(curve.counts.is_weighted for curve in samples):
         notes.append("Sizes count rows, with weights like the pilot's.")
+    notes += dict.fromkeys(f"Pilot: {note}" for curve in curves for note in direction_notes(curve))
     source = [curve.counts for curve in curves], [("auc", None, None)] * len(curves), paired
     dropped = dropped_notes(sum(curve.n_dropped for curve in samples))
     own_ratio = controls / cases if ratio is None else number("ratio", ratio)
