@@ -4,6 +4,8 @@ from fractions import Fraction
 from itertools import pairwise
 from math import sqrt
 
+import numpy as np
+
 from tests.naive.people import bessel, by_cluster, classes
 
 
@@ -111,3 +113,33 @@ def venkatraman_begg(outcomes, first, second):
         return [sum(ranked[:k]) + ranked[k:].count(0) for k in range(1, len(ranked))]
 
     return sum(abs(a - b) for a, b in zip(errors(first), errors(second), strict=True))
+
+
+def venkatraman_pvalue(outcomes, plain_ranks=False, permutations=3000):
+    """For two samples of different people, each given by its outcomes in order of score.
+
+    People are exchanged by their place in a mixture with the pooled share of cases, or else by
+    their rank over their own sample's size.
+    """
+    y, rng = np.concatenate(outcomes), np.random.default_rng(1)
+    share, grid = y.mean(), np.linspace(0, 1, 2000)
+
+    def places_and_errors(own):
+        missed, passed = share * own.cumsum() / own.sum(), (1 - own).cumsum() / (1 - own).sum()
+        return missed + (1 - share) * passed, missed - (1 - share) * passed
+
+    def statistic(samples):
+        a, b = (np.interp(grid, *np.c_[[0, 0], places_and_errors(own)]) for own in samples)
+        return np.abs(a - b).mean()
+
+    def places(own):
+        return np.arange(1, len(own) + 1) / len(own) if plain_ranks else places_and_errors(own)[0]
+
+    pooled, sample = np.concatenate([*map(places, outcomes)]), np.arange(len(y)) >= len(outcomes[0])
+    observed, beyond = statistic(outcomes), 0
+    for _ in range(permutations):
+        for members in (y == 0, y == 1):
+            sample[members] = rng.permutation(sample[members])
+        order = np.argsort(pooled + rng.uniform(0, 1e-9, len(y)))
+        beyond += statistic([y[order][sample[order] == which] for which in (0, 1)]) >= observed
+    return beyond / permutations

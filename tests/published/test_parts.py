@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 import rocval as rv
+from tests.naive import partial as naive
 from tests.published.test_curves import entries
 from tests.studies import close, noted
 
@@ -109,9 +110,11 @@ def test_venkatraman_unpaired(name, reference, read):
 
     assert by_trapezoids(curves) == close(values["E_pROC_pooled_weight"])
     assert found.statistic == pytest.approx(values["E_pROC_pooled_weight"], rel=0.01)
-    # On the second data set the peers' own p-values are far apart, and neither is this test's.
-    if name == "asah":
-        assert found.pvalue == pytest.approx(values["p_clinfun_10000"], abs=0.03)
+    # Each peer has one half of this test. Taking pROC's way of ranking too gives its p-value.
+    outcomes = [y.to_numpy()[np.argsort(in_row_order(score))] for y, score in groups]
+    assert found.pvalue == pytest.approx(naive.venkatraman_pvalue(outcomes), abs=0.03)
+    as_proc = naive.venkatraman_pvalue(outcomes, plain_ranks=True)
+    assert as_proc == pytest.approx(values["p_pROC_1000"], abs=0.05)
 
 
 @entries("obuchowski_binormal", ["asah"])
