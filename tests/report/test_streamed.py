@@ -63,6 +63,8 @@ def cohort(tmp_path_factory):
         ("a.parquet", "y", "gaps", {"cutoff": 0, "nan_policy": "omit", "sample_weight": "w"}),
         ("a.parquet", "y", "band", {"cutoff": "mid", "count": "k", "sample_weight": "w"}),
         ("a.csv", "word", "gaps", {"pos_label": "ill", "nan_policy": "omit", "where": "w < 2"}),
+        ("a.parquet", "y", "s", {"cutoff": [0, 4.4], "min_cell": 150}),
+        ("a.csv", "y", "rising", {"direction": "lower", "min_cell": 60}),
         ("a.csv", "y", "band", {"levels": ["High", "Mid", "Low"]}),
     ],
 )
@@ -124,9 +126,11 @@ def test_runs_add_up_to_the_definition(tmp_path_factory, batches):
         ("1,3,0.5\n1,3,0.5\n", {"count": "k"}, "0.5 at line 4, and 1 more row"),
         ("", {"where": "s > 1"}, "no controls"),
         ("", {"cluster": "k"}, "needed for cluster="),
+        ("", {"fit": "binormal"}, "needed for fit="),
+        ("", {"min_cell": 1, "sample_weight": "k"}, "min_cell=... with sample_weight="),
         ("", {"by": "k"}, "needed for by="),
         ("", {"choose_cutoff": "youden"}, "needed for choose_cutoff="),
-        ("", {"time": "k", "horizon": 1}, "needed for horizon="),
+        ("", {"time": "k", "horizon": 1}, "needed for time=... and horizon="),
     ],
 )
 def test_refusals(tmp_path, rows, options, words):

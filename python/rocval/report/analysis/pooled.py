@@ -66,10 +66,10 @@ class Pooled(Binary):
         self.sample = gate.gather([], {"the curve's score": []}, {})
         self.rows, _ = gate.as_rows(self.sample, self.sample.outcome.values)
         if plan.min_cell is not None:
-            self.rows = [_as_rows(curve)]
+            self.rows = [as_rows(curve)]
 
 
-def _as_rows(curve: Counted) -> _core.Rows:
+def as_rows(curve: Counted) -> _core.Rows:
     """One for each class at each score, with its count."""
     people = np.array([curve.counts.weights(of_cases) for of_cases in (False, True)])
     classes, levels = np.nonzero(people)

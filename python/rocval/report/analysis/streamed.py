@@ -10,6 +10,7 @@ from rocval.errors import InputError, listed, option
 from rocval.report.analysis import overall, thinning
 from rocval.report.analysis.binary import Binary
 from rocval.report.analysis.cutoffs import as_the_scale_spells_it
+from rocval.report.analysis.pooled import as_rows
 from rocval.results import Estimate
 from rocval.statistics.counted import Counted, lowest_positive
 from rocval.statistics.naming import AVERAGES
@@ -22,9 +23,11 @@ if TYPE_CHECKING:
 
 _MOST_LEVELS_KEPT = 1000
 _PASSES = {"outline": 1, "auc": 1, "averages": 12, "point_biserial": 4}
-_NEED_ROWS = (
-    *("cluster", "by", "min_cell", "horizon", "risk", "norms", "adjust"),
-    *("choose_cutoff", "n_resamples"),
+# Listed this way round so that no new option is answered from the outline as if it were exact.
+_HONOURED = (
+    *("y_true", "y_score", "data", "given", "where", "nan_policy", "memory_limit"),
+    *("pos_label", "direction", "levels", "count", "sample_weight"),
+    *("cutoff", "prevalence", "confidence_level", "min_cell", "rng"),
 )
 _NOT_FITTED = (
     "The scores were streamed to stay within the memory limit, so no regression was fitted and "
@@ -53,6 +56,8 @@ class Streamed(Binary):
                 self._averages = [Estimate._from_core(one, level) for one in fields]
                 self._point_biserial = _point_biserial(curve, outline, level, advance)
         self.curves, self.notes = [outline], outline.notes()
+        if plan.min_cell is not None:
+            self.rows = [as_rows(outline)]
 
     def auc(self, score: int, level: float) -> Estimate:
         return self._auc
@@ -71,15 +76,19 @@ class Streamed(Binary):
 def _refuse_what_needs_rows(plan: Plan) -> None:
     needs = ["a second score"] * (len(plan.scores) > 1)
     asked = vars(plan.request) | dict(plan.request.given)
-    # By identity, since an option may be an array.
-    given = {name for name, value in asked.items() if value is not None and value is not False}
-    needs += [option(name) for name in _NEED_ROWS if name in given]
+    if asked.get("sample_weight") is not None and plan.min_cell is not None:
+        needs.append(f"{option('min_cell')} with {option('sample_weight')}")
+    needs += [option(name) for name in asked if name not in _HONOURED and _is_given(asked[name])]
     if needs:
         raise InputError(
             f"The distinct rows do not fit in the memory limit, and they are needed for "
             f"{listed(needs)}. Leave that out to stream one score exactly. Or raise "
             f"{option('memory_limit')}, round the score, or select rows with {option('where')}."
         )
+
+
+def _is_given(value: object) -> bool:
+    return value is not None and value is not False  # By identity, since it may be an array.
 
 
 def _levels_to_keep(plan: Plan, curve: StreamedCurve) -> list[int]:

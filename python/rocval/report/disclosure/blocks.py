@@ -80,7 +80,7 @@ def nested_edges(below: People, among: Mask, least: int) -> Mask:
     edges = list(range(below.shape[1]))
     tier = groups_to_show(between(below, edges), among, least)
     while True:
-        shown[np.ix_(rest[tier], edges)] = True
+        shown[rest[tier, None], edges] = True
         if not among[rest := rest[~tier]].any():
             return shown
         edges, tier = shared_edges(below[rest], edges, among[rest], least)

@@ -65,7 +65,7 @@ class Shown:
             yield source, self.cut(source, report.cohort.base_rate)
         for outline in report.outlines:
             source = report.scores.index(outline.score)
-            yield from ((source, cut) for cut in _cuts_of(outline))
+            yield from ((source, cut) for cut in self.of_outline(source, outline))
 
     def _choose(self, order: Order, wanted: list[int], fixed: list[int]) -> None:
         below, least = order.below()[0], self.ledger.least
@@ -88,7 +88,7 @@ class Shown:
 
     def boundaries(self, source: int) -> range:
         """Every cut of a short scale."""
-        n_levels = len(self.ledger.sources[source].curve.counts)
+        n_levels = self.ledger.sources[source].curve.n_scores()
         return range(1, n_levels if n_levels <= _MOST_LEVELS_SOLVED else 1)
 
     def last_unknown(self, order: Order, source: int, shown: Sequence[int]) -> int | None:
@@ -136,6 +136,9 @@ class Shown:
             for fit in fits
         )
 
+    def of_outline(self, source: int, outline: parts.Outline) -> list[int]:
+        return [self.cut(source, start) for start in outline.bands["threshold"][1:]]
+
     def of_calibration(self, place: int, bins: parts.Bins) -> tuple[int, list[int]]:
         """The source that the bins of this risk divide, and the cuts between them."""
         source = 0 if bins.by_score else len(self._report.scores) + place
@@ -150,11 +153,6 @@ def _require_enough(ledger: Ledger) -> None:
             f"{option('min_cell', ledger.least)} would hide the whole report: there are fewer "
             "cases, or fewer controls, than that."
         )
-
-
-def _cuts_of(outline: parts.Outline) -> list[int]:
-    cuts: list[int] = outline.bands["n_scores"].cumsum()[:-1].tolist()
-    return cuts
 
 
 def hide(report: ValidityReport, shown: Shown, plan: Plan) -> ValidityReport:
@@ -248,7 +246,7 @@ def _bins(bins: parts.Bins, are_shown: list[bool]) -> parts.Bins:
 
 def _outline(shown: Shown, plan: Plan, outline: parts.Outline) -> parts.Outline | None:
     source = list(plan.scores).index(outline.score)
-    cuts = [cut for cut in _cuts_of(outline) if shown.has(source, cut)]
+    cuts = [cut for cut in shown.of_outline(source, outline) if shown.has(source, cut)]
     return outlines.at_cuts(plan, shown.ledger.sources[source].curve, outline.score, cuts)
 
 
