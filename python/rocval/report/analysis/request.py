@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, cast, get_args
@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 from rocval.association import covariates
 from rocval.cutoffs import best
 from rocval.cutoffs.bins import MOST_BINS
-from rocval.errors import InputError, listed, option, plural, quoted
+from rocval.errors import InputError, listed, option, quoted
 from rocval.fits.choice import MODELS
 from rocval.incremental import thresholds
-from rocval.inputs import matrix, options
+from rocval.inputs import options
 from rocval.inputs.containers import is_several
 from rocval.inputs.gate import DataOptions
 from rocval.inputs.sources import as_file
-from rocval.report.analysis import pooled
-from rocval.report.analysis.describing import name_of
+from rocval.report.analysis import columns, contradictions, pooled
+from rocval.report.analysis.contradictions import OF_FOLLOW_UP
 from rocval.risks.norms import Norms
 
 if TYPE_CHECKING:
@@ -27,10 +27,8 @@ if TYPE_CHECKING:
     from rocval.survival import FollowUpOptions
 
 DEFAULT_SEED = 0
-MOST_SCORES = 50
 # One short of round numbers, so that a p-value can be exactly 0.05 or 0.01.
 _RESAMPLES = (1999, 999, 399, 199)
-_OF_FOLLOW_UP = ("start", "end", "date_order", "cause", "censored", "controls", "censoring_strata")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +66,7 @@ class Plan:
     def __init__(self, request: Request) -> None:
         self.curve = pooled.curve_of(request)
         """The counts, if a curve was given in place of rows."""
-        _refuse_contradictions(request)
+        contradictions.refuse(request)
         request = _with_limit_on_the_file(request)
         self.request, data = request, request.given.get("data")
         self.memory_limit = file.memory_limit if (file := as_file(data)) else None
@@ -80,7 +78,7 @@ class Plan:
             most = options.MOST_RESAMPLES
             self.n_resamples = options.whole_number("n_resamples", self.n_resamples, 2, most)
 
-        self.scores = _named(request.y_score, "score", request)
+        self.scores = columns.named(request.y_score, "score", request)
         self.cutoffs = _cutoffs(request, len(self.scores))
         """For each score: none, one, or the several that make bins."""
         self.criterion = _criterion(request)
@@ -88,10 +86,10 @@ class Plan:
             options.one_of("fit", request.fit, MODELS)
         self.covariates = covariates.named(request.adjust, request.categorical, data)
         self.norms = None if request.norms is None else Norms.read(request.norms)
-        self.risks = _risks(request, self.scores)
+        self.risks = columns.risks(request, self.scores)
         """Each column of risks by its name. It is None if it is one of the scores."""
         self.risk_thresholds = self._risk_thresholds()
-        self.groups = _groups(request)
+        self.groups = columns.groups(request)
         self.is_equalised = options.flag("weight_clusters_equally", request.weight_clusters_equally)
         self.min_cell = request.min_cell
         if self.min_cell is not None:
@@ -105,7 +103,7 @@ class Plan:
     @property
     def data_options(self) -> DataOptions:
         given = self.request.given
-        return cast(DataOptions, {k: v for k, v in given.items() if k not in _OF_FOLLOW_UP})
+        return cast(DataOptions, {k: v for k, v in given.items() if k not in OF_FOLLOW_UP})
 
     def score_arguments(self) -> dict[str, Any]:
         """The scores, by what messages call them."""
@@ -152,14 +150,14 @@ class Plan:
         if request.given.get("data") is None:
             return
         outcome, adjusted = str(request.y_true), [str(c.value) for c in self.covariates]
-        columns = {"adjust": adjusted, "risk": list(self.risks), "by": list(self.groups)}
+        given_for = {"adjust": adjusted, "risk": list(self.risks), "by": list(self.groups)}
         for role, names, other in [
             ("the outcome", [outcome], "risk"),
             ("the outcome", [outcome], "adjust"),
             ("the outcome", [outcome], "by"),
             ("a score", list(self.scores), "adjust"),
         ]:
-            for name in set(names) & set(columns[other]):
+            for name in set(names) & set(given_for[other]):
                 raise InputError(
                     f"{quoted(name)} is {role}, so it cannot be given for {option(other)} too."
                 )
@@ -184,77 +182,6 @@ def _with_limit_on_the_file(request: Request) -> Request:
     if file.memory_limit not in (None, limit):
         raise InputError(f"The File has another {option('memory_limit')}. Give only one.")
     return replace(request, given=request.given | {"data": replace(file, memory_limit=limit)})
-
-
-def _refuse_contradictions(request: Request) -> None:
-    values: dict[str, Any] = vars(request) | dict(request.given)
-    given = {name for name, value in values.items() if value is not None}
-    given -= {name for name in ("risk", "weight_clusters_equally") if values[name] is False}
-
-    def spelt(name: str) -> str:
-        return option(name).replace("--rng", "--seed")
-
-    def needs(names: tuple[str, ...], other: str) -> None:
-        for name in names:
-            if name in given and other not in given:
-                raise InputError(f"{spelt(name)} needs {spelt(other)}. Give both, or neither.")
-
-    def excludes(name: str, others: tuple[str, ...], why: str) -> None:
-        for other in others:
-            if {name, other} <= given:
-                raise InputError(
-                    f"{spelt(name)} cannot go with {spelt(other)}: {why}. Leave one of them out."
-                )
-
-    needs(("time", *_OF_FOLLOW_UP), "horizon")
-    needs(("weight_clusters_equally",), "cluster")
-    needs(("at_least", "cost"), "choose_cutoff")
-    excludes("cutoff", ("choose_cutoff",), "a cut-off is either given or chosen")
-    excludes("prevalence", ("risk", "norms"), "risks are checked against the rate as observed")
-    excludes(
-        "horizon",
-        ("choose_cutoff", "adjust", "risk_thresholds"),
-        "that analysis does not allow for censoring",
-    )
-    excludes("horizon", ("fit",), "a fitted curve does not allow for censoring")
-    excludes("horizon", ("n_resamples", "rng"), "nothing is resampled at a horizon")
-    if values.get("controls") == "event-free":
-        excludes("controls", ("risk", "norms"), "a risk is everyone's chance of the event")
-    if is_several(request.horizon):
-        raise InputError("A report is for one horizon. Make a report for each.")
-
-
-def _named(argument: Any, noun: str, request: Request) -> dict[str, Any]:
-    """One column or several, each by its name. Those without one are numbered from 1."""
-    given = cast(DataOptions, request.given)
-    if isinstance(argument, Mapping):
-        pairs = [(str(name), values) for name, values in argument.items()]
-    elif given.get("data") is None and _is_list_of_columns(argument, request.y_true):
-        pairs = [(name_of(values, ""), values) for values in argument]
-    elif matrix.is_matrix(argument, given):
-        columns = matrix.named_scores(argument, given).items()
-        pairs = [(name if isinstance(name, str) else "", values) for name, values in columns]
-    else:
-        return {name_of(argument, noun): argument}
-    if not 0 < len(pairs) <= MOST_SCORES:
-        raise InputError(
-            f"There are {plural(len(pairs), noun)}. Give 1 to {MOST_SCORES}, a column each."
-        )
-    named = {name or f"{noun} {n}": values for n, (name, values) in enumerate(pairs, 1)}
-    if len(named) < len(pairs):
-        raise InputError(f"Two {noun}s have the same name. Give them in a dict, with a name each.")
-    return named
-
-
-def _is_list_of_columns(argument: Any, y_true: Any) -> bool:
-    """As against a matrix written as a list of rows, which has one item for each outcome."""
-    if not isinstance(argument, list | tuple) or not argument or not is_several(argument[0]):
-        return False
-    if not isinstance(y_true, Sized) or len(argument) != len(y_true):
-        return True
-    if isinstance(argument[0], Sized) and len(argument[0]) == len(y_true):
-        raise InputError("These lists could be rows or columns. Give a dict or a NumPy matrix.")
-    return False
 
 
 def _cutoffs(request: Request, n_scores: int) -> list[tuple[Any, ...]]:
@@ -298,30 +225,3 @@ def _criterion(request: Request) -> best.Rule | None:
     weighs_errors = name in ("cost", "ppv", "npv") or cost is not None
     prevalence = request.prevalence if weighs_errors else None
     return best.Rule.checked(name, request.at_least, cost, prevalence)
-
-
-def _groups(request: Request) -> dict[str, Any]:
-    by = request.by
-    if by is None:
-        return {}
-    are_names = isinstance(by, list | tuple) and request.given.get("data") is not None
-    if are_names and (not by or len(set(map(repr, by))) < len(by)):
-        raise InputError(f"{option('by')} takes one or more columns' names, each once.")
-    return _named(by, "group", request)
-
-
-def _risks(request: Request, scores: Mapping[str, Any]) -> dict[str, Any]:
-    if request.risk is None or request.risk is False:
-        return {}
-    if request.risk is True:
-        return dict.fromkeys(scores)
-    risks = _named(request.risk, "risk", request)
-    for name in risks.keys() & scores.keys():
-        by_name = request.given.get("data") is not None and risks[name] == scores[name]
-        if not (by_name or risks[name] is scores[name]):
-            raise InputError(
-                f"A score and a risk are both named {quoted(name)}. Rename one, or if the scores "
-                "are the risks, give risk=True."
-            )
-        risks[name] = None
-    return risks
