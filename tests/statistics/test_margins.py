@@ -115,7 +115,7 @@ ODDS_RATIOS = {
 def test_an_odds_ratio_is_tested_by_its_own_interval(compare):
     found = compare().estimate
     tests = (
-        compare(margin=found.low, alternative="greater"),
+        compare(margin=1 / found.low, alternative="greater"),
         compare(margin=found.high, alternative="less"),
         compare(margin=(found.low, 2 * found.high)),
     )
@@ -128,7 +128,7 @@ def test_an_infinite_odds_ratio_is_not_inferior_and_not_equivalent():
     compare = partial(rv.compare_strata, [rv.ConfusionTable(tp=3, fn=0, fp=4, tn=3)] * 2)
     low = compare().odds_ratio.low
     assert low < 1
-    assert compare(margin=low, alternative="greater").association.pvalue == pytest.approx(0.025)
+    assert compare(margin=1 / low, alternative="greater").association.pvalue == pytest.approx(0.025)
     assert compare(margin=2).association.pvalue > 0.5
 
 
@@ -189,6 +189,16 @@ def test_the_level_holds_on_the_margin(alternative):
 def test_refusals(keywords, message):
     with pytest.raises(rv.InputError, match=message):
         paired(**keywords)
+
+
+@pytest.mark.parametrize("compare", [added, partial(paired, **at_cut, method="log")])
+def test_a_difference_is_not_taken_for_a_twentyfold_factor(compare):
+    with pytest.raises(rv.InputError, match=r"0\.05 to 20\. Give 1\.05"):
+        compare(margin=0.05)
+
+
+def test_an_odds_ratio_prints_its_margin():
+    assert "between 0.5 and 2" in repr(rv.odds_ratio(Y, _shared, margin=2))
 
 
 def test_refusals_elsewhere():

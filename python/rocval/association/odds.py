@@ -53,7 +53,7 @@ class OddsRatio(_Record):
             f"  a standard deviation of {number(self.sd)}: {self.per_sd._line()}",
             f"  p {number(self.test.pvalue)} ({self.test.method})",
         ]
-        return with_notes("\n".join(lines), self.notes)
+        return with_notes("\n".join(lines), self.test.notes)
 
 
 def odds_ratio(

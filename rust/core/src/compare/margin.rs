@@ -134,6 +134,15 @@ impl Hypothesis {
 
     /// The same for a ratio that lies so many deviates `above` a bound. One size is a factor.
     pub fn by_ratio(self, test: Test, df: f64, above: impl Fn(f64) -> Result<f64>) -> Result<Test> {
+        // Read as a factor, a margin meant as a difference would let almost anything pass.
+        if let Some(Margin::Even(size)) = self.margin {
+            require!(
+                size >= 0.5,
+                "The estimate is a ratio, so the margin is a factor, and {size} would allow {size} to {}. Give {} for a change of that share, or a factor above 1.",
+                short(1.0 / size),
+                short(1.0 + size)
+            );
+        }
         let even = |factor: f64| [factor.min(1.0 / factor), factor.max(1.0 / factor)];
         let Some(bounds) = self.bounds_about(1.0, [0.0, f64::INFINITY], even)? else {
             return Ok(test);
