@@ -227,3 +227,7 @@ def test_odd_arguments_raise_nothing_but_input_errors():
 def test_a_pilot_that_runs_the_other_way_is_noted():
     plan = rv.power.auc(pilot=rv.roc(Y, -np.array(S)), n_cases=50, method="wald")
     assert noted(plan, "may run the other way")
+
+
+def test_a_range_and_its_value_do_not_run_together():
+    assert "0.8 to 1 = 0.086" in repr(rv.power.auc(0.8, n_cases=40, method="wald", **HIGH))

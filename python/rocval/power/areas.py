@@ -45,7 +45,7 @@ class AreaPlan(Plan):
 
     def _target(self) -> str:
         first, second = map(number, self.values)
-        target = f"{self.statistic} {first} against {second}"
+        target = f"{self.statistic} = {first} against {second}"
         if not self.margin:
             return target
         kind = "equivalence" if self.alternative == "two-sided" else "non-inferiority"

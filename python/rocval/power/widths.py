@@ -42,7 +42,7 @@ class Precision(_Record):
     def __repr__(self) -> str:
         sizes = f"{plural(self.n_cases, 'case')} and {plural(self.n_controls, 'control')}"
         interval = f"a {100 * self.confidence_level:.10g}% interval {number(self.width)} wide"
-        subject = f"{self.statistic} {number(self.value)}"
+        subject = f"{self.statistic} = {number(self.value)}"
         return with_notes(f"{sizes}: {interval} for {subject} ({self.method})", self.notes)
 
 

@@ -45,6 +45,8 @@ pub fn corrected_youden(surface: &Surface, options: Options, watcher: Watcher) -
         (f64::from(rating == class) - apparent[class]) / totals[class] / 3.0
     };
     let mut precision = members.precision(members.variance_of_people(slope), slope);
+    // Someone unseen would move one share, which is a third of the mean.
+    precision.unseen /= 9.0;
     for (class, size) in members.sizes.iter().enumerate() {
         // A flattered share shows too little variance too.
         let [seen, expected] = [apparent, shares].map(|of| of[class] * (1.0 - of[class]));
