@@ -68,6 +68,7 @@ class Report(ABC):
         return json.render(self)
 
     def to_text(self) -> str:
+        """Plain text of at most 100 columns, without figures."""
         return text.render(self)
 
     def to_markdown(self) -> str:

@@ -65,6 +65,8 @@ def ratio(value: float) -> str:
     """Three significant digits, and whole numbers in full."""
     if abs(value) >= 999.5:
         return number(round(value))
+    if 1e-6 <= abs(value) < 1e-4:
+        return f"{value:.{2 - math.floor(math.log10(abs(value)))}f}"
     return f"{value:#.3g}".removesuffix(".") if value else "0"
 
 

@@ -92,22 +92,22 @@ _ODDS_RATIOS = _family(
     "point counts alike.",
     (
         "odds_ratio",
-        "Logistic odds ratio, a point",
+        "Logistic odds ratio per point",
         "The factor by which the odds of the outcome grow with each point of the score.",
     ),
     (
         "odds_ratio_per_sd",
-        "Logistic odds ratio, an SD",
+        "Logistic odds ratio per SD",
         "The same for a standard deviation of the score, which suits comparing scales.",
     ),
     (
         "adjusted_odds_ratio",
-        "Adjusted odds ratio, a point",
+        "Adjusted odds ratio per point",
         "The odds ratio for a point among people who are alike in the covariates.",
     ),
     (
         "adjusted_odds_ratio_per_sd",
-        "Adjusted odds ratio, an SD",
+        "Adjusted odds ratio per SD",
         "The same for a standard deviation of the score.",
     ),
 )

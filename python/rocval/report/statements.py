@@ -150,7 +150,7 @@ def _follow_up(report: ValidityReport, follow_up: FollowUp) -> str:
     options = report.options
     span = f"From {quoted(options.start)} to {quoted(options.end)}"
     if options.time is not None:
-        span = f"In {quoted(options.time)}"
+        span = f"From the column {quoted(options.time)}"
     share = "" if math.isnan(follow_up.n_censored) else f" ({percent(follow_up.share_censored)})"
     said = f"{span}. Censored before the horizon: {amount(follow_up.n_censored)}{share}."
     if follow_up.controls is None:
@@ -175,7 +175,7 @@ def _rule(report: ValidityReport, rule: Rule) -> str:
     means = f"High risk means {quoted(rule.score)} {'>=' if rule.direction == 'higher' else '<='}"
     if not rule.thresholds:
         why = "none was chosen" if rule.choice else "none was given"
-        return f"{means} the cut-off; {why}, so see each, below"
+        return f"{means} the cut-off; {why}, so tables below try several"
     cutoffs = listed(map(label, rule.thresholds), most=20)
     if len(rule.thresholds) > 1:
         return f"Bins of {quoted(rule.score)} begin at {cutoffs}; {rule.direction} is riskier"

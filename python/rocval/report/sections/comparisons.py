@@ -72,7 +72,7 @@ def added_value(report: ValidityReport) -> Iterator[Block]:
         ]
         for addition in report.added_value
     ]
-    yield Tabular(["", "Odds ratio, a point", "Odds ratio, an SD", "p"], rows, "<<<>")
+    yield Tabular(["", "Odds ratio per point", "Odds ratio per SD", "p"], rows, "<<<>")
     adjusted = listed(map(quoted, report.options.adjust), most=50)
     yield Paragraph(
         f"The covariates are {adjusted}. "

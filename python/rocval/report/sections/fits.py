@@ -28,6 +28,15 @@ _MODELS = {
     "bigamma": "the bigamma model (Dorfman et al. 1997)",
     "contaminated": "the contaminated binormal model (Dorfman and Berbaum 2000)",
 }
+_PARAMETERS = {
+    "binormal": "On the model's scale, a is the gap between the classes' means in the cases' "
+    "standard deviations, and b is the controls' standard deviation over the cases'. The last "
+    "three give that gap in root-mean-square, in mean and in the controls' standard deviations.",
+    "proper": "On the model's scale, d_a is the gap between the classes' means in root-mean-square "
+    "standard deviations, and c is 0 if their spreads are equal.",
+    "contaminated": "In the model, a share alpha of cases show signs of the outcome, and these lie "
+    "mu standard deviations above the controls.",
+}
 _LABELS = {"d_e": "d_e'", "delta_m": "Delta m", "scale_ratio": "scale ratio"}
 
 
@@ -41,6 +50,8 @@ def curves(report: ValidityReport) -> Iterator[Block]:
             rows.append([_LABELS.get(name, name), cells.value(shown), cells.interval(shown)])
         yield Heading(f"The {fitted.model} fit of {quoted(fitted.score)}")
         yield Tabular(["", "Estimate", cells.interval_title(report)], rows, "<><")
+        if fitted.model in _PARAMETERS:
+            yield Paragraph(_PARAMETERS[fitted.model], is_note=True)
         yield from _goodness(fitted)
         if not math.isnan(area.estimate.value):
             yield _figure(report, fitted, cells.value(area))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -119,7 +120,7 @@ def _test_label(test: Significance) -> str:
         return "Skill by chance"
     if test.name.startswith("miscalibration"):
         return "Tests of miscalibration"
-    return "Test of the odds ratio" if test.name == "odds_ratio" else "Test of intercept and slope"
+    return "Test of the odds ratio" if test.name == "odds_ratio" else "Test of the risks"
 
 
 def _names(findings: Iterable[Finding]) -> str:
@@ -128,5 +129,5 @@ def _names(findings: Iterable[Finding]) -> str:
 
 
 def _joined(labels: Iterable[str]) -> str:
-    """Variants of one indicator, whose labels differ after a comma, are named once."""
-    return listed(dict.fromkeys(label.partition(",")[0] for label in labels), most=30)
+    """Variants of one indicator, whose labels differ after a comma or "per", are named once."""
+    return listed(dict.fromkeys(re.split(",| per ", label)[0] for label in labels), most=30)

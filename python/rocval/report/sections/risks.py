@@ -36,8 +36,9 @@ def calibration(report: ValidityReport) -> Iterator[Block]:
         for test in report.tests:
             if (test.name, test.score) == ("calibration", bins.score):
                 yield Paragraph(
-                    "Test that calibration in the large is 0 and the slope 1: "
-                    f"{statements.p(test.pvalue)}. It sees only straight-line faults."
+                    f"Test that the risks are right: {statements.p(test.pvalue)}. It looks at "
+                    "their level and slope, and at bins of risk one by one, where faults can show "
+                    "that cancel overall."
                 )
 
 

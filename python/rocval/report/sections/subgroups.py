@@ -54,12 +54,34 @@ def sentences(report: ValidityReport) -> Iterator[Stressed]:
     tests = [row for row in rows_of(found.tests) if not math.isnan(row["pvalue"])]
     across = f"Across {plural(len(found.groups), 'group')} by {_by(found)}, "
     if differing := [row for row in tests if row["pvalue"] < alpha]:
-        names = listed((_subject(report, row) for row in differing), most=10)
+        names = listed((_in_a_sentence(_subject(report, row)) for row in differing), most=10)
         caveat = f" (p < {alpha:.3g}, in {plural(len(tests), 'test')} taken one at a time)."
-        yield Stressed(f"{across}there were ", f"differences in {names}", caveat)
+        example = _clearest(report, found, alpha)
+        yield Stressed(f"{across}there were ", f"differences in {names}", caveat + example)
     elif tests:
         caveat = ". Small groups can differ greatly without that being found."
         yield Stressed(across, f"no difference was found in {plural(len(tests), 'test')}", caveat)
+
+
+def _in_a_sentence(subject: str) -> str:
+    first = subject.partition(" ")[0]
+    return subject[0].lower() + subject[1:] if first.isalpha() and first.istitle() else subject
+
+
+def _clearest(report: ValidityReport, found: Subgroups, alpha: float) -> str:
+    """The size of the clearest difference in how the score does, which the base rate is not."""
+    pairs = found.differences
+    pairs = rows_where(pairs, (pairs["adjusted_pvalue"] < alpha) & (pairs["name"] != "base_rate"))
+    if not len(pairs):
+        return ""
+    [pair] = rows_of(rows_where(pairs, [pairs["adjusted_pvalue"].argmin()]))
+    table = found.indicator(pair["name"], score=pair["score"], threshold=pair["threshold"])
+    values = dict(zip(table["group"], table["value"], strict=True))
+    first, second = (
+        f"{figure(pair['name'], values[group])} for {quoted(group)}"
+        for group in (pair["first"], pair["second"])
+    )
+    return f" Most clearly, {_in_a_sentence(_subject(report, pair))} was {first} and {second}."
 
 
 def methods(report: ValidityReport) -> Iterator[str]:
@@ -73,7 +95,7 @@ def methods(report: ValidityReport) -> Iterator[str]:
             "Groups were compared by F tests on their size-weighted sum of squares, by a rule of "
             f"rocval's own{shared}, without allowance for the number of indicators."
         )
-    if np.isfinite(found.summaries["low"]).any():
+    if len(found.groups) > 2 and np.isfinite(found.summaries["low"]).any():
         yield (
             "Random-effects summaries used Paule and Mandel's estimator with Student's t, and "
             "prediction intervals allowed for the uncertainty in the variance between groups."
@@ -189,12 +211,17 @@ def _whether_they_differ(report: ValidityReport, found: Subgroups) -> Iterator[B
         yield Paragraph(why[0] if why else "There is no test: no group is large enough.")
         return
     header = ["", "Groups", "p", "Mean of the groups", "In a new group"]
-    yield Tabular(header, rows, "<>><<")
+    # Two groups say next to nothing about the spread of groups in general.
+    shown = 5 if len(found.groups) > 2 else 3
+    yield Tabular(header[:shown], [row[:shown] for row in rows], "<>><<"[:shown])
+    explained = (
+        "The mean is a random-effects summary, and beside it is the "
+        f"{statements.confidence(report)} prediction interval for one more group. Those two take "
+        "the groups as a sample, as sites or years can be and sexes are not. "
+    )
     yield Paragraph(
-        "Each p is for the indicator being the same in all groups. The mean is a random-effects "
-        f"summary, and beside it is the {statements.confidence(report)} prediction interval for "
-        "one more group. Those two take the groups as a sample, as sites or years can be and sexes "
-        "are not. Where base rates differ, predictive values and error rates cannot all be equal.",
+        f"Each p is for the indicator being the same in all groups. {explained * (shown == 5)}"
+        "Where base rates differ, predictive values and error rates cannot all be equal.",
         is_note=True,
     )
 

@@ -220,8 +220,16 @@ class _Teller:
                 yield Stressed(
                     f"For every {among:,} outcomes expected from {risk}, ",
                     f"{ratio.out_of(among)} happened",
-                    f"{ratio.bracket(among)}.",
+                    f"{ratio.bracket(among)}.{self.misfit(bins.score)}",
                 )
+
+    def misfit(self, risk: str) -> str:
+        """Risks can be right in total and wrong for most people."""
+        alpha = 1 - self.report.options.confidence_level
+        for test in self.report.tests:
+            if (test.name, test.score) == ("calibration", risk) and test.pvalue < alpha:
+                return f" Some risks were too high or too low ({statements.p(test.pvalue)})."
+        return ""
 
 
 def _from(rule: Rule, threshold: Any) -> str:
