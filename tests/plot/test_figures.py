@@ -200,3 +200,9 @@ def test_labels_stay_text(ax, draw):
 def test_the_wrong_thing_is_explained(ax, draw, message):
     with pytest.raises(rv.InputError, match=message):
         draw(ax)
+
+
+def test_lines_to_compare_with_come_last_in_the_legend(ax):
+    curve = rv.Curve.from_counts([20, 30, 50], [60, 30, 10])
+    rv.plot.predictiveness({"Old": curve, "New": curve}, ax=ax)
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["Old", "New", "Base rate"]

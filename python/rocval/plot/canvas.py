@@ -18,6 +18,7 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#
 _DASHES = ("-", (0, (5, 2)), (0, (6, 2, 1.5, 2)), (0, (1.5, 1.5)), (0, (6, 2, 1.5, 2, 1.5, 2)))
 _MARKERS = "os^DvP"
 _LONGEST_LABEL = 60
+_REFERENCE = "reference"
 _OUTSIDE: dict[str, dict[str, Any]] = {
     "above": {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2},
     "beside": {"loc": "center left", "bbox_to_anchor": (1, 0.5)},
@@ -92,7 +93,13 @@ def unit_square(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
 def reference(ax: Axes, x: ArrayLike, y: ArrayLike, label: str | None = None, **style: Any) -> None:
     """A line to compare with, such as chance. A labelled one is drawn once on the same axes."""
     if label is None or label not in ax.get_legend_handles_labels()[1]:
-        usual: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "linestyle": ":", "zorder": 1}
+        usual: dict[str, Any] = {
+            "color": GREY,
+            "linewidth": 0.9,
+            "linestyle": ":",
+            "zorder": 1,
+            "gid": _REFERENCE,
+        }
         ax.plot(x, y, label=label, **usual | style)
 
 
@@ -112,12 +119,21 @@ def entry(label: object) -> str | None:
 
 def finished(ax: Axes, place: str = "best") -> Axes:
     """With a legend, if anything has a label. Its place can be "above" or "beside" the axes."""
-    if ax.get_legend_handles_labels()[0]:
+    # Lines to compare with are listed after the series.
+    if drawn := sorted(ax.get_legend_handles_labels()[0], key=_is_reference):
         where = _OUTSIDE.get(place, {"loc": place})
-        legend = ax.legend(fontsize="small", edgecolor="none", handlelength=3, **where)
+        legend = ax.legend(
+            handles=drawn, fontsize="small", edgecolor="none", handlelength=3, **where
+        )
         for label in legend.get_texts():
             label.set(**AS_TYPED)
     return ax
+
+
+def _is_reference(artist: object) -> bool:
+    from matplotlib.lines import Line2D
+
+    return isinstance(artist, Line2D) and artist.get_gid() == _REFERENCE
 
 
 def name_ticks(axis: Any, labels: Sequence[object], most: int = 25) -> None:
