@@ -16,7 +16,7 @@ STUB_ONLY = r"(?m)^(?:class )?([A-Z]\w+)(?:: TypeAlias|\(TypedDict|\(Protocol)"
 for name, module in inspect.getmembers(_core, inspect.ismodule):
     sys.modules[f"{_core.__name__}.{name}"] = module
 
-# Aliases, typed dicts and protocols exist in the stubs alone, and PyO3 writes an __all__ of its own.
+# Aliases, typed dicts and protocols exist in the stubs alone. PyO3 writes its own __all__.
 allowed = [r".*\.__all__"]
 for stub in Path(_core.__file__).with_name("_core").glob("*.pyi"):
     prefix = f"{_core.__name__}.{stub.stem}".removesuffix(".__init__")

@@ -12,7 +12,6 @@ from rocval._core import VERSION as __version__
 from rocval.curve import Curve, roc
 from rocval.errors import InputError
 from rocval.inference import bootstrap, compare_independent, compare_paired, permutation_test
-from rocval.inputs.gate import DataOptions
 from rocval.results import BootstrapEstimate, Estimate, Table, TestResult, stack
 from rocval.statistics.area import auc, auc_covariance, auc_intervals
 from rocval.statistics.confusion import ConfusionTable
@@ -51,7 +50,6 @@ __all__ = [
     "Calibration",
     "ConfusionTable",
     "Curve",
-    "DataOptions",
     "Estimate",
     "File",
     "Fit",

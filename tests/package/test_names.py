@@ -33,6 +33,12 @@ def test_every_module_is_in_the_manual(module):
     assert any(f"automodule:: {module.__name__}\n" in page for page in pages)
 
 
+def test_every_name_at_the_top_is_in_the_manual():
+    listed = re.findall(r":: (\w+)", (ROOT / "docs/api/rocval.md").read_text("utf-8"))
+    names = {name for name in rv.__all__ if callable(getattr(rv, name))}
+    assert names - set(listed) == set()
+
+
 def test_the_citation_is_for_this_version():
     version = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
     assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text()

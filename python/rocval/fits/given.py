@@ -39,6 +39,7 @@ class ModelCurve(Immutable):
         vars(self).update(model=model, params=MappingProxyType(ordered), _given=given)
 
     def auc(self) -> float:
+        """The whole area under the curve."""
         return self._given.value(None)
 
     def partial_auc(
@@ -52,9 +53,11 @@ class ModelCurve(Immutable):
         return self._given.value(ranges.area(specificity, sensitivity, standardize))
 
     def sensitivity_at(self, specificity: float) -> float:
+        """The curve's height at this specificity."""
         return self._given.value(ranges.point(specificity, None))
 
     def specificity_at(self, sensitivity: float) -> float:
+        """The specificity at which the curve reaches this height."""
         return self._given.value(ranges.point(None, sensitivity))
 
     def points(self) -> Table:

@@ -74,10 +74,12 @@ class Table(Immutable):
         return {name: self[name].tolist() for name in self}
 
     def to_pandas(self) -> pd.DataFrame:
+        """The columns as a pandas frame, without the table's ``notes``."""
         frame: pd.DataFrame = _optional("pandas").DataFrame({name: self[name] for name in self})
         return frame
 
     def to_polars(self) -> pl.DataFrame:
+        """The columns as a Polars frame, without the table's ``notes``."""
         # Polars finds the type of a list of objects, but not of an array of them.
         columns = {n: self[n].tolist() if self[n].dtype == object else self[n] for n in self}
         frame: pl.DataFrame = _optional("polars").DataFrame(columns, strict=False)
