@@ -113,11 +113,13 @@ class Fit(Immutable):
     def sensitivity_at(
         self, specificity: float, *, method: IntervalMethod = "auto", confidence_level: float = 0.95
     ) -> Estimate:
+        """The fitted curve's height at this specificity."""
         return self._estimate(ranges.point(specificity, None), method, confidence_level)
 
     def specificity_at(
         self, sensitivity: float, *, method: IntervalMethod = "auto", confidence_level: float = 0.95
     ) -> Estimate:
+        """The specificity at which the fitted curve reaches this height."""
         return self._estimate(ranges.point(None, sensitivity), method, confidence_level)
 
     def indices(

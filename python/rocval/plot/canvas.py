@@ -53,7 +53,7 @@ class Pen(NamedTuple):
     def line(self, x: ArrayLike, y: ArrayLike, label: object = None, **style: Any) -> None:
         dashes = _DASHES[self.number % len(_DASHES)]
         usual: dict[str, Any] = {"color": self.colour, "linestyle": dashes, "linewidth": 1.8}
-        style.setdefault("markersize", 5)
+        usual["markersize"] = 5
         self.ax.plot(x, y, label=entry(label), **usual | style)
 
     def dots(self, x: ArrayLike, y: ArrayLike, label: object = None, **style: Any) -> None:
