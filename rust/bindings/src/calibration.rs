@@ -94,7 +94,7 @@ impl Stated {
     }
 
     fn side(&self, py: Python, side: &str) -> PyResult<ObservedFields> {
-        self.ask(py, |risks| risks.observed(risks.levels(side.parse()?))).map(observed)
+        self.ask(py, |risks| risks.side(side.parse()?)).map(observed)
     }
 
     fn quantile_bins(&self, py: Python, bins: usize) -> PyResult<Vec<usize>> {

@@ -164,7 +164,8 @@ impl Judge<'_> {
     }
 
     /// Changes in risk have long tails, which a small class often misses by chance. Where its
-    /// changes vary less than everybody's, this is the variance that its mean may be hiding.
+    /// changes vary less than everybody's, this is the variance that its mean may be hiding. With
+    /// unequal weights it may also lack up to three heavy people.
     fn unseen_variances(
         &self,
         change: &(impl Fn(usize) -> f64 + Sync),
@@ -179,7 +180,9 @@ impl Judge<'_> {
         let pooled = (squares[CONTROL] + squares[CASE]) / sample.total();
         [CONTROL, CASE].map(|class| {
             let (own, people) = (squares[class] / sample.totals[class], sample.kish_sizes()[class]);
-            (pooled - own).max(0.0) * BORROWED_PEOPLE / (BORROWED_PEOPLE + people) / people
+            let borrowed = (pooled - own).max(0.0) * BORROWED_PEOPLE / (BORROWED_PEOPLE + people);
+            let unevenness = (1.0 - people / sample.people[class]).max(0.0);
+            (borrowed + 3.0 * unevenness * own / people) / people
         })
     }
 

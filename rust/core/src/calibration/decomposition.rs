@@ -3,7 +3,7 @@
 
 use super::isotonic::{Pool, fitted};
 use super::losses::squared_errors;
-use super::mean::Mean;
+use super::mean::{Clusters, Mean};
 use super::risks::{Risks, Side, sums};
 use crate::Result;
 use crate::distributions::boundary;
@@ -85,7 +85,8 @@ impl<'a> Decomposition<'a> {
         let [low, high] = [low.max(0.0), high.max(0.0)];
         // The base rate is estimated too, and moving it moves loss from one side to the other.
         let on = |side: Side, value: f64, by_rate: f64, stated_noise: f64| {
-            let influence = risks.mean(
+            let influence = risks.mean_resting_on(
+                Clusters::OfEachClass,
                 risks.levels(Side::Both),
                 #[inline(always)]
                 |level| {
@@ -119,6 +120,7 @@ impl<'a> Decomposition<'a> {
         let influence = risks.mean(risks.levels(Side::Both), |level| {
             [0.0, 1.0].map(|outcome| gain(1.0, outcome, rate, self.fitted[level]))
         })?;
+        let influence = influence.among(risks.kish_size());
         Ok(self.estimate(spread / risks.total(), influence, &self.noise()?, 0.0))
     }
 

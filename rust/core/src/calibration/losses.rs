@@ -1,6 +1,6 @@
 //! How close the risks come to the outcomes, and how much closer than betting the base rate.
 
-use super::mean::{Mean, mapped, without_interval};
+use super::mean::{Clusters, Mean, mapped, without_interval};
 use super::risks::{Risks, Side, column, sums};
 use crate::Result;
 use crate::estimate::Estimate;
@@ -93,10 +93,10 @@ impl Risks<'_> {
     /// The mean influence on a statistic that sets the classes against each other, so that the
     /// rarer one limits its degrees of freedom.
     fn contrast(&self, influence: impl Fn(usize) -> [f64; 2] + Sync) -> Result<Mean> {
-        let mut mean = self.mean(self.levels(Side::Both), influence)?;
+        let mean =
+            self.mean_resting_on(Clusters::OfEachClass, self.levels(Side::Both), influence)?;
         let rarer = self.curve.kish_sizes().into_iter().fold(f64::INFINITY, f64::min);
-        mean.df = mean.df.min((rarer / mean.design_effect() - 1.0).max(1.0));
-        Ok(mean)
+        Ok(mean.among(rarer / mean.design_effect()))
     }
 
     /// One less a ratio of losses, whose interval is taken on the log scale.

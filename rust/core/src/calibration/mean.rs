@@ -10,6 +10,18 @@ use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, union};
 /// How many people of each class an interval imagines beside those who were seen.
 const IMAGINED: f64 = 0.75;
 
+/// What a few clusters are taken to tell about a mean's variance.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Clusters {
+    /// As for a share.
+    Counted,
+    /// A cluster's loss is its risks times its outcomes, so it has a long tail that a few clusters
+    /// seldom show. The variance is raised by k / (k - 1) once more, as the jackknife's is.
+    Skewed,
+    /// The same, and only as many count as the class that is most bunched in them allows.
+    OfEachClass,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Mean {
     pub value: f64,
@@ -26,12 +38,24 @@ pub(crate) struct Mean {
     pub third_moment: f64,
     /// What one more case and one more control would add to the variance, wherever they fell.
     pub unseen: f64,
+    /// Whether the skew may only widen the interval. A few heavy people or clusters make the
+    /// sample's skew point wherever its error does.
+    pub doubts_skew: bool,
 }
 
 impl Risks<'_> {
     /// The mean over these levels' people of a term, which is given for a control and for a case.
     pub(super) fn mean(
         &self,
+        levels: Range<usize>,
+        term: impl Fn(usize) -> [f64; 2] + Sync,
+    ) -> Result<Mean> {
+        self.mean_resting_on(Clusters::Counted, levels, term)
+    }
+
+    pub(super) fn mean_resting_on(
+        &self,
+        resting: Clusters,
         levels: Range<usize>,
         term: impl Fn(usize) -> [f64; 2] + Sync,
     ) -> Result<Mean> {
@@ -68,21 +92,25 @@ impl Risks<'_> {
             }
             moments
         });
+        let df = self.curve.weighted_df().into_iter().fold(f64::INFINITY, f64::min);
         let mean = Mean {
             value,
             weight,
             variance: variance * bessel(self.people()),
-            df: self.curve.weighted_df().into_iter().fold(f64::INFINITY, f64::min),
+            df,
             inflation: 1.0,
             plain_variance: plain_variance * bessel(self.people()),
             unclustered_variance: variance * bessel(self.people()),
             third_moment,
-            unseen,
+            // The more unequal the weights, the likelier it is that a heavy person is missing.
+            unseen: unseen * (2.0 - self.kish_size() / self.people()),
+            doubts_skew: self.curve.clusters().is_some() || df.is_finite(),
         };
         let Some((units, clusters)) = self.curve.clusters() else { return Ok(mean) };
         let of_clusters = units.cluster_sums(clusters, |cell| match cell as usize / 2 {
             level if levels.contains(&level) => {
-                [(term(level)[cell as usize % 2] - value) * per_weight, per_weight, 0.0, 0.0]
+                let (pull, case) = (term(level)[cell as usize % 2] - value, f64::from(cell % 2));
+                [pull * per_weight, per_weight, (1.0 - case) * per_weight, case * per_weight]
             }
             _ => [0.0; 4],
         })?;
@@ -90,7 +118,20 @@ impl Risks<'_> {
             let [pull, share, ..] = of_clusters[cluster];
             [f64::from(share > 0.0), share * share, pull * pull, pull.powi(3)]
         });
-        let (df, inflation) = allowance_for_clusters(holding, 1.0 / share_squares);
+        let mut kish = 1.0 / share_squares;
+        if resting == Clusters::OfEachClass {
+            let [controls, control_squares, cases, case_squares] =
+                sums(0..of_clusters.len(), |cluster| {
+                    let [.., controls, cases] = of_clusters[cluster];
+                    [controls, controls * controls, cases, cases * cases]
+                });
+            kish =
+                kish.min(controls * controls / control_squares).min(cases * cases / case_squares);
+        }
+        let (df, mut inflation) = allowance_for_clusters(holding, kish);
+        if resting != Clusters::Counted {
+            inflation *= bessel(df + 1.0);
+        }
         let mean = Mean {
             variance: squares * bessel(holding),
             df,
@@ -101,7 +142,7 @@ impl Risks<'_> {
         // An unseen person may come with others like them.
         let rows_a_cluster = self.people() * (weight / self.total()) * share_squares;
         Ok(Mean {
-            unseen: unseen * mean.design_effect().min(rows_a_cluster).max(1.0).powi(2),
+            unseen: mean.unseen * mean.design_effect().min(rows_a_cluster).max(1.0).powi(2),
             ..mean
         })
     }
@@ -112,11 +153,13 @@ impl Risks<'_> {
         range: Limits,
         term: impl Fn(usize) -> [f64; 2] + Sync,
     ) -> Result<Estimate> {
-        let mut mean = self.mean(0..self.stated.len(), term)?;
-        let kish_size =
-            self.total() * (self.total() / self.curve.totals.squares.iter().sum::<f64>());
-        mean.df = mean.df.min((kish_size - 1.0).max(1.0));
+        let mean = self.mean_resting_on(Clusters::Skewed, 0..self.stated.len(), term)?;
+        let mean = mean.among(self.kish_size());
         Ok(self.linearised(mean.value, range, mean))
+    }
+
+    pub(super) fn kish_size(&self) -> f64 {
+        self.total() * (self.total() / self.curve.totals.squares.iter().sum::<f64>())
     }
 
     /// A statistic whose error is, to first order, that of this mean.
@@ -153,6 +196,11 @@ impl Risks<'_> {
 }
 
 impl Mean {
+    /// With no more degrees of freedom than so many people have.
+    pub fn among(self, people: f64) -> Self {
+        Self { df: self.df.min((people - 1.0).max(1.0)), ..self }
+    }
+
     /// How many times larger clusters and unequal weights make the variance. Never below 1.
     pub fn design_effect(&self) -> f64 {
         match self.inflation * self.variance / self.plain_variance {
@@ -177,7 +225,8 @@ impl Mean {
         let growth = if variance > 0.0 { self.third_moment / variance } else { 0.0 };
         let shift = z * z * growth / 2.0;
         let reach = (z * z * variance + shift * shift).sqrt();
-        [shift - reach, shift + reach]
+        let (skewed, even) = ([shift - reach, shift + reach], z * variance.sqrt());
+        if self.doubts_skew { union(skewed, [-even, even]) } else { skewed }
     }
 }
 

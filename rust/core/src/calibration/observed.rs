@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::mean::without_interval;
+use super::mean::{Clusters, without_interval};
 use super::risks::{Risks, Side, clustered_units, sums};
 use crate::Result;
 use crate::count::Levels;
-use crate::estimate::Estimate;
+use crate::estimate::{Estimate, union};
 use crate::input::{CASE, CONTROL};
 use crate::table::{PPV, Proportion, ProportionMethod, Table};
+
+/// A level with more than this share of the people can sway a side's ratio by changing sides.
+const SWAYING: f64 = 0.06;
 
 #[derive(Debug, Clone)]
 pub struct Observed {
@@ -31,6 +34,27 @@ impl Risks<'_> {
 
     pub fn mean_risk(&self) -> Result<Estimate> {
         self.mean_of([0.0, 1.0], |level| [self.stated[level]; 2])
+    }
+
+    /// The base rate that parts the sides is itself an estimate. Where a well-filled level may
+    /// truly lie on the other side of it, the ratio's interval allows for both.
+    pub fn side(&self, side: Side) -> Result<Observed> {
+        let (split, all) = (self.levels(Side::High).start, self.stated.len());
+        let mut observed = self.observed(self.levels(side))?;
+        let neighbours = [(split.wrapping_sub(1), split.wrapping_sub(1)), (split, split + 1)];
+        for (level, other_split) in neighbours {
+            if side == Side::Both || level >= all || self.weight(level) <= SWAYING * self.total() {
+                continue;
+            }
+            let [low, high] =
+                self.share(0..all)?.limits(ProportionMethod::AgrestiCoull, self.confidence);
+            if (low..=high).contains(&self.stated[level]) && !observed.ratio.limits[0].is_nan() {
+                let levels = if side == Side::Low { 0..other_split } else { other_split..all };
+                let other = self.observed(levels)?.ratio.limits;
+                observed.ratio.limits = union(observed.ratio.limits, other);
+            }
+        }
+        Ok(observed)
     }
 
     pub fn observed(&self, levels: Range<usize>) -> Result<Observed> {
@@ -61,8 +85,9 @@ impl Risks<'_> {
         risk: f64,
     ) -> Result<Estimate> {
         let outcomes = self.mean(levels.clone(), |_| [0.0, 1.0])?;
-        let residuals =
-            self.mean(levels, |level| [0.0, 1.0].map(|y| y - ratio * self.stated[level]))?;
+        let residuals = self.mean_resting_on(Clusters::Skewed, levels, |level| {
+            [0.0, 1.0].map(|y| y - ratio * self.stated[level])
+        })?;
         let gain = outcomes.cautious_variance() / residuals.cautious_variance();
         let sharper = Proportion { hits: gain * share.hits, misses: gain * share.misses, ..share };
         let limits = sharper.limits(ProportionMethod::BoundedAgrestiCoull, self.confidence);

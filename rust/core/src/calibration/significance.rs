@@ -60,7 +60,7 @@ impl Risks<'_> {
     pub fn score_test(&self, side: Side) -> Result<Test> {
         const METHOD: &str = "robust score test of the residuals' mean and trend";
         let levels = self.levels(side);
-        let estimate = self.observed(levels.clone())?.ratio;
+        let estimate = self.side(side)?.ratio;
         if self.is_contradicted(levels.clone()) {
             let refuted = test(f64::INFINITY, 0.0, None, estimate, METHOD);
             return Ok(Test { notes: vec![CONTRADICTED.into()], ..refuted });

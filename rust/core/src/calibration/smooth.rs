@@ -168,9 +168,10 @@ impl<'a> Fit<'a> {
 
     /// The limits are the same quantiles for the nearest and the furthest curve within the band.
     fn quantile_distances(&self, margins: &[Limits]) -> [Estimate; 3] {
-        // Noise anywhere along the curve can raise the upper two, so they need a wider band.
+        // Noise anywhere along the curve can raise the upper two, so they need a wider band. The
+        // maximum also catches the ends, where a few people swing the line.
         let confidence = self.risks.confidence;
-        let widening = -normal_quantile(confidence.tail() / FREE_STRETCHES) / confidence.z;
+        let widening = |places: f64| -normal_quantile(confidence.tail() / places) / confidence.z;
         let reach = |level: usize, factor: f64| {
             let ([below, above], gap) = (margins[level], self.gap(level));
             [gap - factor * below, gap + factor * above]
@@ -182,8 +183,8 @@ impl<'a> Fit<'a> {
                 lowest.max(-highest).clamp(0.0, f64::INFINITY)
             })
         };
-        let ([median, ..], [_, ninetieth, largest]) = (nearest(1.0), nearest(widening));
-        let low = [median, ninetieth, largest];
+        let factors = [1.0, widening(FREE_STRETCHES), widening(4.0 * FREE_STRETCHES)];
+        let low = [0, 1, 2].map(|i| nearest(factors[i])[i]);
         let high = self.quantiles(|level| {
             let [lowest, highest] = reach(level, 1.0);
             highest.max(-lowest)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::fitted::{Fit, Method, curvature};
 use super::likelihood::{Information, Matrix, times};
 use super::maximum::Finding;
-use super::models::{Domain, Model, Theta};
+use super::models::{Domain, Model, SHAPE, Theta};
 use super::shape::Shape;
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
@@ -120,7 +120,7 @@ impl Reading {
         let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
         // A sandwich runs low in small samples, so it may only widen the interval.
         let least = if fit.is_huge() { 0.0 } else { confidence.z };
-        let adjusted = (z * self.design_effect().sqrt()).max(least);
+        let adjusted = (z * self.design_effect().sqrt()).max(least) * self.lure_of_a_bound().sqrt();
         let mut limits = region.limits(of, centre, domain, adjusted);
         if let Some(factor) = self.want_of_errors() {
             let inward = usize::from(self.value < 0.5);
@@ -149,6 +149,14 @@ impl Reading {
         let people = self.fit.design.sizes[part.focus.classes()[1]];
         let errors = people * self.value.min(1.0 - self.value);
         (errors < 2.0 && part.width() < 1.0).then_some(1.5 - errors / 4.0)
+    }
+
+    /// Continuous scores give every run a threshold of its own, and an extreme shape gains most from
+    /// that freedom. This factor on a parameter's deviance makes up for it.
+    fn lure_of_a_bound(&self) -> f64 {
+        let (fit, is_parameter) = (&*self.fit, matches!(self.quantity, Quantity::Index(_)));
+        let runs = || fit.table.counts.iter().filter(|counts| counts.contains(&0.0)).count();
+        if is_parameter && !fit.is_free[SHAPE] && 2 * runs() > fit.table.len() { 1.7 } else { 1.0 }
     }
 
     /// Rao and Scott's correction: this estimate's variance over what the region supposes.

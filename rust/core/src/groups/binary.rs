@@ -129,7 +129,7 @@ fn of_risks(sheet: &mut Sheet, source: usize, of_rows: &[f64]) -> Result<()> {
     let stated = calibration::of_scores(curve)?;
     // A group without cases still has an O/E, and leaving it out would bias the comparison.
     let any = sheet.attempt(|| Ok(Risks::of_any_class(curve, &stated, confidence)))?;
-    let ratio = |risks: &Risks, side| Ok(risks.observed(risks.levels(side))?.ratio);
+    let ratio = |risks: &Risks, side| Ok(risks.side(side)?.ratio);
     sheet.find((source, "expected"), &any, Risks::mean_risk)?;
     sheet.find((source, "observed_expected"), &any, |risks| ratio(risks, Side::Both))?;
     if let Ok(risks) = &any {

@@ -109,6 +109,7 @@ impl Cohort {
                 saved,
             )?
             .0
+            .for_a_difference()
             .estimate(confidence)
         } else {
             undefined(

@@ -78,6 +78,14 @@ impl Design {
         self.0.people.clusters.is_some()
     }
 
+    pub fn has_unequal_weights(&self) -> bool {
+        self.0
+            .people
+            .sampling
+            .as_ref()
+            .is_some_and(|all| all.iter().any(|&weight| weight != all[0]))
+    }
+
     /// A share of pairs, ready for the intervals that the AUC has. With [`Correction::Pooled`],
     /// cases are also one another's controls, and their number alone limits what is known.
     pub fn area(
@@ -109,7 +117,7 @@ impl Design {
     }
 
     /// For each class: how many clusters hold it, and Kish's number of them.
-    fn clusters(&self) -> Result<Option<[(f64, f64); 2]>> {
+    pub fn clusters(&self) -> Result<Option<[(f64, f64); 2]>> {
         let Some(clusters) = &self.0.people.clusters else { return Ok(None) };
         let (weights, mut totals) = (self.0.people.weights(), [0.0; 2]);
         for (row, cell) in self.0.cells.iter().enumerate() {

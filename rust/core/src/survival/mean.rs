@@ -5,7 +5,7 @@ use super::influence::{Design, Influence};
 use crate::Result;
 use crate::calibration::Mean;
 use crate::curve::{Correction, allowance_for_clusters, bessel};
-use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union};
+use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS};
 use crate::input::{CASE, CONTROL};
 
 /// With the interval that such a statistic has when the outcome is binary.
@@ -14,8 +14,6 @@ pub struct Linearised {
     mean: Mean,
     range: Limits,
     support: f64,
-    /// Whether the skew may only widen the interval.
-    doubts_skew: bool,
 }
 
 impl Horizon<'_> {
@@ -52,6 +50,7 @@ impl Horizon<'_> {
             unclustered_variance: of_people,
             third_moment,
             unseen,
+            doubts_skew: design.is_clustered() || design.has_unequal_weights(),
         };
         if let Some(pulls) = design.by_cluster(&influence)? {
             let sum = |term: &dyn Fn(f64, f64) -> f64| {
@@ -59,13 +58,16 @@ impl Horizon<'_> {
             };
             let share_squares = sum(&|_, share| share * share);
             let holding = sum(&|_, share| f64::from(share > 0.0));
-            (mean.df, mean.inflation) = allowance_for_clusters(holding, 1.0 / share_squares);
+            // A rare outcome's loss rests on the clusters that its cases are bunched in.
+            let by_class = design.clusters()?.into_iter().flatten().map(|(_, kish)| kish);
+            let kish = by_class.fold(1.0 / share_squares, f64::min);
+            (mean.df, mean.inflation) = allowance_for_clusters(holding, kish);
             mean.third_moment = sum(&|pull, _| pull.powi(3));
             // An unseen person may come with others like them.
             mean.unseen *= mean.design_effect().min(people * share_squares).max(1.0).powi(2);
         }
         let support = sizes.kish[CONTROL].min(sizes.kish[CASE]).min(sizes.people[CASE]);
-        Ok((Linearised { mean, range, support, doubts_skew: false }, influence))
+        Ok((Linearised { mean, range, support }, influence))
     }
 
     /// What one more control and one more case would add to the variance. They are as likely to
@@ -101,7 +103,7 @@ impl Linearised {
     /// A difference can be skewed either way, and with few cases the sample's skew points wherever
     /// its error does. Narrowing one side by it would find differences that are not there.
     pub fn for_a_difference(self) -> Self {
-        Self { doubts_skew: true, ..self }
+        Self { mean: Mean { doubts_skew: true, ..self.mean }, ..self }
     }
 
     /// What a test of a difference sets it against.
@@ -132,10 +134,7 @@ impl Measure for Linearised {
     }
 
     fn limits(&self, confidence: Confidence) -> Limits {
-        let mut margins = self.mean.margins(confidence);
-        if self.doubts_skew {
-            margins = union(margins, Mean { third_moment: 0.0, ..self.mean }.margins(confidence));
-        }
+        let margins = self.mean.margins(confidence);
         if margins[0].is_nan() {
             return NO_LIMITS;
         }
