@@ -42,7 +42,7 @@ bench: build .venv/test.installed .venv/bench.installed
 	RUST_MIN_STACK=268435456 $(BIN)/pytest benches --quiet --benchmark-quiet $(ONLY:%=-k '%')
 
 study: build
-	$(BIN)/python -m study.coverage
+	$(BIN)/python -m study $(ONLY)
 
 build: .venv/build.installed
 	PIP_CONSTRAINT=$(abspath $(LOCK)) VIRTUAL_ENV=$(abspath .venv) $(BIN)/maturin develop --release --quiet

@@ -1,15 +1,19 @@
-"""Coverage of the intervals for agreement between and within readers.
+"""Agreement between and within readers.
 
-Run it as ``python -m study.agreement``. A rating is a case's latent value, plus the reader's own
-shift, plus noise, and is then left as it is or cut into categories. The true coefficient is that
-of 200,000 cases. Each replicate is a modality, so that one call measures a hundred.
+A rating is a case's latent value, plus the reader's own shift, plus noise, and is then left as it
+is or cut into categories. The true coefficient is that of 200,000 cases. Each study is a modality,
+so that one call measures a hundred.
 """
 
+from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 import rocval as rv
+from study.harness import Grid, Row
+from study.harness.cells import Share
 
 SCALES = {
     "continuous": (None, ["icc"]),
@@ -19,58 +23,64 @@ SCALES = {
     "two, one in seven positive": ([1.07], ["kappa"]),
 }
 SIZES = (20, 50, 200)
-READERS = (2, 5)
+# The number of readers, and how often each reads a case: with two, agreement is within readers.
+PANELS = [(2, 1), (5, 1), (3, 2)]
 CORRELATIONS = (0.3, 0.7, 0.95)
 AT_ONCE = 100
 
 
-def studies(rng, count, n_readers, n_cases, correlation, cuts, occasions=1):
-    shape = count, n_readers, occasions, n_cases
-    shared = rng.standard_normal((count, 1, 1, n_cases)) * correlation**0.5
-    shift = np.linspace(-0.1, 0.1, n_readers)[:, None, None]
-    rating = (shared + shift + rng.standard_normal(shape) * (1 - correlation) ** 0.5).ravel()
-    codes = np.indices(shape).reshape(4, -1)
-    table = dict(zip(("modality", "reader", "occasion", "case"), codes, strict=True))
-    rating = rating if cuts is None else np.searchsorted(cuts, rating)
-    return table | {"truth": table["case"] % 2, "rating": rating}
+class Panel(NamedTuple):
+    """A row's `ask` is the name of a measure."""
+
+    scale: str
+    n_readers: int
+    occasions: int
+    correlation: float
+    n_cases: int
+
+    @property
+    def label(self):
+        return str(self)
+
+    def agreement(self, measure, count, rng):
+        shape, cuts = (count, self.n_readers, self.occasions, self.n_cases), SCALES[self.scale][0]
+        shared = rng.standard_normal((count, 1, 1, self.n_cases)) * self.correlation**0.5
+        shift = np.linspace(-0.1, 0.1, self.n_readers)[:, None, None]
+        rating = (
+            shared + shift + rng.standard_normal(shape) * (1 - self.correlation) ** 0.5
+        ).ravel()
+        codes = np.indices(shape).reshape(4, -1)
+        table = dict(zip(("modality", "reader", "occasion", "case"), codes, strict=True))
+        rating = rating if cuts is None else np.searchsorted(cuts, rating)
+        found = rv.readers.agreement(
+            table | {"truth": table["case"] % 2, "rating": rating}, measure
+        )
+        return found.within if self.occasions > 1 else found.between
+
+    def coverage(self, measure, n_studies, seed, everyone=200_000):
+        rng, outcomes = np.random.default_rng(seed), []
+        truth = _true_value(self._replace(n_cases=everyone), measure)
+        for _ in range(n_studies // AT_ONCE):
+            found = self.agreement(measure, AT_ONCE, rng)
+            is_held = (found["low"] <= truth) & (truth <= found["high"])
+            outcomes += is_held[~np.isnan(found["value"])].tolist()
+        # Within readers, each reader of a study has an interval.
+        return Share(np.mean(outcomes), len(outcomes) * AT_ONCE / len(found["value"]))
+
+    def measure(self, rows, n_studies, seed, beside):
+        return [[self.coverage(row.ask, n_studies, seed)] for row in rows]
 
 
-def coverage(measure, truth, replicates, rng, *design, part="between", **more):
-    """Among the samples in which the coefficient is defined."""
-    covered = []
-    for _ in range(replicates // AT_ONCE):
-        found = getattr(rv.readers.agreement(studies(rng, AT_ONCE, *design, **more), measure), part)
-        is_covered = (found["low"] <= truth) & (truth <= found["high"])
-        covered += is_covered[~np.isnan(found["value"])].tolist()
-    return np.mean(covered)
+@cache
+def _true_value(panel, measure):
+    return panel.agreement(measure, 1, np.random.default_rng(0))["value"][0]
 
 
-def true_value(measure, rng, n_readers, correlation, cuts, n_cases=200_000, part="between", **more):
-    everyone = studies(rng, 1, n_readers, n_cases, correlation, cuts, **more)
-    return getattr(rv.readers.agreement(everyone, measure), part)["value"][0]
-
-
-def main(replicates=2000):
-    rng, everything = np.random.default_rng(1), []
-    designs = [(n, {}) for n in READERS] + [(3, {"part": "within", "occasions": 2})]
-    print("| Ratings | Measure | Lowest | Mean |\n| --- | --- | --- | --- |")
-    for scale, (cuts, measures) in SCALES.items():
-        for measure in measures:
-            found = []
-            for (n_readers, more), correlation in product(designs, CORRELATIONS):
-                truth = true_value(measure, rng, n_readers, correlation, cuts, **more)
-                found += [
-                    coverage(
-                        measure, truth, replicates, rng, n_readers, n, correlation, cuts, **more
-                    )
-                    for n in SIZES
-                ]
-            everything += found
-            print(f"| {scale} | {measure} | {min(found):.1%} | {np.mean(found):.1%} |")
-    print(
-        f"| all {len(everything)} settings | | {min(everything):.1%} | {np.mean(everything):.1%} |"
+GRIDS = [
+    Grid(
+        [Row(f"`{measure}`", measure) for measure in measures],
+        [Panel(scale, *panel, *rest) for panel, *rest in product(PANELS, CORRELATIONS, SIZES)],
+        800,
     )
-
-
-if __name__ == "__main__":
-    main()
+    for scale, (_, measures) in SCALES.items()
+]

@@ -1,16 +1,13 @@
-"""Do the fitted curves recover their parameters, hold their level, and fit any table?
+"""Curves from each model, fitted by that model: on five ratings, or on continuous scores."""
 
-Run it whole, or name some parts: ``python -m study.fits coverage tables``.
-"""
-
-import sys
-from collections import Counter
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
 from scipy.special import ndtr
 
 import rocval as rv
+from study.harness import Drawn, Grid, Row
 
 MODELS = ("binormal", "proper", "bigamma", "contaminated")
 # Areas from 0.7 to 0.95.
@@ -36,13 +33,18 @@ QUESTIONS = {
 }
 
 
+@cache
+def _rates(model, *params):
+    points = rv.ModelCurve(model, **dict(params)).points()
+    return points["tpr"], points["fpr"]
+
+
 def scores(curve, y, rng, is_rated, noise=None):
     """Scores from a curve, by its points. ``noise`` is standard normal."""
-    points = curve.points()
     noise = rng.normal(size=len(y)) if noise is None else noise
     above = ndtr(-noise)
-    along = (points["fpr"] + points["tpr"]) / 2
-    place = np.where(y, *(np.interp(above, points[rate], along) for rate in ("tpr", "fpr")))
+    tpr, fpr = _rates(curve.model, *curve.params.items())
+    place = np.where(y, *(np.interp(above, rate, (tpr + fpr) / 2) for rate in (tpr, fpr)))
     return -np.digitize(place, CUTS) if is_rated else -place
 
 
@@ -50,160 +52,98 @@ def outcomes(sizes):
     return np.repeat([0, 1], sizes)
 
 
-def holds(estimate, truth):
-    return estimate.low <= truth <= estimate.high
+def plain(curve, sizes, is_rated, rng):
+    y = outcomes(sizes)
+    return rv.roc(y, scores(curve, y, rng, is_rated)).fit(curve.model)
 
 
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+def clustered(curve, sizes, is_rated, rng):
+    """Four rows a person, which correlate 0.5."""
+    y, cluster = outcomes(sizes).repeat(4), np.arange(sum(sizes)).repeat(4)
+    noise = (rng.normal(size=sum(sizes))[cluster] + rng.normal(size=len(y))) / np.sqrt(2)
+    return rv.roc(y, scores(curve, y, rng, is_rated, noise), cluster=cluster).fit(curve.model)
 
 
-def worst_and_mean(shares):
-    return f"{np.min(shares):.3f} | {np.mean(shares):.3f}"
+def weighted(curve, sizes, is_rated, rng):
+    y = outcomes(sizes)
+    weights = rng.lognormal(0, 0.8, len(y)) * np.where(y, 1, 20)
+    return rv.roc(y, scores(curve, y, rng, is_rated), sample_weight=weights).fit(curve.model)
 
 
-def coverage(studies=500):
-    row("Model", "Interval", "Cells", "Default: worst", "mean", "Wald: worst", "mean")
-    rng = np.random.default_rng(1)
-    for model in MODELS:
-        found = {name: [] for name in QUESTIONS}
-        curves = [curve for curve in CURVES if curve.model == model]
-        for curve, (sizes, is_rated) in product(curves, SAMPLES):
-            y = outcomes(sizes)
-            fits = [rv.roc(y, scores(curve, y, rng, is_rated)).fit(model) for _ in range(studies)]
-            for name, ask in QUESTIONS.items():
-                truth = ask(curve)
-                hits = [[holds(ask(f, method=m), truth) for m in ("auto", "wald")] for f in fits]
-                found[name].append(np.mean(hits, axis=0))
-        for name, cells in found.items():
-            row(model, name, len(cells), *map(worst_and_mean, np.transpose(cells)))
+def kernel(curve, sizes, _, rng):
+    y, (a, b) = outcomes(sizes), curve.params.values()
+    return rv.roc(y, rng.normal(a / b * y, np.where(y, 1 / b, 1))).fit("kernel")
 
 
-def recovery(studies=100):
-    row("Curve", "Parameter", "Median estimate", "Coverage")
-    rng, y = np.random.default_rng(2), outcomes((2000, 2000))
-    for curve in CURVES:
-        fits = [rv.roc(y, scores(curve, y, rng, True)).fit(curve.model) for _ in range(studies)]
-        indices = [fit.indices() for fit in fits]
-        for name, truth in curve.params.items():
-            median = np.median([each[name].value for each in indices])
-            row(curve, name, f"{median:.3f}", np.mean([holds(e[name], truth) for e in indices]))
+def independent(*design):
+    return partial(rv.compare_independent, plain(*design), plain(*design))
 
 
-def designs(studies=500):
-    """The binormal area with clusters and weights, and the kernel's."""
-    row("Design", "Cells", "Worst", "Mean")
-    rng, curve = np.random.default_rng(3), CURVES[1]
-
-    def clustered(sizes, is_rated):
-        y, cluster = outcomes(sizes).repeat(4), np.arange(sum(sizes)).repeat(4)
-        noise = (rng.normal(size=sum(sizes))[cluster] + rng.normal(size=len(y))) / np.sqrt(2)
-        return rv.roc(y, scores(curve, y, rng, is_rated, noise), cluster=cluster).fit("binormal")
-
-    def weighted(sizes, is_rated):
-        y = outcomes(sizes)
-        weights = rng.lognormal(0, 0.8, len(y)) * np.where(y, 1, 20)
-        return rv.roc(y, scores(curve, y, rng, is_rated), sample_weight=weights).fit("binormal")
-
-    def kernel(sizes, _):
-        y = outcomes(sizes)
-        return rv.roc(y, rng.normal(2.4 * y, 1 + y)).fit("kernel")
-
-    for design in (clustered, weighted, kernel):
-        cells = [
-            np.mean([holds(design(*cell).auc(), curve.auc()) for _ in range(studies)])
-            for cell in SAMPLES
-        ]
-        row(design.__name__, len(cells), worst_and_mean(cells))
+def paired(curve, sizes, is_rated, rng, missing=0.0):
+    """Two scores from one curve, which correlate 0.7."""
+    y = outcomes(sizes)
+    (shared, *own), lot = rng.normal(size=(3, len(y))), rng.random(len(y))
+    a, b = (scores(curve, y, rng, is_rated, 0.7**0.5 * shared + 0.3**0.5 * it) for it in own)
+    a, b = np.where(lot < missing, np.nan, a), np.where(1 - lot < missing, np.nan, b)
+    return partial(rv.compare_paired, y, a, b, fit=curve.model, partly_paired=missing > 0)
 
 
-def levels(studies=500):
-    """How often true hypotheses are rejected at 5%, of the studies that have a test."""
-    row("Test", "Cells", "Worst", "Mean")
-    rng = np.random.default_rng(4)
-
-    def pair(curve, y, is_rated, alike):
-        shared = np.sqrt(alike) * rng.normal(size=len(y))
-        noises = [shared + np.sqrt(1 - alike) * rng.normal(size=len(y)) for _ in range(2)]
-        return [scores(curve, y, rng, is_rated, noise) for noise in noises]
-
-    def independent(**how):
-        def test(curve, y, is_rated):
-            fits = [rv.roc(y, x).fit(curve.model) for x in pair(curve, y, is_rated, 0)]
-            return rv.compare_independent(*fits, **how)
-
-        return test
-
-    def paired(missing=0.0, **how):
-        def test(curve, y, is_rated):
-            lot = rng.random(len(y))
-            a, b = pair(curve, y, is_rated, 0.7)
-            a, b = np.where(lot < missing, np.nan, a), np.where(1 - lot < missing, np.nan, b)
-            return rv.compare_paired(y, a, b, fit=curve.model, partly_paired=missing > 0, **how)
-
-        return test
-
-    def goodness(curve, y, is_rated):
-        return rv.roc(y, scores(curve, y, rng, is_rated)).fit(curve.model).goodness_of_fit()
-
-    binormal, each = CURVES[1:2], CURVES[1::2]
-    for name, test, curves in [
-        ("independent areas", independent(), CURVES[1:4:2]),
-        ("independent, INDROC", independent(method="indroc"), binormal),
-        ("independent parameters", independent(statistic="parameters"), binormal),
-        ("paired areas", paired(), CURVES[1:4:2]),
-        ("partly paired areas", paired(0.15), binormal),
-        ("paired, CORROC", paired(method="corroc"), binormal),
-        ("paired parameters", paired(statistic="parameters"), binormal),
-        ("goodness of fit", goodness, each),
-    ]:
-        cells = []
-        for curve, (sizes, is_rated) in product(curves, SAMPLES):
-            p = np.array([test(curve, outcomes(sizes), is_rated).pvalue for _ in range(studies)])
-            if np.mean(p == p) > 0.5:
-                cells.append(np.mean(p[p == p] < 0.05))
-        row(name, len(cells), f"{max(cells):.3f}", f"{np.mean(cells):.3f}")
+def partly_paired(*design):
+    return paired(*design, missing=0.15)
 
 
-def random_table(rng):
-    """Cases and controls in 2 to 12 categories: sparse or full, related to the rating or not."""
-    ratings = np.linspace(-1, 1, rng.integers(2, 13))
-    slope, roughness = rng.normal(1.5, 2.5), rng.choice([0.3, 1.0, 10.0])
-
-    def counts(sign):
-        shares = rng.gamma(roughness, size=len(ratings)) * np.exp(sign * slope * ratings) + 1e-12
-        return rng.multinomial(int(10 ** rng.uniform(0, 4)), shares / shares.sum())
-
-    return counts(1), counts(-1)
-
-
-def fault(fit):
-    """What is wrong with a fit, if anything."""
-    area, points = fit.auc(), fit.points()
-    if any("did not converge" in note for note in fit.notes):
-        return "unconverged"
-    if np.isnan([area.value, area.se, area.low, area.high]).any() and not fit.notes:
-        return "undefined without a note"
-    if np.isnan(area.value):
-        return None
-    if not 0 <= area.low <= area.value <= area.high <= 1 or area.low == area.high:
-        return "interval"
-    if abs(np.trapezoid(points["tpr"], points["fpr"]) - area.value) > 1e-3:
-        return "points"
-    return None
+def cells(draw, curves, samples=SAMPLES):
+    return [
+        Drawn(
+            f"{curve}, {sizes}, {'ratings' if is_rated else 'continuous'}, {draw.__name__}",
+            partial(draw, curve, sizes, is_rated),
+            lambda row, curve=curve: curve.params[row.part] if row.part else row.ask(curve),
+        )
+        for curve, (sizes, is_rated) in product(curves, samples)
+    ]
 
 
-def tables(count=10_000):
-    row("Model", "Tables", "With a note", "Faults")
-    for model in MODELS:
-        rng = np.random.default_rng(5)
-        fits = [rv.Curve.from_counts(*random_table(rng)).fit(model) for _ in range(count)]
-        faults = Counter(filter(None, map(fault, fits)))
-        row(model, count, sum(bool(fit.notes) for fit in fits), dict(faults) or "none")
+def parameters(curve, name):
+    return [Row(name, lambda fit, it=it: fit.indices()[it], part=it) for it in curve.params]
 
 
-if __name__ == "__main__":
-    parts = {part.__name__: part for part in (recovery, coverage, designs, levels, tables)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
-        print()
+def of_model(model, *length):
+    curves, name = [curve for curve in CURVES if curve.model == model], model.capitalize()
+    rows = [Row(f"{name} {what}", ask, "wald") for what, ask in QUESTIONS.items()]
+    fit = Row(f"{name} goodness of fit", rv.Fit.goodness_of_fit, "pearson", is_test=True)
+    small, large = (parameters(curves[0], f"{name} parameters{n}") for n in ("", ", 4,000 people"))
+    one = [curve for curve in CURVES[1::2] if curve.model == model]
+    yield Grid([*rows, fit, *small], cells(plain, curves), *length)
+    yield Grid(large, cells(plain, curves, [((2000, 2000), True)]), *length)
+    for draw, design in ((weighted, "weights"), (clustered, "clusters")):
+        area = Row(f"{name} area, {design}", QUESTIONS["area"], "wald")
+        yield Grid([area], cells(draw, one), *length)
+
+
+def equal(name, customary="", **how):
+    return Row(name, lambda compare, **method: compare(**how, **method), customary, is_test=True)
+
+
+GRIDS = [
+    *of_model("binormal", 500),
+    *of_model("proper", 200, 5),
+    *of_model("bigamma", 120, 5),
+    *of_model("contaminated", 300),
+    Grid([Row("Kernel area", QUESTIONS["area"])], cells(kernel, CURVES[1:2], SAMPLES[:4]), 300),
+    *(
+        grid
+        for draw, name in ((independent, "Independent"), (paired, "Paired"))
+        for grid in (
+            Grid(
+                [
+                    equal(f"{name} binormal areas", "wald"),
+                    equal(f"{name} binormal parameters", "wald", statistic="parameters"),
+                ],
+                cells(draw, CURVES[1:2]),
+                400,
+            ),
+            Grid([equal(f"{name} proper areas")], cells(draw, CURVES[3:4]), 150, 5),
+        )
+    ),
+    Grid([equal("Partly paired binormal areas")], cells(partly_paired, CURVES[1:2]), 400),
+]

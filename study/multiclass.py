@@ -1,15 +1,18 @@
-"""Prints the coverage of the intervals for three classes, and the level of the comparisons."""
+"""Three classes of 10 to 100 people or 5 to 100 clusters, with volumes from 1/6 to 0.995."""
 
-import sys
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
+from scipy.special import ndtr
 
 from rocval import multiclass
+from study.harness import Drawn, Grid, Row
+from study.harness.cells import Interval
 
-CLASSES, METHODS = (0, 1, 2), ("auto", "wald")
+CLASSES = (0, 1, 2)
 SIZES = [(10, 10, 10), (25, 25, 25), (100, 30, 10), (60, 10, 60), (100, 100, 100)]
 SDS = [(1, 1, 1), (1, 2, 3), (1, 3, 1)]
 
@@ -37,24 +40,22 @@ class Design(NamedTuple):
     def edges(self):
         return np.linspace(-0.5, self.means()[-1] + 0.5, 5)
 
-    def draw(self, rng, studies, scores=1, correlation=0.0):
-        """The classes, each study's keywords, and scores by study, tool and row."""
-        y = np.repeat(CLASSES, self.sizes)
-        noise = rng.normal(size=(studies, scores + 1, len(y)))
-        noise = np.sqrt(correlation) * noise[:, :1] + np.sqrt(1 - correlation) * noise[:, 1:]
-        given = {}
+    def draw(self, rng, tools=1, correlation=0.0):
+        """The classes, each tool's scores, and the data keywords."""
+        y, given = np.repeat(CLASSES, self.sizes), {}
+        noise = rng.normal(size=(tools + 1, len(y)))
+        noise = np.sqrt(correlation) * noise[:1] + np.sqrt(1 - correlation) * noise[1:]
         if self.rows > 1:
             ids = np.arange(len(y)) % (self.sizes[0] if self.is_crossed else len(y))
             given["cluster"] = ids.repeat(self.rows)
-            y, noise = y.repeat(self.rows), noise[..., given["cluster"]]
+            y, noise = y.repeat(self.rows), noise[:, given["cluster"]]
             noise = (noise + rng.normal(size=noise.shape)) / np.sqrt(2)
-        each = [given] * studies
         if self.weight_sd:
             noise += self.weight_sd * self.is_informative
-            logs = -noise[:, 0] if self.is_informative else rng.normal(size=(studies, len(y)))
-            each = [{"sample_weight": weights} for weights in np.exp(self.weight_sd * logs)]
+            logs = -noise[0] if self.is_informative else rng.normal(size=len(y))
+            given["sample_weight"] = np.exp(self.weight_sd * logs)
         values = self.means()[y] + np.take(self.sds, y) * noise
-        return y, each, np.digitize(values, self.edges()) if self.is_cut else values
+        return y, np.digitize(values, self.edges()) if self.is_cut else values, given
 
     def volume(self):
         edges = self.edges() if self.is_cut else np.linspace(-20, 50, 20_000)
@@ -64,95 +65,107 @@ class Design(NamedTuple):
         return middle @ (before * (after + last / 2) + first * (after / 2 + last / 6))
 
 
-def coverage(design, model, studies):
-    y, given, scores = design.draw(np.random.default_rng(1), studies)
-    each, truth = zip(scores[:, 0], given, strict=True), design.volume()
-    surfaces = [multiclass.roc(y, score, CLASSES, **own) for score, own in each]
-    return [share_holding([s.vus(model, method=m) for s in surfaces], truth) for m in METHODS]
+def one_score(design):
+    def surface(rng):
+        y, [score], given = design.draw(rng)
+        return multiclass.roc(y, score, CLASSES, **given)
+
+    return Drawn(str(design), surface, lambda row: design.volume())
 
 
-def share_holding(estimates, truth):
-    return np.mean([estimate.low <= truth <= estimate.high for estimate in estimates])
-
-
-def of_differences(design, model, correlation, studies, lead=0):
-    """The first score's gap is wider by ``lead``."""
-    y, _, scores = design.draw(np.random.default_rng(2), studies, 2, correlation or 0)
+def two_scores(design, correlation, lead=0):
+    """The first score's gap is wider by ``lead``. No correlation means other people."""
     better = design._replace(gap=design.gap + lead)
-    scores[:, 0] += (better.means() - design.means())[y]
-    truth = better.volume() - design.volume()
+    ahead = better.means() - design.means()
 
-    def test(a, b, **how):
+    def comparison(rng):
+        y, (a, b), _ = design.draw(rng, 2, correlation or 0)
         if correlation is not None:
-            return multiclass.compare_paired(y, a, b, CLASSES, **how)
-        surfaces = (multiclass.roc(y, score, CLASSES) for score in (a, b))
-        return multiclass.compare_independent(*surfaces, **how)
+            return partial(multiclass.compare_paired, y, a + ahead[y], b, CLASSES)
+        surfaces = [multiclass.roc(y, score, CLASSES) for score in (a + ahead[y], b)]
+        return partial(multiclass.compare_independent, *surfaces)
 
-    return [
-        share_holding([test(a, b, model=model, method=m).estimate for a, b in scores], truth)
-        for m in METHODS
-    ]
+    label = f"{design}, correlation {correlation}, lead {lead}"
+    return Drawn(label, comparison, lambda row: better.volume() - design.volume())
 
 
-def of_means(measure, sizes, gap, sd, studies):
+def columns(sizes, gap, sd):
     """Each class's column is normal, and higher by ``gap`` and wider by ``sd`` in that class."""
-    y, rng = np.repeat(range(len(sizes)), sizes), np.random.default_rng(3)
-    is_own, truth = np.eye(len(sizes))[y], stats.norm.cdf(gap / np.sqrt(2))
-    noise = rng.normal(size=(studies, *is_own.shape)) * np.where(is_own, sd, 1)
-    scores = noise + is_own * gap * np.hypot(1, sd) / np.sqrt(2)
-    return [
-        share_holding([measure(y, s, range(len(sizes)), method=m) for s in scores], truth)
-        for m in METHODS
+    y = np.repeat(range(len(sizes)), sizes)
+    is_own = np.eye(len(sizes))[y]
+
+    def draw(rng):
+        noise = rng.normal(size=is_own.shape) * np.where(is_own, sd, 1)
+        return y, noise + is_own * gap * np.hypot(1, sd) / np.sqrt(2), range(len(sizes))
+
+    return Drawn(f"{sizes}, gap {gap}, sd {sd}", draw, lambda row: stats.norm.cdf(gap / np.sqrt(2)))
+
+
+def best_pair(design):
+    """The corrected index's interval, less the population's index at the pair that was chosen."""
+
+    def error(rng):
+        y, [score], _ = design.draw(rng)
+        best = multiclass.roc(y, score, CLASSES).best_cutoffs()
+        lower, upper = (np.inf if cut is None else cut for cut in best.thresholds[0])
+        below = ndtr([lower, lower, upper, upper] - design.means()[[0, 1, 1, 2]])
+        truth, found = below @ [1, -1, 1, -1] / 2, best.corrected(n_resamples=160, rng=rng)
+        return Interval(found.value - truth, found.low - truth, found.high - truth)
+
+    return Drawn(str(design), error)
+
+
+def volume(name, model="empirical"):
+    return Row(name, lambda surface, **how: surface.vus(model, **how), "wald")
+
+
+def difference(name, model="empirical", is_test=True):
+    return Row(name, lambda compare, **how: compare(model=model, **how), "wald", is_test)
+
+
+def mean(name, measure):
+    return Row(name, lambda study, **how: measure(*study, **how), "wald")
+
+
+PLAIN = [Design(*cell) for cell in product(SIZES, range(5), SDS)]
+CUT = [design._replace(is_cut=True) for design in PLAIN]
+CLUSTERED = [Design(n, gap, rows=5) for n, gap in product([(5, 5, 5), *SIZES[:3]], range(4))]
+CLUSTERED += [it._replace(is_crossed=True) for it in CLUSTERED if len(set(it.sizes)) == 1]
+WEIGHTED = [
+    Design(n, gap, weight_sd=sd, is_informative=informative)
+    for n, gap, sd, informative in product(SIZES[1:], range(4), (0.5, 0.9), (False, True))
+]
+COMPARED = [Design(*cell) for cell in product(SIZES, (0, 1, 2), SDS[:2])]
+COLUMNS = [columns(*it) for it in product([*SIZES[:4], (10,) * 6], (0, 1, 2, 3.5), (1, 3))]
+
+
+def pairs(correlations, lead=0):
+    return [two_scores(*it, lead) for it in product(COMPARED, correlations)]
+
+
+GRIDS = [
+    Grid(rows, list(cells), 300, 6)
+    for rows, cells in [
+        ([volume("Volume"), volume("Trinormal volume", "trinormal")], map(one_score, PLAIN)),
+        ([volume("Volume")], map(one_score, CUT)),
+        ([volume("Volume, clusters")], map(one_score, CLUSTERED)),
+        ([volume("Volume, weights")], map(one_score, WEIGHTED)),
+        (
+            [difference("Paired volumes"), difference("Paired trinormal volumes", "trinormal")],
+            pairs((0.3, 0.9)),
+        ),
+        ([difference("Independent volumes")], pairs([None])),
+        ([difference("A difference of volumes", is_test=False)], pairs((0.3, 0.9, None), 1.5)),
+        (
+            [
+                mean("Hand and Till", multiclass.hand_till),
+                mean("One against the rest", multiclass.one_vs_rest),
+            ],
+            COLUMNS,
+        ),
+        (
+            [Row("Corrected index of the best pair of cut-offs", lambda error: error)],
+            (best_pair(Design(*cell)) for cell in product(SIZES[:4], (0, 1, 3))),
+        ),
     ]
-
-
-def rows(studies):
-    plain = [Design(*cell) for cell in product(SIZES, range(5), SDS)]
-    cut = [design._replace(is_cut=True) for design in plain]
-    clustered = [Design(n, gap, rows=5) for n, gap in product([(5, 5, 5), *SIZES[:3]], range(4))]
-    clustered += [d._replace(is_crossed=True) for d in clustered if len(set(d.sizes)) == 1]
-    weighted = [
-        Design(n, gap, weight_sd=sd, is_informative=informative)
-        for n, gap, sd, informative in product(SIZES[1:], range(4), (0.5, 0.9), (False, True))
-    ]
-    few = [Design(*cell) for cell in product(SIZES, (0, 1, 2), SDS[:2])]
-    means = list(product([*SIZES[:4], (10,) * 6], (0, 1, 2, 3.5), (1, 3)))
-    return {
-        "Volume": lambda: [coverage(d, "empirical", studies) for d in plain + cut],
-        "Volume, clusters": lambda: [coverage(d, "empirical", studies) for d in clustered],
-        "Volume, sampling weights": lambda: [coverage(d, "empirical", studies) for d in weighted],
-        "Trinormal volume": lambda: [coverage(d, "trinormal", studies) for d in plain],
-        "Paired volumes, equal": lambda: [
-            of_differences(d, "empirical", r, studies) for d in few for r in (0.3, 0.9)
-        ],
-        "Paired trinormal volumes, equal": lambda: [
-            of_differences(d, "trinormal", r, studies) for d in few for r in (0.3, 0.9)
-        ],
-        "Independent volumes, equal": lambda: [
-            of_differences(d, "empirical", None, studies) for d in few
-        ],
-        "Paired volumes, unequal": lambda: [
-            of_differences(d, "empirical", r, studies, 1.5) for d in few for r in (0.3, 0.9)
-        ],
-        "Independent volumes, unequal": lambda: [
-            of_differences(d, "empirical", None, studies, 1.5) for d in few
-        ],
-        "Hand and Till": lambda: [of_means(multiclass.hand_till, *c, studies) for c in means],
-        "One against the rest": lambda: [
-            of_means(multiclass.one_vs_rest, *cell, studies) for cell in means
-        ],
-    }
-
-
-def main(studies=2000, *names):
-    print("| Interval | Cells | Default: worst | mean | Wald: worst | mean |")
-    print("| --- " * 6 + "|")
-    for name, run in rows(int(studies)).items():
-        if name in names or not names:
-            found = np.transpose(run())
-            cells = " | ".join(f"{method.min():.3f} | {method.mean():.3f}" for method in found)
-            print(f"| {name} | {found.shape[1]} | {cells} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+]

@@ -1,11 +1,12 @@
-"""Prints the coverage of the intervals for parts of the curve, and the level of their tests."""
+"""Partial areas, points of the curve, their differences, and Venkatraman's tests."""
 
-import numpy as np
+from functools import partial
+from itertools import product
 
 import rocval as rv
-from rocval import simulate
-from rocval.simulate import Binormal, Independent, Paired
-from study.designs import SIZES
+from rocval.simulate import Binormal, Independent, Paired, sample
+from study.harness import Drawn, Grid, Row, simulated
+from study.populations import SIZES
 
 CONTINUOUS = [Binormal(auc, sd) for auc in (0.6, 0.8, 0.95) for sd in (0.5, 1, 2)]
 SCORES = CONTINUOUS + [scores.cut(5) for scores in CONTINUOUS]
@@ -21,54 +22,39 @@ PARTS = {
     "Sensitivity at specificity 0.9": ("sensitivity", {"specificity": 0.9}),
     "Specificity at sensitivity 0.8": ("specificity", {"sensitivity": 0.8}),
 }
+WHOLE_CURVES = [Binormal(0.6), Binormal(0.8), Binormal(0.93, 2), Binormal(0.8).cut(4)]
+SAME_PEOPLE = [(10, 10), (15, 60), (100, 100)]
+TWO_SAMPLES = [((10, 10), (10, 10)), ((15, 60), (50, 25)), ((10, 20), (100, 200)), ((60, 60),) * 2]
+# With 79 exchanges a p-value can be 0.05 exactly.
+VENKATRAMAN = {"method": "venkatraman", "n_resamples": 79, "progress": False}
 
 
-def coverage(generators, n_studies):
-    print("| Statistic | Cells | Default: worst | mean | `wald`: worst | mean |")
-    print("| --- " * 6 + "|")
-    for name, (statistic, part) in PARTS.items():
-        asked = {"method": ["auto", "wald"], "n_studies": n_studies, "rng": 1, **part}
-        found = simulate.run(generators, SIZES, statistic, **asked)["coverage"].reshape(-1, 2).T
-        cells = " | ".join(f"{each.min():.3f} | {each.mean():.3f}" for each in found)
-        print(f"| {name} | {found.shape[1]} | {cells} |")
+def parts(words=""):
+    return [
+        Row(name + words, {"statistic": statistic, **part}, "wald")
+        for name, (statistic, part) in PARTS.items()
+    ]
 
 
-def venkatraman(n_studies):
-    """How often the tests reject two equal curves at 5%."""
-    print("| Venkatraman's test | Cells | Rejects: most | mean |\n| --- | --- | --- | --- |")
-    kinds = [Binormal(0.6), Binormal(0.8), Binormal(0.93, 2), Binormal(0.8).cut(4)]
-    sizes = [(10, 10), (15, 60), (100, 100)]
-    others = [((10, 10), (10, 10)), ((15, 60), (50, 25)), ((10, 20), (100, 200)), ((60, 60),) * 2]
-
-    def paired(scores, correlation, size):
-        return lambda rng, **how: rv.compare_paired(
-            *simulate.sample(Paired(scores, scores, correlation), size, rng), rng=rng, **how
-        )
-
-    def independent(scores, both):
-        return lambda rng, **how: rv.compare_independent(
-            *(rv.roc(*simulate.sample(scores, size, rng)) for size in both), rng=rng, **how
-        )
-
-    designs = {
-        "Paired": [paired(s, r, size) for s in kinds for r in (0.2, 0.9) for size in sizes],
-        "Independent": [independent(scores, both) for scores in kinds for both in others],
-    }
-    rng, how = np.random.default_rng(1), {"method": "venkatraman", "n_resamples": 79}
-    for name, cells in designs.items():
-        rates = [
-            np.mean([test(rng, **how).pvalue <= 0.05 for _ in range(n_studies)]) for test in cells
-        ]
-        print(f"| {name} | {len(rates)} | {max(rates):.3f} | {np.mean(rates):.3f} |")
+def paired(scores, correlation, size, rng):
+    study = sample(Paired(scores, scores, correlation), size, rng)
+    return rv.compare_paired(*study, rng=rng, **VENKATRAMAN)
 
 
-def main():
-    coverage(SCORES, 2000)
-    print("\nDifferences\n")
-    coverage(PAIRS, 1000)
-    print()
-    venkatraman(1200)
+def independent(scores, sizes, rng):
+    curves = [rv.roc(*sample(scores, size, rng)) for size in sizes]
+    return rv.compare_independent(*curves, rng=rng, **VENKATRAMAN)
 
 
-if __name__ == "__main__":
-    main()
+def venkatraman(draw, *settings):
+    row = Row(f"Venkatraman's test, {draw.__name__}", lambda test: test, is_test=True)
+    designs = product(WHOLE_CURVES, *settings)
+    return Grid([row], [Drawn(str(design), partial(draw, *design)) for design in designs], 600)
+
+
+GRIDS = [
+    Grid(parts(), simulated(SCORES, SIZES), 1000),
+    Grid(parts(": a difference"), simulated(PAIRS, SIZES), 500),
+    venkatraman(paired, (0.2, 0.9), SAME_PEOPLE),
+    venkatraman(independent, TWO_SAMPLES),
+]

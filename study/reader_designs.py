@@ -1,15 +1,16 @@
-"""Prints the level of the tests for marks, fixed readers and readers who lack a modality."""
+"""Null reader studies with marks, with fixed readers, and with readers who lack a modality."""
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from rocval.readers import Study, analyze
 from rocval.simulate import RoeMetz
+from study.harness import Drawn, Grid, Row
 
-N_STUDIES = 500
-MODELS = [RoeMetz.standard(*it) for it in [("HH", 0.75), ("HL", 2.5), ("LH", 2.5), ("LL", 1.5)]]
+MODELS = [("HH", 0.75), ("HL", 2.5), ("LH", 2.5), ("LL", 1.5)]
 SIZES = [(25, 25), (50, 50)]
 
 
@@ -56,19 +57,18 @@ ROWS = {
 }
 
 
-def main():
-    print("| Study | Rejects |\n| --- | --- |")
-    seeds = iter(range(10**9))
-    for name, analysis in ROWS.items():
-        rates = [
-            np.mean(
-                [analysis(model, size, next(seeds)).test.pvalue < 0.05 for _ in range(N_STUDIES)]
-            )
-            for model in MODELS
-            for size in SIZES
-        ]
-        print(f"| {name} | {np.mean(rates):.1%} ({min(rates):.1%} to {max(rates):.1%}) |")
+def cell(analysis, model, size):
+    def draw(rng):
+        return analysis(RoeMetz.standard(*model), size, int(rng.integers(2**63)))
+
+    return Drawn(f"{model}, {size}", draw)
 
 
-if __name__ == "__main__":
-    main()
+GRIDS = [
+    Grid(
+        [Row(name, lambda found: found.test, is_test=True)],
+        [cell(analysis, *setting) for setting in product(MODELS, SIZES)],
+        400,
+    )
+    for name, analysis in ROWS.items()
+]

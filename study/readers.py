@@ -1,36 +1,51 @@
-"""Prints the level of the reader-study tests over Roe and Metz's null settings."""
+"""Roe and Metz's twelve null settings, for the empirical AUC of continuous ratings."""
 
 from itertools import product
-
-import numpy as np
+from typing import NamedTuple
 
 from rocval.simulate import RoeMetz
+from study.harness import Grid, Row
+from study.harness.cells import Share
 
-MODELS = [RoeMetz.standard(*it) for it in product(["HH", "HL", "LH", "LL"], [0.75, 1.5, 2.5])]
+SETTINGS = list(product(["HH", "HL", "LH", "LL"], [0.75, 1.5, 2.5]))
+# Diseased and normal cases.
 SIZES = [(10, 90), (25, 25), (50, 50), (100, 100)]
-# The name of a row, its numbers of readers, and keywords for `RoeMetz.run`.
-ROWS = [
-    ("Default", (5, 10), {"n_studies": 1000}),
-    ("Default", (3,), {"n_studies": 1000}),
-    ('`interval="wald"`', (5, 10), {"n_studies": 250, "interval": "wald"}),
-    ('`method="gallas"`', (5, 10), {"n_studies": 250, "method": "gallas"}),
-]
 
 
-def summary(values):
-    return f"{np.mean(values):.1%} ({min(values):.1%} to {max(values):.1%})"
+class Setting(NamedTuple):
+    """A row's `ask` is the keywords of `RoeMetz.run` for the customary method."""
+
+    model: tuple
+    n_readers: int
+    size: tuple
+
+    @property
+    def label(self):
+        return f"{self.model}, {self.n_readers} readers, {self.size}"
+
+    def measure(self, rows, n_studies, seed, beside):
+        def run(**how):
+            design = {"n_studies": n_studies, "rng": seed, "progress": False}
+            return RoeMetz.standard(*self.model).run(self.n_readers, self.size, **design, **how)
+
+        def share(row, found):
+            held = 1 - found["rejection"][0] if row.is_test else found["auc_coverage"][0]
+            return Share(held, n_studies)
+
+        default = run()
+        others = [[run(**row.ask)] if beside else [] for row in rows]
+        return [
+            [share(row, it) for it in (default, *other)]
+            for row, other in zip(rows, others, strict=True)
+        ]
 
 
-def main():
-    print("| Method | Readers | Studies each | Rejects | A modality's interval covers |")
-    print("| --- | --- | --- | --- | --- |")
-    for name, readers, keywords in ROWS:
-        settings = enumerate(product(MODELS, readers, SIZES))
-        found = [model.run(*size, rng=seed, **keywords) for seed, (model, *size) in settings]
-        rates = [summary([it[name][0] for it in found]) for name in ("rejection", "auc_coverage")]
-        cells = [name, " and ".join(map(str, readers)), f"{keywords['n_studies']:,}", *rates]
-        print(f"| {' | '.join(cells)} |")
+def grid(words, readers):
+    rows = [
+        Row(f"Obuchowski-Rockette test, {words}", {"method": "gallas"}, "gallas", is_test=True),
+        Row(f"A modality's AUC, {words}", {"interval": "wald"}, "wald"),
+    ]
+    return Grid(rows, [Setting(*it) for it in product(SETTINGS, readers, SIZES)], 300, 5)
 
 
-if __name__ == "__main__":
-    main()
+GRIDS = [grid("5 or 10 readers", (5, 10)), grid("3 readers", [3])]

@@ -1,11 +1,11 @@
-"""Prints the level of the tests across groups, and the coverage of the random-effects intervals.
+"""The tests across groups, and the random-effects intervals.
 
 Controls score N(0, 1) and cases N(shift, 1). Where groups differ, each draws its shift and the log
 odds of its base rate from normal distributions.
 """
 
-import sys
-from collections import defaultdict
+from functools import partial
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from scipy.special import expit, logit, ndtr
 
 from rocval import _core
 from rocval.report.analysis.subgroups import Request
+from study.harness import Drawn, Grid, Row
+from study.harness.cells import Interval
 
 CUTOFF, HORIZON = 0.8, 1.0
 
@@ -73,50 +75,76 @@ def across(design, spread, rng):
         event, end = rng.random(n) + HORIZON * ~outcome, rng.uniform(0, 3, n)
         timing = np.minimum(event, end), (event <= end).astype(np.uint8), None, True, HORIZON
     rows = outcome, score, False, None, weight, cluster
-    scores = [(_core.groups.cells(rows), [int((score < CUTOFF).sum())], True, "not needed")]
+    scores = [
+        (
+            _core.groups.cells(rows),
+            [int((score < CUTOFF).sum())],
+            np.ones(len(design.sizes), bool),
+            True,
+            "not needed",
+        )
+    ]
     risks = [] if spread else [risk]
-    request = Request(group, len(design.sizes), rows, scores, risks, timing, None, 0.95)
+    request = Request(group, len(design.sizes), {}, rows, scores, risks, timing, None, 0.95)
     return {one["name"]: one for one in _core.groups.analyse(request, lambda _: None)["across"]}
 
 
-def measure(design, spread, n_studies, seed):
-    """By indicator: how often the test rejects, and how often the two intervals cover."""
-    rng = np.random.default_rng(seed)
-    truths = {k: np.sort(v) for k, v in true_values(design, spread, 100_000, rng)[2].items()}
-    seen = defaultdict(lambda: defaultdict(list))
-    for _ in range(n_studies):
-        for name, one in across(design, spread, rng).items():
-            if not np.isnan(pvalue := one["test"][0][3]):
-                seen["test"][name].append(pvalue < 0.05)
-                if len(design.sizes) <= _core.groups.MOST_GROUPS_PAIRED:
-                    seen["pairs"][name].append(any(pair[3] < 0.05 for pair in one["contrasts"]))
-            _, _, low, high, *_ = one["mean"]
-            if name in truths and not np.isnan(low):
-                seen["mean"][name].append(low <= truths[name].mean() <= high)
-                if not np.isnan(prediction := one["spread"][2:]).any():
-                    below, within = np.searchsorted(truths[name], prediction)
-                    seen["new"][name].append((within - below) / len(truths[name]))
-    return {what: {k: np.mean(v) for k, v in each.items()} for what, each in seen.items()}
+def cell(name, design, spread):
+    """The truth is an indicator's mean over groups, or for a new group all its true values."""
+
+    def truth(row):
+        values = true_values(design, spread, 100_000, np.random.default_rng(0))[2][row.part]
+        return np.sort(values) if row.ask.func is new_group else values.mean()
+
+    return Drawn(f"{name}, spread {spread}", partial(across, design, spread), truth)
 
 
-def main(n_studies):
-    print("| Design | Test | Any pair | Mean, groups alike | Mean, unlike | New group | Power |")
-    print("|---|---|---|---|---|---|---|")
-    for seed, (name, design) in enumerate(DESIGNS.items()):
-        alike, unlike = (measure(design, spread, n_studies, seed) for spread in (0, 1))
-        columns = (
-            alike["test"],
-            alike.get("pairs"),
-            alike["mean"],
-            unlike["mean"],
-            unlike.get("new"),
-        )
-        cells = [
-            f"{100 * min(c.values()):.1f} to {100 * max(c.values()):.1f}" if c else ""
-            for c in columns
-        ]
-        print(f"| {name} | {' | '.join(cells)} | {100 * unlike['test']['base_rate']:.0f} |")
+def omnibus(name, study):
+    return study[name]["test"][0][3] if name in study else nan
 
 
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
+def any_pair(name, study):
+    contrasts = study[name]["contrasts"] if name in study else []
+    return min((pair[3] for pair in contrasts if pair[3] == pair[3]), default=nan)
+
+
+def summary(name, study):
+    value, _, low, high, *_ = study[name]["mean"]
+    return Interval(value, low, high)
+
+
+def new_group(name, study):
+    return Interval(nan, *study[name]["spread"][2:])
+
+
+def rows(name, ask, indicators, is_test=False):
+    return [Row(name, partial(ask, it), is_test=is_test, part=it) for it in indicators]
+
+
+TESTED = (
+    "auc",
+    "base_rate",
+    "accuracy",
+    "npv",
+    "ppv",
+    "sensitivity",
+    "specificity",
+    "youden",
+    "observed_expected",
+    "concordance",
+)
+SUMMARISED = ("auc", "sensitivity", "base_rate")
+ALIKE = [
+    *rows("Test across groups", omnibus, TESTED, is_test=True),
+    *rows("Any pair, after Holm's correction", any_pair, TESTED, is_test=True),
+    *rows("Mean over groups that are alike", summary, SUMMARISED),
+]
+UNLIKE = [
+    *rows("Mean over groups that differ", summary, SUMMARISED),
+    *rows("A new group's value", new_group, SUMMARISED),
+]
+
+GRIDS = [
+    Grid(asked, [cell(*it, spread) for it in DESIGNS.items()], 250)
+    for spread, asked in enumerate((ALIKE, UNLIKE))
+]

@@ -9,6 +9,8 @@ import pytest
 
 import rocval as rv
 from study import fits as study
+from study.harness import holds
+from study.random_tables import fault, random_table
 
 CASES, CONTROLS = [2, 3, 2, 5, 20, 18], [16, 15, 10, 4, 3, 2]
 CURVE = rv.Curve.from_counts(CASES, CONTROLS)
@@ -57,8 +59,8 @@ def test_one_score_for_everyone_is_undefined(model):
 @each_model
 def test_random_tables_fit_or_say_why_not(model):
     rng = np.random.default_rng(6)
-    for table in (study.random_table(rng) for _ in range(150)):
-        assert study.fault(rv.Curve.from_counts(*table).fit(model)) is None, table
+    for table in (random_table(rng) for _ in range(150)):
+        assert fault(rv.Curve.from_counts(*table).fit(model)) is None, table
 
 
 @each_model
@@ -172,4 +174,4 @@ def test_default_intervals_hold_their_level_in_a_small_rating_study(curve):
     rng, y = np.random.default_rng(7), study.outcomes((15, 15))
     fits = [rv.roc(y, study.scores(curve, y, rng, True)).fit(curve.model) for _ in range(800)]
     for ask in (study.QUESTIONS["area"], study.QUESTIONS["sensitivity"]):
-        assert 0.925 <= np.mean([study.holds(ask(fit), ask(curve)) for fit in fits]) < 1
+        assert 0.925 <= np.mean([holds(ask(fit), ask(curve)) for fit in fits]) < 1

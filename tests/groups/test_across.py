@@ -142,9 +142,14 @@ def test_huge_groups_give_students_intervals_on_the_logit_scale():
 def test_many_tiny_groups_keep_the_level_and_the_coverage():
     design = study.Design([12] * 40)
 
-    alike, unlike = (study.measure(design, spread, 150, seed=spread) for spread in (0, 1))
+    def held(spread, rows):
+        shares = study.cell("", design, spread).measure(rows, 150, spread, beside=False)
+        return np.array([share.held for [share] in shares])
 
-    assert np.mean(list(alike["test"].values())) < 0.065
-    assert np.mean([*alike["mean"].values(), *unlike["mean"].values()]) > 0.925
-    assert min(unlike["new"].values()) > 0.9
-    assert unlike["test"]["base_rate"] > 0.4
+    tests = study.rows("", study.omnibus, ["base_rate", "auc", "sensitivity", "ppv"], is_test=True)
+    alike, unlike = held(0, [*study.UNLIKE[:3], *tests]), held(1, [*study.UNLIKE, tests[0]])
+
+    assert 1 - alike[3:].mean() < 0.065
+    assert np.mean([alike[:3], unlike[:3]]) > 0.925
+    assert unlike[3:6].min() > 0.9
+    assert 1 - unlike[6] > 0.4

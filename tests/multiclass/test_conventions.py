@@ -158,5 +158,5 @@ def test_refusals(call, message):
 
 def test_the_default_interval_keeps_its_level_where_walds_does_not():
     design = study.Design((10, 10, 10), gap=3, sds=(1, 2, 3))
-    default, wald = study.coverage(design, "empirical", 1000)
-    assert wald < 0.9 < 0.93 < default
+    [[default, wald]] = study.one_score(design).measure([study.volume("")], 1000, 1, beside=True)
+    assert wald.held < 0.9 < 0.93 < default.held

@@ -78,9 +78,11 @@ def test_the_standard_error_is_close_to_the_jackknifes(measure):
 @pytest.mark.parametrize("scale", simulation.SCALES)
 @pytest.mark.parametrize(("n_readers", "correlation"), [(2, 0.95), (4, 0.6)])
 def test_intervals_keep_their_level_in_small_samples(scale, n_readers, correlation):
-    rng, (cuts, [measure, *_]) = np.random.default_rng(3), simulation.SCALES[scale]
-    truth = simulation.true_value(measure, rng, n_readers, correlation, cuts, n_cases=40_000)
-    assert simulation.coverage(measure, truth, 1000, rng, n_readers, 25, correlation, cuts) > 0.925
+    panel, (_, measures) = (
+        simulation.Panel(scale, n_readers, 1, correlation, 25),
+        simulation.SCALES[scale],
+    )
+    assert panel.coverage(measures[0], 1000, seed=3, everyone=40_000).held > 0.925
 
 
 def test_perfect_agreement_on_a_few_cases_is_not_certain():

@@ -1,45 +1,57 @@
 """The quick part of `make study`: default intervals keep their level, and are not too wide."""
 
+from importlib import import_module
+
+import numpy as np
 import pytest
 
 import rocval as rv
-from rocval.simulate import Binormal, Custom, Paired, run, sample
-from study.designs import COHORTS, EQUAL_PAIRS, SCORES, SIZES, TESTS, band_at
+from rocval.simulate import Binormal, Paired, run
+from study import SUBJECTS, areas, indicators
+from study.harness import Drawn, Grid, Row, known, simulated, table
+from study.harness.cells import Interval
+from study.populations import COHORTS, EQUAL_PAIRS, SCORES, SIZES, TESTS
 
 
-def assert_keeps_its_level(coverage):
-    assert coverage.min() >= 0.925
-    assert coverage.mean() <= 0.97
+def measured(rows, cells, n_studies):
+    return list(Grid(rows, cells, n_studies).findings())
+
+
+def assert_keeps_its_level(findings):
+    assert min(found.held for found in findings) >= 0.925
+    assert np.mean([found.held for found in findings]) <= 0.97
 
 
 def test_the_auc_interval_keeps_its_level_where_delongs_does_not():
-    table = run(SCORES, SIZES, method=["auto", "delong"], n_studies=4000, rng=1)
-    default, delong = table["coverage"].reshape(-1, 2).T
-    assert_keeps_its_level(default)
-    assert delong.min() < 0.7
+    findings = measured([areas.AUC], simulated(SCORES, SIZES[:4]), 1000)
+    assert_keeps_its_level(findings)
+    assert min(found.customary for found in findings) < 0.7
 
 
 def test_the_paired_test_keeps_its_size_where_delongs_does_not():
-    table = run(EQUAL_PAIRS, SIZES, method=["auto", "delong"], n_studies=4000, rng=1)
-    default, delong = table["coverage"].reshape(-1, 2).T
-    assert default.min() >= 0.925
-    assert delong.min() < 0.88
+    findings = measured([areas.PAIRED], simulated(EQUAL_PAIRS, SIZES[:3]), 1000)
+    assert min(found.held for found in findings) >= 0.925
+    assert min(found.customary for found in findings) < 0.88
 
 
 @pytest.mark.parametrize(
-    ("statistic", "sizes"),
-    [("youden", SIZES[:3]), ("lr_positive", SIZES[:3]), ("ppv", COHORTS[:3])],
+    ("rows", "sizes"),
+    [(indicators.OF_CLASSES[2:4], SIZES[:2]), (indicators.OF_COHORTS[:1], COHORTS[:3])],
 )
-def test_indicator_intervals_keep_their_level(statistic, sizes):
-    table = run(TESTS, sizes, statistic, threshold=2, n_studies=2000, rng=1)
-    assert_keeps_its_level(table["coverage"])
+def test_indicator_intervals_keep_their_level(rows, sizes):
+    assert_keeps_its_level(measured(rows, simulated(TESTS, sizes), 1000))
+
+
+def test_paired_shares_allow_for_disagreements_that_were_not_seen():
+    findings = measured([indicators.PAIRED], simulated(EQUAL_PAIRS, SIZES[:2]), 1000)
+    assert min(found.held for found in findings) >= 0.935
 
 
 def test_the_paired_test_tells_a_model_from_its_revision():
     pair = Paired(Binormal(0.81), Binormal(0.8), correlation=0.999)
-    table = run(pair, (30, 300), rng=1)
-    assert table["power"][0] > 0.8
-    assert table["coverage"][0] >= 0.925
+    found = run(pair, (30, 300), rng=1)
+    assert found["power"][0] > 0.8
+    assert found["coverage"][0] >= 0.925
 
 
 def test_the_bootstrap_test_keeps_its_size_with_ten_cases():
@@ -51,15 +63,38 @@ def test_the_bootstrap_test_keeps_its_size_with_ten_cases():
 
 
 def test_the_band_allows_for_few_controls():
-    def band(y_true, y_score):
-        return band_at(y_true, y_score, specificity=0.9)
-
-    scores = Binormal(0.85, sd=0.5)
-    truth = run(scores, (500, 50), "sensitivity", threshold=1.2815516, n_studies=2)["truth"][0]
-    own = Custom(lambda rng: sample(scores, (500, 50), rng), truth)
-    assert run(own, method=band, n_studies=600, rng=1)["coverage"][0] >= 0.925
+    cell = areas.band_cell(Binormal(0.85, sd=0.5), (500, 50))
+    [found] = measured([areas.band_at(0.9)], [cell], 600)
+    assert found.held >= 0.925
 
 
-def test_paired_shares_allow_for_disagreements_that_were_not_seen():
-    table = run(EQUAL_PAIRS, SIZES[:2], "sensitivity", threshold=0.8, n_studies=4000, rng=1)
-    assert table["coverage"].min() >= 0.925
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_every_grid_runs_and_has_saved_results(subject, monkeypatch):
+    module = import_module(f"study.{subject}")
+    monkeypatch.setattr(module, "EVERYONE", 2000, raising=False)
+    for grid in module.GRIDS:
+        shares = grid.cells[0].measure(grid.rows, 100 if subject == "agreement" else 2, 1, True)
+        assert len(shares) == len(grid.rows)
+    names = {row.name for grid in module.GRIDS for row in grid.rows}
+    assert names >= {result["name"] for result in table.read(subject)}
+
+
+def test_the_manual_shows_the_saved_results():
+    assert table.page(SUBJECTS) == table.PAGE.read_text("utf-8")
+
+
+@pytest.mark.parametrize(("z", "held", "is_rerun"), [(1.645, 0.9, True), (2.576, 0.99, False)])
+def test_only_a_cell_near_the_goal_is_rerun_and_that_run_counts(z, held, is_rerun):
+    drawn = []
+
+    def draw(rng):
+        drawn.append(rng.normal(3))
+        return drawn[-1]
+
+    row = Row("A normal mean", lambda x: Interval(x, x - z, x + z))
+    [found] = measured([row], [Drawn("N(3, 1)", draw, known(3))], 500)
+
+    assert len(set(drawn)) == 500 * (1 + 8 * is_rerun)
+    assert found.is_rerun == is_rerun
+    assert found.held == np.mean(abs(np.array(drawn[500 * is_rerun :]) - 3) <= z)
+    assert found.held == pytest.approx(held, abs=0.015)

@@ -1,0 +1,57 @@
+"""The AUC, the tests of two AUCs, and the band: 10 to 150 cases, AUCs from 0.6 to 0.95."""
+
+from itertools import product
+from statistics import NormalDist
+
+import rocval as rv
+from rocval.simulate import Binormal, sample
+from study.harness import Drawn, Grid, Row, simulated
+from study.harness.cells import Interval
+from study.populations import EQUAL_PAIRS, EQUAL_SAMPLES, SCORES, SIZES
+from study.surveys import SURVEYS
+
+NORMAL = NormalDist()
+AUC = Row("AUC", {}, "delong")
+PAIRED = Row("Paired AUCs", {}, "delong", is_test=True)
+BOOTSTRAP = Row("AUC, bootstrap", {"method": "bootstrap", "n_resamples": 999}, "bootstrap-bca")
+
+
+def sensitivity(scores, specificity):
+    shift = NORMAL.inv_cdf(scores.auc) * (1 + scores.sd**2) ** 0.5
+    return NORMAL.cdf((shift - NORMAL.inv_cdf(specificity)) / scores.sd)
+
+
+def band_at(specificity):
+    def ask(curve):
+        band = curve.band([specificity], n_resamples=999, rng=1, progress=False)
+        return Interval(*(band[column][0] for column in ("sensitivity", "low", "high")))
+
+    return Row("Pointwise band", ask, part=str(specificity))
+
+
+def band_cell(scores, size):
+    return Drawn(
+        f"{scores}, {size}",
+        lambda rng: rv.roc(*sample(scores, size, rng)),
+        lambda row: sensitivity(scores, float(row.part)),
+    )
+
+
+BANDS = [
+    band_cell(Binormal(0.85, sd), size)
+    for sd, size in product((0.5, 2), [(25, 25), (30, 300), (150, 50), (500, 50)])
+]
+
+GRIDS = [
+    Grid([AUC], simulated(SCORES, SIZES), 4000),
+    Grid([BOOTSTRAP], simulated(SCORES, SIZES), 400),
+    *(
+        Grid([Row(f"AUC, {name}", rv.Curve.auc, "delong", part="auc")], cells, 1000)
+        for name, cells in SURVEYS.items()
+    ),
+    Grid([PAIRED], simulated(EQUAL_PAIRS, SIZES), 3000),
+    Grid(
+        [Row("Independent AUCs", {}, "delong", is_test=True)], simulated(EQUAL_SAMPLES, SIZES), 3000
+    ),
+    Grid([band_at(0.5), band_at(0.9)], BANDS, 600),
+]

@@ -1,0 +1,98 @@
+"""Stated risks that are right, too extreme or too high, in cohorts of 20 to 1,100 people."""
+
+from functools import partial
+from itertools import product
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit, ndtr, ndtri
+
+import rocval as rv
+from study.harness import WALD, Drawn, Grid, Row, asked_of
+from study.populations import PLAIN, SAMPLINGS, Sampling
+
+# The number of people, and the median of their true risks.
+COHORTS = [(20, 0.5), (50, 0.5), (210, 0.05), (330, 0.1), (1100, 0.1), (1000, 0.4)]
+# The deviation of the true log odds, and whether they have five levels.
+SPREADS = [(0.7, False), (1.5, False), (1, True)]
+# The intercept and the slope of the stated log odds on the true ones, about their median.
+FAULTS = {"right": (0, 1), "too extreme": (0, 1.6), "too high": (0.7, 1)}
+
+ESTIMATES = [
+    *("observed_expected", "observed_expected_high", "observed_expected_low", "in_the_large"),
+    *("slope", "brier", "brier_skill", "log_loss", "discrimination_slope", "discrimination"),
+    *("miscalibration", "miscalibration_high", "miscalibration_low"),
+]
+
+
+class Tool(NamedTuple):
+    median: float
+    sd: float
+    has_levels: bool
+    fault: str
+
+    def risks(self, normal):
+        """The true and the stated risk."""
+        place = self.sd * (np.clip(normal.round(), -2, 2) if self.has_levels else normal)
+        centre, (shift, slope) = logit(self.median), FAULTS[self.fault]
+        return expit(centre + place), expit(centre + shift + slope * place)
+
+
+def cohort(tool, n, sampling, rng):
+    (normal, luck), design = sampling.draw(rng, n, 2)
+    true, stated = tool.risks(normal)
+    return rv.calibration(ndtr(luck) < true, stated, **design)
+
+
+def population(tool, points=20_000):
+    true, stated = tool.risks(ndtri((np.arange(points) + 0.5) / points))
+    y, weights = np.repeat([0, 1], points), np.r_[1 - true, true]
+    return rv.calibration(y, np.tile(stated, 2), sample_weight=weights)
+
+
+def cells(sampling, faults=FAULTS, cohorts=COHORTS):
+    return [
+        Drawn(
+            f"{tool}, {n}, {sampling}",
+            partial(cohort, tool, n, sampling),
+            asked_of(population, tool),
+        )
+        for (n, median), spread, fault in product(cohorts, SPREADS, faults)
+        for tool in [Tool(median, *spread, fault)]
+    ]
+
+
+def estimates(names, words=""):
+    return [Row(f"`{name}`{words}", attrgetter(name), WALD) for name in names]
+
+
+def side_test(side):
+    def ask(result):
+        # Each study needs its own seed, or all would share the luck of the same few samples.
+        return result.miscalibration_test(side, n_resamples=39, rng=int(1e12 * result.brier.value))
+
+    return Row("`miscalibration_test`", ask, is_test=True, part=side)
+
+
+def robust_side_test(side):
+    name = "`miscalibration_test`, weights or clusters"
+    return Row(name, lambda result: result.miscalibration_test(side), is_test=True, part=side)
+
+
+TEST = Row("`test`", lambda result, **how: result.test(**how), "hosmer-lemeshow", is_test=True)
+ROBUST_TEST = Row("`test`, weights or clusters", TEST.ask, "score", is_test=True)
+COPIES = [
+    cell
+    for n, median in COHORTS[:4]
+    for cell in cells(Sampling(clusters=n, correlation=1), ["right"], [(4 * n, median)])
+]
+DESIGNED = [cell for it in SAMPLINGS.values() if it != PLAIN for cell in cells(it, ["right"])]
+
+GRIDS = [
+    *(Grid(estimates(ESTIMATES, words), cells(it), 400) for words, it in SAMPLINGS.items()),
+    Grid(estimates(["ici", "e50", "e90", "emax"]), cells(PLAIN), 100),
+    Grid([TEST], cells(PLAIN, ["right"]), 1000),
+    Grid([*map(side_test, ("low", "high"))], cells(PLAIN, ["right"], COHORTS[:4]), 400),
+    Grid([ROBUST_TEST, *map(robust_side_test, ("low", "high"))], DESIGNED + COPIES, 400),
+]
