@@ -89,7 +89,7 @@ class Cohort(_Record):
     """Who was analysed."""
 
     source: str | None
-    """The path or pattern as it was given, if the data came from files."""
+    """The file's name or pattern, without its folders, if the data came from files."""
     outcome: str
     event: Any
     """The value of the outcome that makes a case."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -49,7 +48,7 @@ def cohort(plan: Plan, study: Study, base_rate: float, follow_up: FollowUp | Non
         n_clusters = follow_up.n_clusters
     effective_controls, effective_cases = curve.counts.effective_sizes()
     return Cohort(
-        source=_path(plan.request.given.get("data")),
+        source=file_name(plan.request.given.get("data")),
         outcome=name_of(plan.request.y_true, "outcome"),
         event=plain(event),
         n_rows=study.n_rows,
@@ -88,7 +87,7 @@ def options(plan: Plan, study: Study, rules: Sequence[Rule]) -> Options:
         n_resamples=plan.n_resamples,
         seed=plan.seed,
         risk=tuple(plan.risks),
-        norms=None if plan.norms is None else _path(request.norms) or "a table",
+        norms=None if plan.norms is None else file_name(request.norms) or "a table",
         risk_thresholds=tuple(plan.risk_thresholds or ()),
         adjust=tuple(str(c.name) for c in plan.covariates),
         categorical=tuple(str(c.name) for c in plan.covariates if c.is_categorical),
@@ -118,6 +117,7 @@ def _one_or_each(values: list[Any]) -> Any:
     return values[0] if all(value == values[0] for value in values) else tuple(values)
 
 
-def _path(data: Any) -> str | None:
+def file_name(data: Any) -> str | None:
+    """Without its folders, which can hold a person's name and differ between machines."""
     file = as_file(data)
-    return os.fspath(file.path) if file else None
+    return Path(file.path).name if file else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from inspect import signature
@@ -16,6 +15,7 @@ from rocval.inputs.sources import as_file
 from rocval.readers import Analysis, Study, concordance, metrics
 from rocval.readers.operating import KINDS, Kind
 from rocval.readers.study import as_study
+from rocval.report.analysis.describing import file_name
 from rocval.report.formats import json
 from rocval.report.parts import Finding
 from rocval.report.readers.model import Outline, ReaderReport
@@ -87,8 +87,8 @@ def _assembled(
 
 def _recorded(value: Any) -> Any:
     """An option as plain values. A table is recorded by its file's name, never by its rows."""
-    if (file := as_file(value)) is not None and not isinstance(value, str):
-        return os.fspath(file.path)
+    if as_file(value) is not None and not isinstance(value, str):
+        return file_name(value)
     if isinstance(value, Mapping):
         is_table = any(np.ndim(item) and not isinstance(item, tuple) for item in value.values())
         return "a table" if is_table else {str(key): _recorded(item) for key, item in value.items()}
