@@ -8,23 +8,43 @@ import pytest
 
 from rocval import _core
 
-SECONDS_EACH = 1.5
+SECONDS_EACH = 0.6
 # Table, then row, then contestant, to the median seconds for one unit of work.
 TIMES = defaultdict(lambda: defaultdict(dict))
 TARGETS = {}
 FIGURES = []
 
 
+def pytest_addoption(parser):
+    parser.addoption("--large", action="store_true", help="also what takes minutes or gigabytes")
+    parser.addoption("--once", action="store_true", help="one cold round, to see that all runs")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "large: runs only with --large")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("large") and not item.config.getoption("large"):
+        pytest.skip("runs only with --large")
+
+
+def schedule(work):
+    """Warms the work up, and says in how many rounds of how many calls to time it."""
+    started = perf_counter()
+    work()
+    once = perf_counter() - started
+    calls = max(1, int(1e-3 / once))
+    fewest = 1 if once > 1.5 else 3
+    return min(200, max(fewest, int(SECONDS_EACH / (once * calls)))), calls
+
+
 @pytest.fixture
-def timed(benchmark):
+def timed(benchmark, pytestconfig):
     """Times ``work``, which does ``units`` of what the row counts, and gives its answer."""
 
     def time(table, row, contestant, work, units=1, target=None):
-        started = perf_counter()
-        work()
-        once = perf_counter() - started
-        repeats = max(1, int(1e-3 / once))
-        rounds = min(200, max(3, int(SECONDS_EACH / (once * repeats))))
+        rounds, repeats = (1, 1) if pytestconfig.getoption("once") else schedule(work)
         benchmark.group = f"{table}: {row}"
         answer = benchmark.pedantic(work, rounds=rounds, iterations=repeats)
         TIMES[table][row][contestant] = benchmark.stats.stats.median / units

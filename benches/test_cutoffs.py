@@ -21,7 +21,7 @@ DATA = {
 def test_best_cutoff_beside_the_bootstrap_of_the_auc(figure, name):
     curve = rv.roc(*DATA[name]())
     chosen, area = (
-        median(repeat(work, number=1, repeat=9))
+        median(repeat(work, number=1, repeat=3))
         for work in (
             lambda: curve.best_cutoff(rng=1).indicators(),
             lambda: rv.bootstrap(curve, rng=1),

@@ -52,7 +52,7 @@ def test_paired_ratings(timed, n):
 
 
 PEAK = """
-import re, rocval as rv
+import re, numpy as np, rocval as rv
 from pathlib import Path
 from benches.workloads import normal, thirteen_levels
 
@@ -67,7 +67,14 @@ print(1024 * (kilobytes("VmHWM") - before))
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+
+
+def peak_bytes(data, work):
+    return int(subprocess.check_output([sys.executable, "-c", PEAK.format(data=data, work=work)]))
+
+
+@on_linux
 @pytest.mark.parametrize(
     ("name", "data", "work", "goal"),
     [
@@ -83,7 +90,30 @@ print(1024 * (kilobytes("VmHWM") - before))
     ],
 )
 def test_memory(figure, name, data, work, goal):
-    program = PEAK.format(data=data, work=work)
-    peak = int(subprocess.check_output([sys.executable, "-c", program]))
+    peak = peak_bytes(data, work)
     figure(f"memory beyond the input: {name}", f"{peak / 1e7:.1f} bytes each", goal)
+    assert peak >= 0
+
+
+@on_linux
+@pytest.mark.large
+@pytest.mark.parametrize(
+    ("name", "data", "work"),
+    [
+        (
+            "covariance of 1,000 scores on 1e6 rows",
+            "normal(10**6)[0], np.random.default_rng(1).random((10**6, 1000), np.float32)",
+            "rv.auc_covariance(y, s)",
+        ),
+        (
+            "a simultaneous band from 1e7 resamples",
+            "normal(100)",
+            "rv.roc(y, s).band(np.arange(1, 15) / 15, simultaneous=True, n_resamples=10**7)",
+        ),
+    ],
+    ids=["covariance", "band"],
+)
+def test_memory_of_work_in_blocks(figure, name, data, work):
+    peak = peak_bytes(data, work)
+    figure(f"memory beyond the input: {name}", f"{peak / 1e9:.2f} GB", "2 GB")
     assert peak >= 0

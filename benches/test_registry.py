@@ -13,6 +13,8 @@ import pytest
 
 from rocval import _core
 
+pytestmark = pytest.mark.large
+
 ROWS = int(float(os.environ.get("ROCVAL_BENCH_ROWS", "1e8")))
 SCALE = "(hash(4 * id + 1) % 10 + y * (hash(4 * id + 2) % 4))::INTEGER"
 CONTINUOUS = "(hash(4 * id + 1) >> 11) / 2 ** 53 + 0.3 * y"
