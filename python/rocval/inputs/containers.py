@@ -1,14 +1,16 @@
 """From lists, arrays and the series of any frame library to a :class:`Column`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, count
 from numbers import Integral, Number
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocval import _core
 from rocval.errors import InputError, quoted
 from rocval.inputs.column import Column
 
@@ -39,6 +41,10 @@ def as_column(values: Any, name: str) -> Column:
         distinct, codes = np.unique(array, return_inverse=True)
         labels = distinct[~np.isnat(distinct)].astype("U40").tolist()
         return from_codes(np.where(np.isnat(array), -1, codes), labels, name)
+    if array.dtype.kind in "US" and array.itemsize:
+        text = np.ascontiguousarray(array).view(np.uint8)
+        codes, first_rows = _core.text_codes(text, array.itemsize)
+        return from_codes(codes, array[first_rows].tolist(), name)
     return from_objects(array.tolist(), name)
 
 
@@ -70,6 +76,8 @@ def _from_iterable(values: Any, name: str) -> Column:
             f"{name} is of type {type(values).__name__}. Give a list, an array or a series."
         )
     values = values if isinstance(values, list) else list(values)
+    if values and isinstance(values[0], str):
+        return from_objects(values, name)
     try:
         array = _one_dimension(np.array(values), name)
     except InputError:
@@ -114,11 +122,11 @@ def for_core(values: NDArray[Any]) -> NDArray[Any]:
 
 def from_objects(values: list[Any], name: str) -> Column:
     """Python objects of any kind. Work other than hashing is done once for each distinct one."""
+    code_of: dict[Any, int] = defaultdict(count().__next__)
     try:
-        code_of = {value: code for code, value in enumerate(dict.fromkeys(values))}
+        codes = np.fromiter(map(code_of.__getitem__, values), dtype=np.intp, count=len(values))
     except TypeError:
         raise InputError(f"{name} holds lists or other containers. Give one value a row.") from None
-    codes = np.fromiter(map(code_of.__getitem__, values), dtype=np.intp, count=len(values))
     return from_codes(codes, list(code_of), name)
 
 

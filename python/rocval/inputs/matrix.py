@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from rocval import _core
 from rocval.errors import InputError
 from rocval.inputs import gate, outcome
+from rocval.inputs.column import Column
 from rocval.inputs.containers import as_column, frame_names
 from rocval.inputs.gate import DataOptions, Sample
 
@@ -55,7 +57,50 @@ def named_scores(y_score: Any, given: DataOptions) -> dict[Any, Any]:
 
 
 def gather_scores(y_true: Any, scores: dict[Any, Any], given: DataOptions) -> Sample:
-    return gate.gather(y_true, {f"y_score's column {k!r}": v for k, v in scores.items()}, given)
+    return gate.gather(y_true, {_title(name): values for name, values in scores.items()}, given)
+
+
+def _title(name: object) -> str:
+    return f"y_score's column {name!r}"
+
+
+class Paired(NamedTuple):
+    """Scores on the same people, to be taken a few at a time: a matrix's columns are copies."""
+
+    size: int
+    people: Sample
+    """Its scores mean nothing. If rows are to be left out, they are missing from its outcome."""
+    column: Callable[[int], Column]
+
+    def sample(self, places: range) -> Sample:
+        given, direction = self.people.options, self.people.options.get("direction", "higher")
+        if not isinstance(direction, str):
+            own = [direction[place] for place in places]
+            given = given | {"direction": own if len(own) > 1 else own[0]}
+        return self.people._replace(scores=list(map(self.column, places)), options=given)
+
+
+def gather_paired(y_true: Any, y_score: Any, given: DataOptions) -> Paired:
+    scores = list(named_scores(y_score, given).items())
+    gate.check_options(given, len(scores))
+    is_named = given.get("data") is not None
+    people = gather_scores(
+        y_true, dict(scores if is_named else scores[:1]), given | {"direction": "higher"}
+    )._replace(options=given)
+
+    def column(place: int) -> Column:
+        if place < len(people.scores):
+            return people.scores[place]
+        name, values = scores[place]
+        return as_column(values, _title(name))
+
+    absent = people.outcome.absent
+    for place in range(len(scores)) if given.get("nan_policy") == "omit" else ():
+        if (gaps := column(place).missing()) is not None:
+            absent = gaps if absent is None else absent | gaps
+    return Paired(
+        len(scores), people._replace(outcome=replace(people.outcome, absent=absent)), column
+    )
 
 
 def gather(y_true: Any, y_score: Any, given: DataOptions) -> Matrix:

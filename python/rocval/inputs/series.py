@@ -9,6 +9,8 @@ from rocval.errors import InputError
 from rocval.inputs.column import Column
 from rocval.inputs.containers import as_column, frame_names, from_codes, from_objects, library_of
 
+_TEXT = (nw.String, nw.Categorical, nw.Enum)
+
 
 def series_column(values: Any, name: str) -> Column:
     if (names := frame_names(values)) is not None:
@@ -39,7 +41,20 @@ def series_column(values: Any, name: str) -> Column:
         raise InputError(
             f"{name} is of type {type(values).__name__}. Give a list, an array or a series."
         )
+    if library_of(values) == "polars" and series.dtype in _TEXT:
+        return _from_polars_text(values, name)
     return _column(series, name)
+
+
+def _from_polars_text(values: Any, name: str) -> Column:
+    import polars as pl
+
+    ordered = values.dtype == pl.Enum
+    if not ordered:
+        text = values.cast(pl.String)
+        values = text.cast(pl.Enum(text.unique().drop_nulls()))
+    codes = values.to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+    return from_codes(codes, values.dtype.categories.to_list(), name, ordered)
 
 
 def _from_dictionary(array: Any, name: str) -> Column:
@@ -60,12 +75,11 @@ def _column(series: nw.Series[Any], name: str) -> Column:
         # Left in, a null would turn integers into floats.
         filled = series.fill_null(False if dtype == nw.Boolean else 0).to_numpy()
         return as_column(np.ma.masked_array(filled, series.is_null().to_numpy()), name)
-    if dtype not in (nw.String, nw.Categorical, nw.Enum):
+    if dtype not in _TEXT:
         return from_objects(series.to_list(), name)
     text = series.cast(nw.String)
-    order = list(dtype.categories) if isinstance(dtype, nw.Enum) else None
-    labels = order or text.drop_nulls().unique().to_list()
+    labels = text.drop_nulls().unique().to_list()
     if not labels:
         return Column(name, np.full(len(series), np.nan))
     codes = text.replace_strict(labels, list(range(len(labels))), default=-1, return_dtype=nw.Int64)
-    return from_codes(codes.fill_null(-1).to_numpy(), labels, name, ordered=order is not None)
+    return from_codes(codes.fill_null(-1).to_numpy(), labels, name)

@@ -12,7 +12,7 @@ from rocval.errors import listed, option, quoted
 from rocval.inputs import gate, matrix, options
 from rocval.inputs.gate import DataOptions, UnweightedOptions
 from rocval.results import Estimate, Table
-from rocval.statistics.counted import Counted, count_paired, count_sample, dropped_notes
+from rocval.statistics.counted import Counted, count_sample, dropped_notes
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -113,15 +113,14 @@ def auc_covariance(
     array([[0.125, 0.125],
            [0.125, 0.125]])
     """
-    scores = matrix.named_scores(y_score, data_options)
-    curves = count_paired(matrix.gather_scores(y_true, scores, data_options))
-    curves[0].require_both_classes()
-    covariance = _core.auc_covariance([curve.counts for curve in curves])
+    from rocval.statistics.covariance import of_areas
+
+    scores = matrix.gather_paired(y_true, y_score, data_options)
+    covariance = of_areas(scores)
     if np.isnan(covariance).any():
-        warnings.warn(
-            " ".join(estimate(curves[0], "auto", 0.95).notes), RuntimeWarning, stacklevel=2
-        )
-    return covariance.reshape(len(curves), -1)
+        first = estimate(count_sample(scores.sample(range(1))), "auto", 0.95)
+        warnings.warn(" ".join(first.notes), RuntimeWarning, stacklevel=2)
+    return covariance
 
 
 def estimate(curve: Counted, method: AucMethod, confidence_level: float) -> Estimate:

@@ -44,7 +44,10 @@ mod _core {
         partial::module as partial,
         power::module as power,
         readers::module as readers,
-        rows::{auc, auc_columns, auc_covariance, auc_intervals, count, count_paired, plain_auc},
+        rows::{
+            auc, auc_columns, auc_components, auc_intervals, count, count_paired, plain_auc,
+            text_codes,
+        },
         simulate::{Population, Scenario, child_seed, findings, performance},
         stream::module as stream,
         survival::module as survival,

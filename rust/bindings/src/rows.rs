@@ -1,13 +1,13 @@
 //! The functions that take rows.
 
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rocval_core::area::{self, Area, AreaMethod};
 use rocval_core::estimate::Confidence;
-use rocval_core::input::{Matrix, Rows, Scores, Weights};
+use rocval_core::input::{self, Matrix, Rows, Scores, Weights};
 use rocval_core::{Curve, count as counting};
 
-use crate::arrays::{Array, Floats, NewFloats, slice};
+use crate::arrays::{Array, Floats, NewFloats, slice, unclean};
 use crate::call::detached;
 use crate::curve::Counts;
 
@@ -96,7 +96,17 @@ pub fn count_paired(py: Python, scores: Vec<Columns>) -> PyResult<Vec<Counts>> {
 }
 
 #[pyfunction]
-pub fn auc_covariance<'py>(py: Python<'py>, curves: Vec<Py<Counts>>) -> PyResult<NewFloats<'py>> {
-    let curves: Vec<_> = curves.iter().map(|counts| &counts.get().0).collect();
-    Ok(detached(py, || area::covariance(&curves))?.into_pyarray(py))
+pub fn auc_components<'py>(py: Python<'py>, counts: &Counts) -> PyResult<NewFloats<'py>> {
+    Ok(detached(py, || area::components(&counts.0))?.into_pyarray(py))
+}
+
+#[pyfunction]
+pub fn text_codes<'py>(
+    py: Python<'py>,
+    text: PyReadonlyArray1<u8>,
+    width: usize,
+) -> PyResult<(Bound<'py, PyArray1<i64>>, Vec<usize>)> {
+    let bytes = text.as_slice().map_err(unclean)?;
+    let (codes, first_rows) = detached(py, || input::text_codes(bytes, width))?;
+    Ok((codes.into_pyarray(py), first_rows))
 }

@@ -4,6 +4,7 @@ mod key;
 mod matrix;
 mod numbers;
 mod rows;
+mod text;
 
 pub(crate) use key::float_of_key;
 pub(crate) use key::key_of_float;
@@ -12,6 +13,7 @@ pub use matrix::Matrix;
 pub use numbers::Numbers;
 pub(crate) use rows::{BATCH, Seen};
 pub use rows::{Rows, Scores, Weights};
+pub use text::text_codes;
 
 /// Classes index pairs such as `[controls, cases]`.
 pub const CONTROL: usize = 0;

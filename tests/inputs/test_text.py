@@ -1,0 +1,34 @@
+"""Each container codes text in its own way, and all give the same column."""
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rocval.inputs.containers import as_column
+
+CONTAINERS = {
+    "list": list,
+    "NumPy": lambda texts: np.array(texts, dtype=str),
+    "strided": lambda texts: np.array(texts, dtype=str).repeat(2)[::2],
+    "big-endian": lambda texts: np.array(texts, dtype=">U3"),
+    "Polars": lambda texts: pl.Series([text or None for text in texts], dtype=pl.String),
+    "categorical": lambda texts: pl.Series(texts, dtype=pl.Categorical),
+}
+
+
+@pytest.mark.parametrize("container", CONTAINERS.values(), ids=CONTAINERS)
+@given(texts=st.lists(st.text("ab é\N{GRINNING FACE}", max_size=3), max_size=30))
+def test_rows_point_to_their_own_text_and_blanks_are_missing(container, texts):
+    column = as_column(container(texts), "text")
+    present = [text for text in texts if text.strip()]
+    missing = column.missing()
+
+    assert ([False] * len(texts) if missing is None else list(missing)) == [
+        not text.strip() for text in texts
+    ]
+    if present:
+        assert list(column.categories) == sorted(set(present))
+        codes = column.values if missing is None else column.values[~missing]
+        assert list(column.categories[codes]) == present
