@@ -104,8 +104,15 @@ impl Risks<'_> {
     pub(super) fn share(&self, levels: Range<usize>) -> Result<Proportion> {
         let split = |columns: &[Vec<f64>; 2]| {
             let sum = |part: Range<usize>| sums(part, |i| [columns[CONTROL][i], columns[CASE][i]]);
-            let [below, inside, above] =
-                [0..levels.start, levels.clone(), levels.end..self.levels(Side::Both).end].map(sum);
+            let inside = sum(levels.clone());
+            // Counts subtract exactly, which saves a pass over every level for each bin.
+            if !self.curve.is_weighted() {
+                let all = self.curve.totals.weights;
+                return [CONTROL, CASE]
+                    .map(|class| vec![all[class] - inside[class], inside[class]]);
+            }
+            let [below, above] =
+                [0..levels.start, levels.end..self.levels(Side::Both).end].map(sum);
             [CONTROL, CASE].map(|class| vec![below[class] + above[class], inside[class]])
         };
         let Levels { weights, squares, .. } = &self.curve.levels;

@@ -5,8 +5,9 @@ use std::f64::consts::FRAC_2_PI;
 use super::bins::Ranked;
 
 use super::lowess::{Line, Lowess};
-use super::risks::{Risks, Side, restated, running_sums, sums};
+use super::risks::{Risks, Side, clustered_units, running_sums, sums};
 use crate::Result;
+use crate::cutoffs::merged;
 use crate::distributions::normal_quantile;
 use crate::estimate::{Estimate, Limits, NO_LIMITS, wald, wilson};
 use crate::machine::threads;
@@ -32,29 +33,31 @@ impl Risks<'_> {
         if self.stated.len() <= MOST_LEVELS {
             return Fit::new(*self).summary();
         }
-        let curve = restated(self.curve, &self.coarsened())?;
-        let stated = super::of_scores(&curve)?;
+        let (starts, stated) = self.coarse_groups();
+        let mut curve = merged(self.curve, &starts);
+        let group = |level: usize| starts.partition_point(|&start| start <= level) as u32 - 1;
+        curve.units = clustered_units(self.curve, group);
         Fit::new(Risks { curve: &curve, stated: &stated, ..*self }).summary()
     }
 
-    /// Each level's risk replaced by the mean of a group that is narrow both in risk and in its
-    /// share of the people. The two extreme risks stay as they are.
-    fn coarsened(&self) -> Vec<f64> {
+    /// The first level and the mean risk of groups that are narrow both in risk and in their
+    /// share of the people. The two extreme risks stay alone.
+    fn coarse_groups(&self) -> (Vec<usize>, Vec<f64>) {
         let (stated, cumulative) = (self.stated, self.cumulative());
         let (last, groups) = (stated.len() - 1, (MOST_LEVELS / 2) as f64);
         let (width, weight) = ((stated[last] - stated[0]) / groups, self.total() / groups);
-        let mut coarse = vec![stated[0]];
-        while coarse.len() < last {
-            let start = coarse.len();
+        let (mut coarse, mut start) = (vec![(0, stated[0])], 1);
+        while start < last {
             let by_risk = stated.partition_point(|&risk| risk <= stated[start] + width);
             let by_weight =
                 cumulative.partition_point(|&sum| sum <= cumulative[start] + weight * (1.0 + 1e-9));
             let end = by_risk.min(by_weight).min(last);
             let [people, _, expected] = self.tally(start..end);
-            coarse.resize(end, (expected / people).clamp(stated[start], stated[end - 1]));
+            coarse.push((start, (expected / people).clamp(stated[start], stated[end - 1])));
+            start = end;
         }
-        coarse.push(stated[last]);
-        coarse
+        coarse.push((last, stated[last]));
+        coarse.into_iter().unzip()
     }
 }
 

@@ -13,6 +13,8 @@ use crate::machine::{memory, threads};
 /// Below this many rows, ranking costs less than setting up a table.
 const FEWEST_ROWS: usize = 1024;
 const MOST_SLOTS: usize = 1 << 15;
+/// Up to this many levels, comparing a score with each costs less than looking it up.
+const MOST_LEVELS_COMPARED: usize = 8;
 
 /// The levels, unless there are too many for a table.
 pub fn levels(rows: &Rows) -> Result<Option<Levels>> {
@@ -144,11 +146,18 @@ pub fn cells(rows: &Rows, levels: &Levels) -> Result<Vec<Cell>> {
         for (batch, cells) in cells.chunks_mut(BATCH).enumerate() {
             let (keys, classes) = (&mut keys[..cells.len()], &mut classes[..cells.len()]);
             let _checked_by_the_tally = rows.read(task * TASK + batch * BATCH, keys, classes);
-            ranker.count_below(keys, cells);
-            cells
-                .iter_mut()
-                .zip(classes)
-                .for_each(|(cell, class)| *cell = 2 * *cell + Cell::from(*class));
+            if levels.len() > MOST_LEVELS_COMPARED {
+                ranker.count_below(keys, cells);
+            } else {
+                vectorized!(for &level in levels.keys.iter().skip(1) {
+                    for (reached, &key) in cells.iter_mut().zip(&*keys) {
+                        *reached += Cell::from(key >= level);
+                    }
+                });
+            }
+            vectorized!(for (cell, &class) in cells.iter_mut().zip(&*classes) {
+                *cell = 2 * *cell + Cell::from(class);
+            });
         }
     });
     Ok(cells)

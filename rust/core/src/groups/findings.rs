@@ -1,6 +1,6 @@
 //! The groups' estimates as columns. There can be millions, and they share a few texts.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::estimate::Estimate;
 
@@ -23,7 +23,7 @@ pub struct Findings {
     /// Where the name, the method and the notes are in `texts`.
     pub words: Vec<[u32; 3]>,
     pub texts: Vec<String>,
-    known: HashMap<String, u32>,
+    known: FxHashMap<String, u32>,
 }
 
 impl Findings {
