@@ -173,7 +173,8 @@ def _by_size(column: Column) -> Column:
 
 def _marked(column: Column) -> Column:
     """With NaN marked as absent, for a column that no kernel can be relied on to check."""
-    return replace(column, absent=column.missing())
+    missing = column.missing()
+    return column if missing is column.absent else replace(column, absent=missing)
 
 
 def check_options(given: DataOptions, n_scores: int = 1) -> None:

@@ -24,12 +24,17 @@ impl Crossed {
         let (a, b) = (first.paired_units()?, second.paired_units()?);
         let weights = a.people.weights();
         let parts = threads::map(threads::ranges(a.cells.len(), 1 << 17), |rows| {
-            let mut people = [[0.0; 4]; 4];
-            for (row, (&a, &b)) in
-                rows.clone().zip(a.cells[rows.clone()].iter().zip(&b.cells[rows]))
-            {
-                people[table_cell(a, first_cut)][table_cell(b, second_cut)] += weights.of(row).0;
+            let pairs = a.cells[rows.clone()].iter().zip(&b.cells[rows.clone()]);
+            let places =
+                pairs.map(|(&a, &b)| [table_cell(a, first_cut), table_cell(b, second_cut)]);
+            // Each addition waits for the one before it, and integers keep it waiting less.
+            if weights.count.is_none() {
+                let mut people = [[0u32; 4]; 4];
+                places.for_each(|[i, j]| people[i][j] += 1);
+                return people.map(|row| row.map(f64::from));
             }
+            let mut people = [[0.0; 4]; 4];
+            places.zip(rows).for_each(|([i, j], row)| people[i][j] += weights.of(row).0);
             people
         });
         let total = |i: usize, j: usize| parts.iter().map(|people| people[i][j]).sum();

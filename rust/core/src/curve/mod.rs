@@ -1,11 +1,13 @@
 //! The curve: counted once, and the source of every statistic.
 
+mod running;
 mod stored;
 mod totals;
 mod units;
 
 use std::sync::Arc;
 
+pub use running::{RunningSum, first_level};
 use serde::{Deserialize, Serialize};
 pub use totals::{Block, Totals};
 pub use units::{

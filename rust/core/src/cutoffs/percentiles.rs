@@ -2,6 +2,7 @@
 
 use crate::Curve;
 use crate::calibration::{Pool, pool_violators};
+use crate::curve::{RunningSum, first_level};
 use crate::input::{CASE, CONTROL};
 use crate::table::Prevalence;
 
@@ -12,19 +13,15 @@ fn class_scales(curve: &Curve, prevalence: Option<Prevalence>) -> [f64; 2] {
     })
 }
 
-/// The share of everyone that lies below each level, and then 1.
-fn shares_below(curve: &Curve, prevalence: Option<Prevalence>) -> Vec<f64> {
-    let scale = class_scales(curve, prevalence);
-    let ([controls, cases], mut below) = (&curve.levels.weights, [0.0; 2]);
-    let mut shares = Vec::with_capacity(controls.len() + 1);
-    shares.push(0.0);
-    shares.extend(controls.iter().zip(cases).map(|(controls, cases)| {
-        below = [below[CONTROL] + controls, below[CASE] + cases];
-        scale[CONTROL] * below[CONTROL] + scale[CASE] * below[CASE]
-    }));
-    let everyone = shares[controls.len()];
-    shares.iter_mut().for_each(|share| *share /= everyone);
-    shares
+/// The share of everyone that lies below a level.
+fn share_below(curve: &Curve, prevalence: Option<Prevalence>) -> impl Fn(usize) -> f64 {
+    let (scale, len) = (class_scales(curve, prevalence), curve.levels.len());
+    let [controls, cases] =
+        curve.levels.weights.each_ref().map(|weights| RunningSum::new(len, |level| weights[level]));
+    let below =
+        move |level| scale[CONTROL] * controls.below(level) + scale[CASE] * cases.below(level);
+    let everyone = below(len);
+    move |level| below(level) / everyone
 }
 
 /// For each share v, the lowest level whose distribution function exceeds v, as Moskowitz and
@@ -34,12 +31,11 @@ pub fn cuts_at_shares(
     shares: &[f64],
     prevalence: Option<Prevalence>,
 ) -> Vec<(usize, f64)> {
-    let below = shares_below(curve, prevalence);
+    let below = share_below(curve, prevalence);
     let cut = |share: &f64| {
         // Rounding must not move a share that falls exactly between two levels.
-        let reached = below[1..].partition_point(|below| *below <= share * (1.0 + 1e-12));
-        let cut = reached.min(curve.levels.len().saturating_sub(1));
-        (cut, below[cut])
+        let cut = first_level(curve.levels.len(), |level| below(level + 1) > share * (1.0 + 1e-12));
+        (cut, below(cut))
     };
     shares.iter().map(cut).collect()
 }
@@ -55,12 +51,12 @@ pub fn isotonic_steps(curve: &Curve, prevalence: Option<Prevalence>) -> Vec<(usi
     };
     pool_violators(&mut pools, (0..controls.len()).map(alone));
     let (scale, below, mut first) =
-        (class_scales(curve, prevalence), shares_below(curve, prevalence), 0);
+        (class_scales(curve, prevalence), share_below(curve, prevalence), 0);
     let step = |pool: &Pool| {
         let start = std::mem::replace(&mut first, pool.end);
         let (controls, cases) =
             (scale[CONTROL] * (pool.weight - pool.cases), scale[CASE] * pool.cases);
-        (start, below[start], cases / (cases + controls))
+        (start, below(start), cases / (cases + controls))
     };
     pools.iter().map(step).collect()
 }

@@ -43,6 +43,13 @@ impl Strata {
         // A task has sums of its own, which pays only while those are small beside its rows.
         let task = (64 * count).max(1 << 17);
         let parts = threads::map(threads::ranges(strata.len(), task), |rows| {
+            if weights.is_plain() {
+                let mut people = vec![[0u32; 4]; count];
+                for (&stratum, &cell) in strata[rows.clone()].iter().zip(&units.cells[rows]) {
+                    people[stratum as usize / 2][table_cell(cell, cut)] += 1;
+                }
+                return people.iter().map(|cells| cells.map(|n| [f64::from(n); 3])).collect();
+            }
             // For each stratum and cell: the people, their weight and their squared weights.
             let mut sums = vec![[[0.0; 3]; 4]; count];
             for row in rows {
