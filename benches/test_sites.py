@@ -8,9 +8,15 @@ import rocval as rv
 from benches.workloads import normal
 
 
-def test_ten_million_levels(timed, tmp_path):
+def test_saving_ten_million_levels(timed, tmp_path):
     curve, path = rv.roc(*normal(10**7)), tmp_path / "site.rocval"
     timed("alone", "`curve.save`, 1e7 distinct scores", "rocval", lambda: curve.save(path))
+    assert path.stat().st_size > 10**7
+
+
+def test_loading_ten_million_levels(timed, tmp_path):
+    curve, path = rv.roc(*normal(10**7)), tmp_path / "site.rocval"
+    curve.save(path)
     loaded = timed("alone", "`Curve.load`, the same", "rocval", lambda: rv.Curve.load(path))
     assert loaded == curve
 
