@@ -25,7 +25,9 @@ _BYTES_OF_COMPONENTS = 1_500_000_000
 
 def of_areas(scores: Paired) -> NDArray[np.float64]:
     if scores.size > _MOST_SCORES:
-        raise InputError(f"A covariance takes at most {_MOST_SCORES} scores.")
+        raise InputError(f"A covariance takes at most {_MOST_SCORES} scores. Give fewer.")
+    # The matrix, and a product as large.
+    _core.require_bytes(16 * scores.size**2, "Give fewer scores.")
     # A cluster has two components.
     most_components = len(scores.people.outcome) * (1 + ("cluster" in scores.people.design))
     room = max(2, _BYTES_OF_COMPONENTS // (8 * most_components + 1))

@@ -70,6 +70,11 @@ mod _core {
     }
 
     #[pyfunction]
+    fn require_bytes(bytes: f64, remedy: &str) -> PyResult<()> {
+        machine::require_bytes(bytes, remedy).map_err(crate::call::exception)
+    }
+
+    #[pyfunction]
     fn instruction_set() -> String {
         machine::instruction_set()
     }

@@ -95,13 +95,14 @@ impl Scenario {
         py: Python<'py>,
         seed: u64,
         number: usize,
-    ) -> Vec<(Bound<'py, PyArray1<u8>>, NewFloats<'py>)> {
+    ) -> PyResult<Vec<(Bound<'py, PyArray1<u8>>, NewFloats<'py>)>> {
+        self.0.require_room().map_err(exception)?;
         let mut study = Study::default();
         py.detach(|| self.0.generate(Seed(seed), number, &mut study));
         let scores = study.0.into_iter().take(self.0.populations().len());
-        scores
+        Ok(scores
             .map(|(outcomes, values)| (outcomes.into_pyarray(py), values.into_pyarray(py)))
-            .collect()
+            .collect())
     }
 
     fn run<'py>(

@@ -2,14 +2,50 @@
 
 use bytemuck::Zeroable;
 
+use crate::error::require;
 use crate::{Error, Result};
+
+/// Refuses work that could not fit even if it had the machine to itself. The system would promise
+/// the memory all the same, and kill the process once it was used.
+pub fn require_bytes(bytes: f64, remedy: &str) -> Result<()> {
+    const ALWAYS_FITS: f64 = 2e8;
+    let capacity = if bytes > ALWAYS_FITS { capacity() } else { ALWAYS_FITS };
+    require!(
+        bytes <= capacity,
+        "This needs about {:.1} GB of memory, and there are {:.1} GB in all. {remedy}",
+        bytes / 1e9,
+        capacity / 1e9
+    );
+    Ok(())
+}
+
+/// The least of the machine's memory, its container's limit and the process's own.
+#[cfg(target_os = "linux")]
+fn capacity() -> f64 {
+    let mut own = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: these only read settings, and `own` outlives the call that fills it.
+    let machine = unsafe {
+        libc::getrlimit(libc::RLIMIT_AS, &mut own);
+        libc::sysconf(libc::_SC_PHYS_PAGES) as f64 * libc::sysconf(libc::_SC_PAGESIZE) as f64
+    };
+    ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
+        .into_iter()
+        .filter_map(|path| std::fs::read_to_string(path).ok()?.trim().parse().ok())
+        .fold(machine.min(own.rlim_cur as f64), f64::min)
+}
+
+/// Other systems page to disk, or refuse the allocation.
+#[cfg(not(target_os = "linux"))]
+fn capacity() -> f64 {
+    f64::INFINITY
+}
 
 /// Zeros that the system has not touched yet, on huge pages where it has them.
 pub fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     let mut buffer = bytemuck::try_zeroed_vec(len).map_err(|()| {
         let gigabytes = len as f64 * size_of::<T>() as f64 / 1e9;
         Error::Input(format!(
-            "This needs another {gigabytes:.1} GB, and there is not that much memory."
+            "This needs another {gigabytes:.1} GB, and there is not that much memory. Free some, or use fewer rows or resamples."
         ))
     })?;
     ask_for_huge_pages(&mut buffer);

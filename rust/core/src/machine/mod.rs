@@ -6,6 +6,7 @@ pub(crate) mod replicate;
 pub(crate) mod simd;
 pub(crate) mod threads;
 
+pub use memory::require_bytes;
 pub use replicate::Watcher;
 pub use simd::instruction_set;
 pub use threads::thread_count;

@@ -17,10 +17,12 @@ const MOST_VALUES: usize = 2_000_000_000;
 pub fn require_room(replicates: usize, outputs: usize) -> Result<()> {
     require!(
         replicates.saturating_mul(outputs) <= MOST_VALUES,
-        "{} replicates of {outputs} value(s) are too many. At most {MOST_VALUES} values are kept in one call.",
+        "{} replicates of {outputs} value(s) are too many. At most {MOST_VALUES} values are kept in one call. Ask for fewer.",
         replicates
     );
-    Ok(())
+    // Half a column more is for the quantiles, which copy some of the replicates.
+    let bytes = replicates as f64 * (outputs as f64 + 0.5) * size_of::<f64>() as f64;
+    memory::require_bytes(bytes, "Ask for fewer resamples or studies.")
 }
 
 /// One column for each output, with a value for each replicate.

@@ -9,10 +9,12 @@ use super::{Covariance, work};
 use crate::Result;
 use crate::distributions::normal_cdf;
 use crate::error::require;
-use crate::machine::Watcher;
+use crate::machine::{Watcher, memory, threads};
 use crate::random::Seed;
 
 const MOST_READINGS: usize = 100_000_000;
+/// The peak of a study that is generated and analysed, as measured.
+const BYTES_A_READING: f64 = 80.0;
 
 /// A rating is a sum of independent normal effects. Each class has its own reader effects.
 #[derive(Debug, Clone)]
@@ -57,8 +59,9 @@ impl RoeMetz {
             .saturating_mul(normal.saturating_add(diseased));
         require!(
             (1..=MOST_READINGS).contains(&count),
-            "A simulated study has from 1 to {MOST_READINGS} readings, and this would have {count}."
+            "A simulated study has from 1 to {MOST_READINGS} readings, and this would have {count}. Use fewer readers or cases."
         );
+        memory::require_bytes(count as f64 * BYTES_A_READING, "Use fewer readers or cases.")?;
         Ok(count)
     }
 
@@ -103,6 +106,11 @@ impl RoeMetz {
             self.separations.len() > 1,
             "A test needs two modalities. Give a separation for each."
         );
+        let at_once = studies.min(threads::workers_at_hand());
+        memory::require_bytes(
+            (at_once * readings) as f64 * BYTES_A_READING,
+            "Use fewer readers or cases, or fewer threads with ROCVAL_NUM_THREADS.",
+        )?;
         let codes = |run: usize, codes: usize| {
             Vec::from_iter((0..readings).map(|i| (i / run % codes) as u32))
         };

@@ -3,11 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crate::Result;
-use crate::error::require;
+use crate::machine::replicate::require_room;
 use crate::machine::{Watcher, threads};
-
-/// 4 GB of results.
-const MOST_VALUES: usize = 500_000_000;
 
 /// Does numbered jobs of about `cost` nanoseconds each, and hands their answers over in order.
 ///
@@ -58,10 +55,7 @@ pub fn columns(
     watcher: Watcher,
     work: impl Fn(u64) -> Result<Vec<f64>> + Sync,
 ) -> Result<Vec<Vec<f64>>> {
-    require!(
-        count.saturating_mul(outputs) <= MOST_VALUES,
-        "{count} replicates of {outputs} values are more than the {MOST_VALUES} that can be kept. Ask for fewer."
-    );
+    require_room(count, outputs)?;
     let mut columns = vec![vec![]; outputs];
     in_waves(
         count,

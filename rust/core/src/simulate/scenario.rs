@@ -10,7 +10,8 @@ use crate::compare::Samples;
 use crate::input::{CASE, CONTROL, Numbers, Rows, float_of_key};
 use crate::machine::Watcher;
 use crate::machine::lanes::LANES;
-use crate::machine::replicate::replicate;
+use crate::machine::memory;
+use crate::machine::replicate::{replicate, require_room};
 use crate::partial::Part;
 use crate::random::Seed;
 use crate::resample::Options;
@@ -20,6 +21,8 @@ use crate::{Curve, Result};
 
 /// In nanoseconds.
 const LONG_STUDY: usize = 20_000_000;
+/// The peak of a study that is generated and analysed, as measured.
+const BYTES_A_SCORE: f64 = 55.0;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Size {
@@ -87,6 +90,11 @@ impl Scenario {
             Size::Fixed(sizes) => sizes.iter().sum(),
             Size::Cohort { people, .. } => people,
         }
+    }
+
+    pub fn require_room(&self) -> Result<()> {
+        let scores = self.people() * self.populations().len();
+        memory::require_bytes(scores as f64 * BYTES_A_SCORE, "Simulate fewer people.")
     }
 
     /// The value in the population, of the scores as they are generated.
@@ -184,6 +192,8 @@ impl Scenario {
             })
         };
         let (cost, outputs) = (self.cost(methods, options.replicates), 4 * methods.len());
+        self.require_room()?;
+        require_room(studies.len(), outputs)?;
         if cost < LONG_STUDY {
             return replicate(
                 studies.len(),
