@@ -23,7 +23,7 @@ def test_import_numpy(timed):
 
 
 def test_import(timed):
-    work = python("-c", "import rocval")
+    work = python("-c", "from rocval import auc, roc")
     assert (
         timed("alone", "a process that imports rocval", "rocval", work, target="1.5 times that")
         == b""

@@ -6,18 +6,12 @@
 """
 
 from importlib import import_module
+from threading import RLock
 from typing import TYPE_CHECKING
-
-from rocval._core import VERSION as __version__
-from rocval.curve import Curve, roc
-from rocval.errors import InputError
-from rocval.inference import bootstrap, compare_independent, compare_paired, permutation_test
-from rocval.results import BootstrapEstimate, Estimate, Table, TestResult, stack
-from rocval.statistics.area import auc, auc_covariance, auc_intervals
-from rocval.statistics.confusion import ConfusionTable
 
 if TYPE_CHECKING:
     from rocval import convert, multiclass, plot, power, readers, simulate, survival
+    from rocval._core import VERSION as __version__
     from rocval.association import (
         OddsRatio,
         PointBiserial,
@@ -26,7 +20,9 @@ if TYPE_CHECKING:
         odds_ratio,
         point_biserial,
     )
+    from rocval.curve import Curve, roc
     from rocval.cutoffs import Averages, BestCutoff, RiskBins
+    from rocval.errors import InputError
     from rocval.fits import Fit, FittedComparison, ModelCurve
     from rocval.incremental import (
         Improvement,
@@ -36,11 +32,15 @@ if TYPE_CHECKING:
         net_benefit,
         reclassification,
     )
+    from rocval.inference import bootstrap, compare_independent, compare_paired, permutation_test
     from rocval.inputs.files import File
     from rocval.report import Report, validate
     from rocval.report.model import ValidityReport
     from rocval.report.subgroups import Subgroups
+    from rocval.results import BootstrapEstimate, Estimate, Table, TestResult, stack
     from rocval.risks import Calibration, MiscalibrationTest, calibration
+    from rocval.statistics.area import auc, auc_covariance, auc_intervals
+    from rocval.statistics.confusion import ConfusionTable
     from rocval.tools import ManyComparison, StrataComparison, compare_many, compare_strata
 
 __all__ = [
@@ -100,7 +100,7 @@ __all__ = [
     "validate",
 ]
 
-# Loaded on first use, so that `import rocval` costs little more than NumPy does.
+# Loaded on first use: a program pays for what it needs, and the command can prepare for Ctrl-C.
 _MODULE_OF = {
     "OddsRatio": "rocval.association",
     "PointBiserial": "rocval.association",
@@ -109,9 +109,12 @@ _MODULE_OF = {
     "odds_ratio": "rocval.association",
     "point_biserial": "rocval.association",
     "convert": "rocval.convert",
+    "Curve": "rocval.curve",
+    "roc": "rocval.curve",
     "Averages": "rocval.cutoffs",
     "BestCutoff": "rocval.cutoffs",
     "RiskBins": "rocval.cutoffs",
+    "InputError": "rocval.errors",
     "Fit": "rocval.fits",
     "FittedComparison": "rocval.fits",
     "ModelCurve": "rocval.fits",
@@ -121,6 +124,10 @@ _MODULE_OF = {
     "added_value": "rocval.incremental",
     "net_benefit": "rocval.incremental",
     "reclassification": "rocval.incremental",
+    "bootstrap": "rocval.inference",
+    "compare_independent": "rocval.inference",
+    "compare_paired": "rocval.inference",
+    "permutation_test": "rocval.inference",
     "File": "rocval.inputs.files",
     "multiclass": "rocval.multiclass",
     "plot": "rocval.plot",
@@ -130,24 +137,39 @@ _MODULE_OF = {
     "validate": "rocval.report",
     "ValidityReport": "rocval.report.model",
     "Subgroups": "rocval.report.subgroups",
+    "BootstrapEstimate": "rocval.results",
+    "Estimate": "rocval.results",
+    "Table": "rocval.results",
+    "TestResult": "rocval.results",
+    "stack": "rocval.results",
     "Calibration": "rocval.risks",
     "MiscalibrationTest": "rocval.risks",
     "calibration": "rocval.risks",
     "simulate": "rocval.simulate",
+    "auc": "rocval.statistics.area",
+    "auc_covariance": "rocval.statistics.area",
+    "auc_intervals": "rocval.statistics.area",
+    "ConfusionTable": "rocval.statistics.confusion",
     "survival": "rocval.survival",
     "ManyComparison": "rocval.tools",
     "StrataComparison": "rocval.tools",
     "compare_many": "rocval.tools",
     "compare_strata": "rocval.tools",
 }
+# Two threads that import parts of one package at once can each find the other's half done.
+_loading = RLock()
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return import_module("rocval._core").VERSION
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'rocval' has no attribute {name!r}")
-        module = import_module(_MODULE_OF[name])
-        return module if module.__name__ == f"rocval.{name}" else getattr(module, name)
+        with _loading:
+            module = import_module(_MODULE_OF[name])
+        globals()[name] = module if module.__name__ == f"rocval.{name}" else getattr(module, name)
+        return globals()[name]
 
 
 def __dir__() -> list[str]:
