@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rocval.errors import InputError, quoted
-from rocval.inputs.files.paths import shown
+from rocval.inputs.files.paths import is_path, shown
 
 
 def checked_path(path: str | os.PathLike[str]) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+    if not is_path(path):
         raise InputError(f"{quoted(path)} is not a path. Give the name of a file to write.")
     return Path(path)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Set
 from contextlib import suppress
 from itertools import compress
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ def named(adjust: Any, categorical: Any, data: Any) -> list[Covariate]:
             raise InputError(f"adjust names {quoted(name)} twice. Give each covariate once.")
     declared = _as_list(categorical)
     for name in declared:
-        if is_several(name) or name not in names:
+        if not isinstance(name, str | Integral) or name not in names:
             raise InputError(
                 f"{option('categorical')} names {quoted(name)}, which is not a covariate. "
                 f"Give the names of those among {option('adjust')} whose numbers are only codes."

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Collection
+from contextlib import suppress
+from math import inf
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -13,6 +15,8 @@ from rocval.inputs.containers import is_missing, is_number
 Rng: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
 
 MOST_RESAMPLES = 1_000_000_000
+# As near to 0 as a float can be to 1. Products of smaller shares can round to 0.
+_SMALLEST_SHARE = 1e-16
 
 
 def one_of(name: str, value: object, choices: Collection[str]) -> None:
@@ -31,7 +35,12 @@ def within(value: Any, lowest: float, highest: float) -> bool:
     """Whether it is a number, and strictly between these two."""
     if not is_number(value) or is_missing(value):
         return False
-    return bool(lowest < (value.item() if isinstance(value, np.generic) else value) < highest)
+    return bool(lowest < _plain(value) < highest)
+
+
+def _plain(number: Any) -> Any:
+    """NumPy would round what it is compared with to its own type."""
+    return number.item() if isinstance(number, np.generic) else number
 
 
 def share(name: str, value: Any) -> float:
@@ -42,7 +51,24 @@ def share(name: str, value: Any) -> float:
             f"{option(name, value)} is not a share between 0 and 1, such as {example} for "
             f"{example:.0%}."
         )
+    if not _SMALLEST_SHARE <= float(value) < 1:
+        raise InputError(
+            f"{option(name, value)} is too near 0 or 1. Keep it {_SMALLEST_SHARE:g} or more away."
+        )
     return float(value)
+
+
+def real(name: str, value: Any) -> float:
+    """A number that a float can hold, or an infinity."""
+    if is_number(value) and not is_missing(value):
+        with suppress(OverflowError):
+            return float(value)
+    raise InputError(f"{name} is {quoted(value)}. Give a number of ordinary size.")
+
+
+def between(value: Any, lowest: float, highest: float) -> bool:
+    """Whether it is a number, and from the one to the other."""
+    return within(value, -inf, inf) and lowest <= _plain(value) <= highest
 
 
 def optional_share(name: str, value: object) -> float | None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rocval.curve import Curve
 from rocval.errors import InputError
 from rocval.inputs import options
+from rocval.inputs.containers import is_several
 from rocval.plot import canvas, series
 from rocval.plot.canvas import Pen
 from rocval.results import Table
@@ -33,7 +34,7 @@ def indicators(
 
     A table's ``ppv_low`` and ``ppv_high``, and so on, are drawn as bands.
     """
-    names = [names] if isinstance(names, str) else list(names)
+    names = list(names) if is_several(names) else [names]
     for name in names:
         options.one_of("names", name, INDICATORS)
     table = series.restated(curve, Curve.sweep, prevalence, "threshold", *names)
@@ -56,7 +57,7 @@ def _along_x(ax: Axes, scores: NDArray[Any]) -> NDArray[Any]:
     if any(isinstance(score, str) for score in scores[:1]):
         canvas.name_ticks(ax.xaxis, scores.tolist())
         return np.arange(len(scores))
-    places = scores.astype(np.float64)
+    places = series.drawable(scores)
     if (places[np.isfinite(places)] % 1 == 0).all():
         ax.locator_params(axis="x", integer=True)
     return places

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence, Sized
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 
 from rocval.errors import InputError
+from rocval.inputs import options
+from rocval.inputs.containers import is_number, is_several
 from rocval.plot import canvas, series
 from rocval.plot.canvas import Pen
 from rocval.results import Estimate, Table
@@ -30,6 +32,11 @@ def _stacked(estimates: Any, key: str) -> Table:
     )
 
 
+def _are_numbers(given: Any, size: int) -> TypeGuard[Sequence[float]]:
+    is_sized = is_several(given) and isinstance(given, Sized) and len(given) == size
+    return is_sized and all(map(is_number, given))
+
+
 def auc_over_time(
     estimates: Any,
     horizon: Sequence[float] | None = None,
@@ -46,7 +53,7 @@ def auc_over_time(
     ax = canvas.axes(ax, "Horizon", "AUC")
     for name, found in drawn or [(label, estimates)]:
         if isinstance(found, list | tuple):
-            if horizon is None or np.shape(horizon) != (len(found),):
+            if not _are_numbers(horizon, len(found)):
                 raise InputError(f"Give horizon, a list of the {len(found)} estimates' times.")
             found = dict(zip(horizon, found, strict=True))
         columns = np.array(series.floats(_stacked(found, "horizon"), "horizon", *_ESTIMATE))
@@ -84,6 +91,10 @@ def forest(
     value, low, high = series.floats(table, *_ESTIMATE)
     pooled = {"Everyone": overall, "Random-effects mean": summary}
     beneath = {name: found for name, found in pooled.items() if found is not None}
+    if not all(isinstance(found, Estimate) for found in beneath.values()):
+        raise InputError("overall and summary are Estimates, such as curve.auc().")
+    if prediction is not None and not _are_numbers(prediction, 2):
+        raise InputError("prediction is a pair of numbers: (low, high).")
     is_named = len(table) <= _MOST_NAMED
     names = [*(table["group"].tolist() if is_named else []), *beneath]
     height = 1.4 + 0.28 * (len(names) + 1 if is_named else 14)
@@ -114,6 +125,6 @@ def forest(
     places = np.arange(len(names)) + (0 if is_named else first)
     ax.set_yticks(places, [canvas.text(name) for name in names], **canvas.AS_TYPED)
     ax.set_ylim(max([first - 1, *places]) + 0.7, -0.7)
-    ax.set_xscale("log" if log else "linear")
+    ax.set_xscale("log" if options.flag("log", log) else "linear")
     ax.grid(False, axis="y")
     return ax

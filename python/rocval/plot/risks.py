@@ -83,7 +83,7 @@ def predictiveness(curves: Any, *, ax: Axes | None = None, label: str | None = N
         table = curve.predictiveness() if isinstance(curve, Curve) else curve
         start, end, rate = series.floats(series.with_columns(table, "a curve", *columns), *columns)
         edges = 100 * np.column_stack([start, end]).ravel()
-        pen.line(edges, rate.repeat(2), name or (None if stated is None else "Observed"))
+        pen.line(edges, rate.repeat(2), "Observed" if name is None and stated is not None else name)
         if "rate_low" in table.columns:
             pen.band(edges, *(end.repeat(2) for end in series.floats(table, *_BINS[2:])))
         if stated is not None:

@@ -18,6 +18,7 @@ from rocval.statistics.counted import Counted
 _FINER_THAN_A_PIXEL = 1e-3
 _MOST_SERIES = 100
 _MOST_BARS = 40
+_LARGEST_DRAWN = 1e307
 
 
 def labelled(given: Any, label: object = None) -> list[tuple[Any, Any]]:
@@ -100,12 +101,20 @@ def histogram(curve: Counted, span: tuple[float, float] | None = None) -> Table:
     return Table(bins | {"cases": cases[rising], "controls": controls[rising]})
 
 
+def drawable(scores: NDArray[Any]) -> NDArray[np.float64]:
+    """As floats that leave an axis room for its margins."""
+    places = scores.astype(np.float64)
+    if (np.abs(places[np.isfinite(places)]) > _LARGEST_DRAWN).any():
+        raise InputError(f"Scores beyond {_LARGEST_DRAWN:g} cannot be drawn. Rescale them.")
+    return places
+
+
 def _edges(curve: Counted, span: tuple[float, float] | None) -> NDArray[np.float64]:
     n_bins = int(np.clip(np.sqrt(sum(curve.counts.people)), 10, _MOST_BARS))
     if span is not None:
         return np.linspace(*span, n_bins + 1)
     seen = outline(curve)
-    scores, weights = seen.scores.astype(np.float64), seen.cases + seen.controls
+    scores, weights = drawable(seen.scores), seen.cases + seen.controls
     finite = np.isfinite(scores)
     low, high = np.quantile(
         scores[finite], [0.001, 0.999], weights=weights[finite], method="inverted_cdf"

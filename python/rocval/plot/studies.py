@@ -34,9 +34,10 @@ def readers(study: Any, kind: Kind | None = None, *, ax: Axes | None = None) -> 
     from rocval.readers.study import as_study
 
     beneath = None
+    if kind is not None:
+        options.one_of("kind", kind, AXES)
     if isinstance(study, Table) and "x" in study.columns:
         table, kind = series.with_columns(study, "a study", "modality", "x", "y"), kind or "roc"
-        options.one_of("kind", kind, AXES)
     else:
         study = as_study(study)
         kind = kind or KINDS[study.paradigm][0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import ceil, inf, nan
+from math import ceil, nan
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rocval import _core
@@ -57,7 +57,7 @@ class ReaderComponents:
 
     def __post_init__(self) -> None:
         for name in ("modality_reader", "error", "cov1", "cov2", "cov3"):
-            _number(name, getattr(self, name), -1e6, 1e6)
+            vars(self)[name] = _number(name, getattr(self, name), -1e6, 1e6)
         options.whole_number("n_cases", self.n_cases, 1, _MOST_CASES)
         options.whole_number("n_controls", self.n_controls, 0, _MOST_CASES)
 
@@ -102,7 +102,7 @@ class ReaderConjecture:
         options.one_of("ranges", self.ranges, ("normal", "quarter"))
         correlations = ("r1", "r2", "r3", "r_between", "lesion_correlation")
         for name in ("range_between", "range_within", *correlations):
-            _number(name, getattr(self, name), 0, 1)
+            vars(self)[name] = _number(name, getattr(self, name), 0, 1)
         _number("ratio", self.ratio, 0.001, 1000)
         _number("lesions", self.lesions, 1, 1000)
         if not 0 <= self.r2 - self.r3 < 1 - self.r1:
@@ -254,7 +254,6 @@ def _of(pilot: Any) -> _Basis:
 
 
 def _number(name: str, value: Any, lowest: float, highest: float) -> float:
-    is_number = options.within(value, -inf, inf) and not isinstance(value, bool)
-    if not is_number or not lowest <= value <= highest:
+    if isinstance(value, bool) or not options.between(value, lowest, highest):
         raise InputError(f"{option(name, value)} is not a number from {lowest:g} to {highest:g}.")
     return float(value)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Set
+from collections.abc import Hashable, Iterator, Set
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, get_args
 
 import numpy as np
 
 from rocval.errors import InputError, listed, plural, quoted
-from rocval.inputs.containers import is_several
+from rocval.inputs.containers import is_missing, is_several
 from rocval.inputs.labels import fold
+from rocval.inputs.options import one_of
 from rocval.inputs.sources import as_file
 from rocval.readers import free_response, layouts, selection
 from rocval.readers.labels import Codes, named, plain
@@ -115,8 +116,10 @@ class Study:
 
     def index(self, what: Role, label: object) -> int:
         """The code of a label, which may be typed in another letter case."""
+        one_of("what", what, get_args(Role))
         labels: tuple[Any, ...] = getattr(self, "modalities" if what == "modality" else what + "s")
-        for form in (lambda label: repr(plain(label)), fold):
+        is_label = isinstance(label, Hashable) and not is_missing(label)
+        for form in (lambda label: repr(plain(label)), fold) if is_label else ():
             found = [code for code, known in enumerate(labels) if form(known) == form(label)]
             if len(found) == 1:
                 return found[0]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from rocval.errors import InputError, listed, plural, quoted
+from rocval.inputs.containers import is_missing
 from rocval.results import Table
 from rocval.results.base import with_notes
 from rocval.results.estimate import _Record
@@ -44,7 +46,9 @@ class Subgroups(_Record):
         """
         found = self.indicators
         for column, wanted in {"name": name, "score": score, "threshold": threshold}.items():
-            chosen = found if wanted is None else rows_where(found, found[column] == wanted)
+            is_value = isinstance(wanted, Hashable) and not is_missing(wanted)
+            rows = [i for i, it in enumerate(found[column].tolist()) if is_value and it == wanted]
+            chosen = found if wanted is None else rows_where(found, rows)
             if len(set(chosen[column].tolist())) != 1:
                 known = listed(map(quoted, dict.fromkeys(found[column].tolist())), 40, "or")
                 raise InputError(f"Give one {column} of those that the groups have: {known}.")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rocval.errors import InputError, quoted
+from rocval.inputs.containers import is_several
 from rocval.results.estimate import Estimate, TestResult
 from rocval.results.table import Table
 
@@ -27,7 +28,7 @@ def stack(results: Iterable[Estimate | TestResult] | Mapping[Any, Estimate | Tes
     >>> rv.stack({"PPV": table.ppv(), "NPV": table.npv()})["value"].round(2)
     array([0.5 , 0.86])
     """
-    if not isinstance(results, Iterable):
+    if not is_several(results):
         raise InputError(f"Give a list or a dict of results, not {quoted(results)}.")
     named = list(results.items() if isinstance(results, Mapping) else enumerate(results))
     has_tests = any(isinstance(result, TestResult) for _, result in named)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -9,7 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rocval.errors import listed, plural, quoted
+from rocval.errors import InputError, listed, plural, quoted
+from rocval.inputs import options
+from rocval.inputs.containers import is_several
 from rocval.results.base import Immutable, number, read_only, same, with_notes
 
 if TYPE_CHECKING:
@@ -33,7 +36,14 @@ class Table(Immutable):
     def __init__(
         self, columns: Mapping[str, _Column], notes: Iterable[str] = (), length: int | None = None
     ) -> None:
-        vars(self).update(_columns=dict(columns), notes=tuple(notes), _length=length)
+        if not isinstance(columns, Mapping) or not all(map(_is_column, columns.values())):
+            raise InputError("A Table takes a dict from each column's name to a NumPy array.")
+        sentences = tuple(notes) if is_several(notes) else (None,)
+        if not all(isinstance(it, str) for it in sentences):
+            raise InputError(f"notes is {quoted(notes)}. Give a list of sentences.")
+        if length is not None:
+            length = options.whole_number("length", length, 0, sys.maxsize)
+        vars(self).update(_columns=dict(columns), notes=sentences, _length=length)
 
     @classmethod
     def _from_rows(cls, rows: Sequence[Mapping[str, Any]], notes: Iterable[str] = ()) -> Table:
@@ -61,7 +71,9 @@ class Table(Immutable):
         return iter(self._columns)
 
     def __len__(self) -> int:
-        return len(self[self.columns[0]]) if self._length is None else self._length
+        if self._length is not None:
+            return self._length
+        return len(self[self.columns[0]]) if self._columns else 0
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Table):
@@ -112,6 +124,10 @@ class Table(Immutable):
         body = "".join(line("td", row) for row in rows)
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
         return f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table>{notes}"
+
+
+def _is_column(column: object) -> bool:
+    return column.ndim > 0 if isinstance(column, np.ndarray) else callable(column)
 
 
 def _text(column: str, value: object) -> str:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from rocval import _core
 from rocval.errors import InputError, quoted
 from rocval.inputs import options
-from rocval.inputs.containers import is_number
+from rocval.inputs.containers import is_several
+from rocval.inputs.options import real
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,7 +41,7 @@ class Scores(ABC):
         controls were.
         """
         population = self._population()
-        if isinstance(levels, Iterable):
+        if is_several(levels):
             thresholds = _numbers("levels", levels)
         else:
             count = options.whole_number("levels", levels, 2, _MOST_LEVELS)
@@ -137,6 +138,7 @@ class Custom:
 
     def __post_init__(self) -> None:
         real("truth", self.truth)
+        options.text("name", self.name)
         if not callable(self.generate):
             raise InputError("generate is a function of a NumPy Generator that returns one study.")
 
@@ -163,7 +165,7 @@ Size: TypeAlias = tuple[int, int] | Cohort
 def scenario(generator: Generator, size: Size | None) -> _core.Scenario:
     if isinstance(size, Cohort):
         sizes, base_rate = (int(size.n), 0), size.base_rate
-    elif isinstance(size, Collection) and len(size) == 2:
+    elif is_pair(size):
         cases, controls = (options.whole_number("size", n, 1, MOST_PEOPLE) for n in size)
         sizes, base_rate = (controls, cases), None
     else:
@@ -176,6 +178,10 @@ def scenario(generator: Generator, size: Size | None) -> _core.Scenario:
         raise InputError(f"{quoted(generator)} is not a generator, such as Binormal(auc=0.8).")
     first, second = generator.first._population(), generator.second._population()
     return _core.Scenario(first, second, getattr(generator, "correlation", None), sizes, base_rate)
+
+
+def is_pair(size: object) -> TypeGuard[Collection[Any]]:
+    return is_several(size) and isinstance(size, Collection) and len(size) == 2
 
 
 def study(
@@ -202,14 +208,8 @@ def sample(generator: Generator, size: Size, rng: options.Rng = None) -> tuple[N
     return study(generator, scenario(generator, size), options.seed(rng), 0)
 
 
-def real(name: str, value: Any) -> float:
-    if not is_number(value) or value != value:
-        raise InputError(f"{name} is {quoted(value)}. Give a number.")
-    return float(value)
-
-
 def _numbers(name: str, values: Any) -> tuple[float, ...]:
-    numbers = tuple(real(name, value) for value in values) if isinstance(values, Iterable) else ()
+    numbers = tuple(real(name, value) for value in values) if is_several(values) else ()
     if not 0 < len(numbers) <= _MOST_LEVELS:
         raise InputError(f"{name} is a list of 1 to {_MOST_LEVELS:,} numbers.")
     return numbers

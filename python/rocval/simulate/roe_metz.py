@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
@@ -12,8 +12,10 @@ import numpy as np
 from rocval import _core
 from rocval.errors import InputError, option, quoted
 from rocval.inputs import hypotheses, options
+from rocval.inputs.containers import is_several
+from rocval.inputs.options import real
 from rocval.results import Table
-from rocval.simulate.generators import MOST_PEOPLE, real
+from rocval.simulate.generators import MOST_PEOPLE, is_pair
 from rocval.statistics.progress import Progress
 
 if TYPE_CHECKING:
@@ -56,7 +58,7 @@ class RoeMetz:
 
     def __post_init__(self) -> None:
         given = self.separation
-        several = islice(given, 101) if isinstance(given, Iterable) else (given, given)
+        several = islice(given, 101) if is_several(given) else (given, given)
         vars(self)["separation"] = tuple(real("separation", it) for it in several)
         self._model()
 
@@ -153,7 +155,7 @@ class RoeMetz:
 
 
 def _size(n_readers: Any, size: Any) -> Size:
-    if not isinstance(size, Collection) or len(size) != 2:
+    if not is_pair(size):
         raise InputError(f"A size is (diseased, normal), not {quoted(size)}.")
     diseased, normal = (options.whole_number("size", n, 2, MOST_PEOPLE) for n in size)
     return options.whole_number("n_readers", n_readers, 1, 2000), (normal, diseased)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocval import _core
+from rocval.inputs import options
 from rocval.inputs.ranges import Part
 from rocval.simulate import generators, plugins
 from rocval.simulate.generators import Cohort, Custom, Generator, Scores, Size
@@ -56,7 +57,7 @@ class BuiltIn:
         is_difference, thresholds = not isinstance(self._generator, Scores), None
         if plan.threshold is not None:
             given = one_each(plan.threshold, 1 + is_difference)
-            thresholds = [generators.real("threshold", given[place]) for place in (0, -1)]
+            thresholds = [options.real("threshold", given[place]) for place in (0, -1)]
         asked = plan.statistic, plan.part or thresholds, plan.prevalence
         names = [method for method in plan.methods if isinstance(method, str)]
         functions = [method for method in plan.methods if callable(method)]

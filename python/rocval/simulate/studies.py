@@ -11,10 +11,10 @@ from typing import Any
 from rocval import _core
 from rocval.errors import InputError, quoted
 from rocval.inputs import options, ranges
-from rocval.inputs.containers import is_number
+from rocval.inputs.containers import is_number, is_several
 from rocval.inputs.ranges import Rates, Standardize
 from rocval.results import Table
-from rocval.simulate.generators import Custom, Generator, Size, real
+from rocval.simulate.generators import Custom, Generator, Size
 from rocval.simulate.plugins import Method
 from rocval.simulate.scenarios import BuiltIn, Outcome, Own, Plan
 from rocval.statistics import executors
@@ -93,7 +93,7 @@ def run(
     how = _resampling(methods.values(), n_resamples, rng, confidence_level)
     studies = options.whole_number("n_studies", n_studies, 2, 100_000_000)
     rate = options.optional_share("prevalence", prevalence)
-    null = None if null is None else real("null", null)
+    null = None if null is None else options.real("null", null)
     rows, jobs = [], []
     for number, scenario in enumerate(scenarios):
         seeded = how._replace(seed=_core.child_seed(how.seed, number))
@@ -138,13 +138,16 @@ def _outcomes(
 
 
 def _named(method: Any) -> dict[str, Method]:
-    several = isinstance(method, Iterable) and not isinstance(method, str)
+    several = is_several(method)
     given = list(
         method.values() if isinstance(method, Mapping) else method if several else [method]
     )
     if not given or not all(isinstance(each, str) or callable(each) for each in given):
         raise InputError(f"method is {quoted(method)}. Give names, or functions of a study.")
-    names = [each if isinstance(each, str) else getattr(each, "__name__", "own") for each in given]
+    names = [
+        getattr(it, "__name__", "own") if callable(it) else options.text("method", it)
+        for it in given
+    ]
     named = dict(zip(method if isinstance(method, Mapping) else names, given, strict=True))
     if len(named) < len(given):
         raise InputError("Two methods have the same name. Give a dict from names to methods.")
@@ -152,8 +155,8 @@ def _named(method: Any) -> dict[str, Method]:
 
 
 def _grid(scores: Any, sizes: Any) -> list[BuiltIn | Own]:
-    generators = list(scores) if isinstance(scores, Iterable) else [scores]
-    each_size = list(sizes) if isinstance(sizes, Iterable) else [sizes]
+    generators = list(scores) if is_several(scores) else [scores]
+    each_size = list(sizes) if is_several(sizes) else [sizes]
     if not generators or not each_size:
         raise InputError("There is nothing to simulate. Give at least one generator and one size.")
     if all(map(is_number, each_size)):
@@ -175,7 +178,7 @@ def _resampling(
     resampled = any(isinstance(name, str) and name.startswith("bootstrap") for name in methods)
     if n_resamples is not None and not resampled:
         raise InputError("No method here has a use for n_resamples. Leave it out.")
-    if level != 0.95 and all(map(callable, methods)):
+    if options.share("confidence_level", level) != 0.95 and all(map(callable, methods)):
         raise InputError("confidence_level cannot reach your own methods. Set it inside them.")
     return Resampling.checked(1999 if n_resamples is None else n_resamples, rng, None, level)
 

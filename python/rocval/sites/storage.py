@@ -14,7 +14,7 @@ import numpy as np
 from rocval import _core, saving
 from rocval.errors import InputError, option, quoted
 from rocval.inputs.containers import for_core
-from rocval.inputs.files.paths import shown
+from rocval.inputs.files.paths import is_path, shown
 from rocval.sites.binning import require_independent_rows
 from rocval.sites.header import Header
 from rocval.statistics.counted import Counted
@@ -71,7 +71,7 @@ def _marked(sources: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def load(path: PathLike) -> Counted:
-    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+    if not is_path(path):
         raise InputError(f"{quoted(path)} is not a path. Give the name of a saved curve.")
     try:
         file = Path(os.path.expanduser(path))  # noqa: PTH111, as in find_files

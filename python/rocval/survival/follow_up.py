@@ -113,9 +113,7 @@ class Followed(NamedTuple):
             # Months and years have no fixed length, and stay as they are to be refused.
             with suppress(TypeError):
                 horizon = np.timedelta64(horizon) / np.timedelta64(1, "D")
-        if isinstance(horizon, bool | np.timedelta64) or not (
-            options.within(horizon, 0, 1e300) or horizon == 0
-        ):
+        if isinstance(horizon, bool | np.timedelta64) or not options.between(horizon, 0, 1e300):
             unit = "days" if self.in_days else "the unit of the times"
             raise InputError(
                 f"{option('horizon', horizon)} is not a time. Give a finite number of zero or "
@@ -167,7 +165,7 @@ def gather(
     """Finds the columns, and any ``extra`` ones, as :func:`rocval.inputs.gate.gather` does."""
     for name, value in {"event": event, **scores}.items():
         if value is None:
-            raise TypeError(f"missing required argument {name!r}")
+            raise InputError(f"{name} is not given. Give its column.")
     named = {"time": time, **given}
     own = {n: (named[n], kind) for n, kind in _FROM_FILES.items() if named.get(n) is not None}
     if own.keys() - {"censoring_strata"} not in ({"time"}, {"start", "end"}):

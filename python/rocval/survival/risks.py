@@ -160,7 +160,7 @@ def _binning(bins: Any) -> int | list[float]:
     if not is_several(bins):
         return options.whole_number("bins", bins, 1, _MOST_BINS)
     edges = list(bins)
-    are_risks = all(options.within(edge, 0, 1) or edge in (0, 1) for edge in edges)
+    are_risks = all(options.between(edge, 0, 1) for edge in edges)
     if not are_risks or len(edges) > _MOST_BINS or any(a >= b for a, b in pairwise(edges)):
         raise InputError(f"bins is a number, or a rising list of up to {_MOST_BINS:,} risks.")
     # Edges from 0 to 1 are the usual way to write bins, and mean a risk of 1 to be in the last.

@@ -43,7 +43,7 @@ class File:
     def __post_init__(self) -> None:
         if not isinstance(self.path, str | os.PathLike):
             raise InputError(f"{quoted(self.path)} is not a path. Give a string or a pathlib.Path.")
-        if self.decimal not in (None, ".", ","):
+        if not isinstance(self.decimal, str | None) or self.decimal not in (None, ".", ","):
             raise InputError(
                 f"{quoted(self.decimal)} is not a decimal mark. "
                 f"Use {option('decimal', '.')} or {option('decimal', ',')}."

@@ -12,7 +12,7 @@ _PYTHON_AND_LIBRARIES = 200_000_000
 # The peak of a whole report, for each row that it holds and for each of that row's cells.
 _BYTES_A_ROW = 70
 _BYTES_A_CELL = 20
-_SIZE = re.compile(r"\s*(\d+(?:\.\d+)?) *(?:([KMGTP])(I?)B?|B|BYTES)?\s*")
+_SIZE = re.compile(r"\s*(\d{1,30}(?:\.\d+)?) *(?:([KMGTP])(I?)B?|B|BYTES)?\s*")
 
 
 class TooLargeError(InputError):

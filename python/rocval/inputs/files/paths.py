@@ -13,6 +13,14 @@ from rocval.inputs.files.piped import STANDARD_INPUT, standard_input
 _PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 
 
+def is_path(given: object) -> bool:
+    """Whether the system could have a file of this name."""
+    try:
+        return isinstance(given, str | os.PathLike) and b"\0" not in os.fsencode(given)
+    except UnicodeEncodeError:
+        return False
+
+
 def shown(path: str | os.PathLike[str]) -> str:
     """A path for a message. Its end tells the parts apart, so it is seldom cut."""
     if os.fspath(path) == "-" or Path(path).name == STANDARD_INPUT:
@@ -40,7 +48,7 @@ def find_files(given: str | os.PathLike[str]) -> list[Path]:
         raise InputError(
             f"{shown(text)} is a URL, and only local files are read. Download it and give its path."
         )
-    if not text or "\0" in text:
+    if not text or not is_path(text):
         raise InputError(f"{shown(text)} is not a path. Give that of a data file.")
     path = Path(os.path.expanduser(text))  # noqa: PTH111, as Path's raises on '~$book.csv'
     if path.is_file():

@@ -269,6 +269,11 @@ fn robust_wald(sample: &Sample, scores: &[f64]) -> Result<(f64, f64)> {
     let regression =
         Regression::new(sample.classes(), &[Term::Numbers(scores)]).map_err(too_extreme)?;
     let fit = regression.fit().map_err(too_extreme)?;
+    if !(fit.coefficient(1) + fit.standard_error(1)).is_finite() {
+        return Err(Error::Input(
+            "The scores are too small for a logistic regression. Rescale them.".into(),
+        ));
+    }
     let spread = sandwich(sample, &fit, 1)?;
     Ok((fit.coefficient(1) / fit.standard_error(1) / spread.se(), spread.df))
 }

@@ -91,9 +91,10 @@ pub fn averages_by_chance(
     let nulls = under_shuffled_outcomes(curve, &shares.collect::<Vec<_>>(), options, watcher)?;
     let mut found = vec![];
     for (forms, (observed, replicates)) in ends().zip(nulls) {
-        let (spread, count) = (Spread::new(&replicates, observed), replicates.len());
-        let expected = replicates.iter().sum::<f64>() / count as f64;
-        let [limit] = quantiles(&replicates, count, [1.0 - 2.0 * options.confidence.tail()]);
+        let spread = Spread::new(&replicates, observed);
+        let expected = replicates.iter().sum::<f64>() / replicates.len() as f64;
+        let [limit] =
+            quantiles(&replicates, spread.defined, [1.0 - 2.0 * options.confidence.tail()]);
         let base = Walk::new(forms[0].end, curve.totals.weights, prevalence).base;
         found.extend(forms.iter().map(|form| {
             let [value, expected, limit] =

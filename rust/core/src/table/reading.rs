@@ -4,7 +4,7 @@ use super::formula::{BASE_RATE, Formula, Share, sum_of};
 use super::{Cells, FN, FP, Indicator, Prevalence, TN, TP, Table, TableMethod};
 use crate::Result;
 use crate::error::require;
-use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS};
+use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union};
 
 #[derive(Clone)]
 pub struct Reading {
@@ -47,12 +47,12 @@ impl Reading {
     pub fn estimate_by(&self, method: TableMethod, confidence: Confidence) -> Result<Estimate> {
         if self.is_conditional(method) {
             let (value, se, limits) = self.table.conditional_odds_ratio(confidence)?;
-            let notes = Vec::from_iter(self.why_not_finite());
+            let notes = Vec::from_iter(self.why_undefined());
             return Ok(Estimate { value, se, limits, method: "conditional, exact".into(), notes });
         }
         let (limits, method) = self.interval(method, confidence)?;
-        let (value, mut notes) = (self.value(), Vec::from_iter(self.why_not_finite()));
-        let limits = if value.is_nan() { NO_LIMITS } else { limits };
+        let (value, mut notes) = (self.value(), Vec::from_iter(self.why_undefined()));
+        let limits = around(value, limits);
         if !value.is_nan() && self.df() == 0.0 {
             notes.push(
                 "There is no interval: all the rows that count here are in one cluster.".into(),
@@ -96,7 +96,7 @@ impl Reading {
         Ok(estimate)
     }
 
-    fn why_not_finite(&self) -> Option<String> {
+    fn why_undefined(&self) -> Option<String> {
         const NOBODY: [(u8, &str); 8] = [
             (1 << TP | 1 << FN, "nobody had the outcome"),
             (1 << TN | 1 << FP, "everybody had the outcome"),
@@ -116,6 +116,7 @@ impl Reading {
             among(first) | second.map_or(0, among)
         };
         let (state, reasons) = match value {
+            0.0 if self.is_ratio() => return Some("A ratio of 0 has no standard error.".into()),
             _ if value.is_finite() => return None,
             _ if value.is_nan() => ("undefined", &NOBODY[..4]),
             _ => ("infinite", &NOBODY[4..]),
@@ -132,6 +133,11 @@ impl Reading {
         let reason = empty.map_or("the table is empty", |(_, reason)| reason);
         Some(format!("{} is {state}: {reason}.", self.indicator.label))
     }
+}
+
+/// A share within 1e-16 of 0 or 1 is rounded to it, which can carry a limit past the value.
+fn around(value: f64, limits: Limits) -> Limits {
+    if value.is_nan() || limits[0].is_nan() { NO_LIMITS } else { union(limits, [value; 2]) }
 }
 
 impl Measure for Reading {
@@ -154,9 +160,8 @@ impl Measure for Reading {
     }
 
     fn limits(&self, confidence: Confidence) -> Limits {
-        let interval =
-            self.interval(TableMethod::Auto, confidence).ok().filter(|_| !self.value().is_nan());
-        interval.map_or(NO_LIMITS, |(limits, _)| limits)
+        let interval = self.interval(TableMethod::Auto, confidence);
+        interval.map_or(NO_LIMITS, |(limits, _)| around(self.value(), limits))
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {

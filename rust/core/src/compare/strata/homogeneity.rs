@@ -96,6 +96,8 @@ impl Strata {
             }
             M::Woolf => plain(woolf(&used)),
         };
+        let rounded = || "the cells differ in size by more than floats can follow".to_string();
+        let lack = lack.or_else(|| found.statistic.is_nan().then(rounded));
         notes.extend(lack.map(|lack| format!("There is no test of equal odds ratios: {lack}.")));
         notes.extend(few_clusters(found.clusters_df));
         let mut name = String::from(match method {
