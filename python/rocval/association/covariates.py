@@ -93,7 +93,7 @@ def _is_pandas_categorical(value: Any, data: Any) -> bool:
     """Its numbers would otherwise arrive as quantities."""
     if library_of(data) == "pandas" and isinstance(value, str | int):
         value = data.get(value)
-    return str(getattr(value, "dtype", "")) == "category"
+    return library_of(value) == "pandas" and str(getattr(value, "dtype", "")) == "category"
 
 
 def gather(

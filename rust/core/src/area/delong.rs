@@ -8,7 +8,6 @@ use crate::Result;
 use crate::curve::{
     Block, ClusterDeviations, Correction, Curve, allowance_for_clusters, bessel, weighted_df,
 };
-use crate::error::require;
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
 
@@ -127,23 +126,4 @@ pub fn slopes(curve: &Curve) -> Result<Vec<f64>> {
 pub fn components(curve: &Curve) -> Result<Vec<f64>> {
     let slopes = slopes(curve)?;
     curve.paired_units()?.components(Correction::ByClass, |cell| slopes[cell as usize])
-}
-
-/// The covariance of the AUCs of several scores on the same people, row by row.
-pub fn covariance(curves: &[&Curve]) -> Result<Vec<f64>> {
-    const MOST_SCORES: usize = 10_000;
-    require!(curves.len() <= MOST_SCORES, "A covariance takes at most {MOST_SCORES} scores.");
-    let components = curves.iter().copied().map(components).collect::<Result<Vec<_>>>()?;
-    let row = |i: usize| {
-        components[..=i]
-            .iter()
-            .map(|other| crate::compare::sum_over_pairs(&components[i], other, |a, b| a * b))
-            .collect()
-    };
-    let lower: Vec<Vec<f64>> = (0..curves.len()).map(row).collect();
-    let indices = || 0..curves.len();
-    Ok(indices()
-        .flat_map(|i| indices().map(move |j| (i.max(j), i.min(j))))
-        .map(|(i, j)| lower[i][j])
-        .collect())
 }

@@ -4,5 +4,5 @@ mod delong;
 mod hanley;
 mod interval;
 
-pub use delong::{Area, components, covariance, slopes, unseen_weight};
+pub use delong::{Area, components, slopes, unseen_weight};
 pub use interval::AreaMethod;
