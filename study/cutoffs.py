@@ -46,7 +46,7 @@ def chosen(size, auc, rule, rng):
     cohort = Cohort(sum(size), size[0] / sum(size))
     curve = rv.roc(*sample(Binormal(auc), cohort, rng))
     best = curve.best_cutoff(**rule, n_resamples=160, rng=rng, progress=False)
-    if best.corrected is None:
+    if best.threshold is None or best.corrected is None:
         return None
     hits, alarms = ndtr([ndtri(auc) * 2**0.5 - best.threshold, -best.threshold])
     ppv = size[0] * hits / np.dot(size, [hits, alarms])

@@ -61,7 +61,8 @@ def line(result):
     cells = [
         *(result["name"], result["kind"], percent("worst"), percent("mean")),
         ", ".join(miss for miss, is_so in misses.items() if is_so),
-        *(result["customary"], percent("customary_worst"), percent("customary_mean")),
+        result["customary"] if result["customary_worst"] else "",
+        *(percent("customary_worst"), percent("customary_mean")),
         *(result["cells"], f"{int(result['studies']):,}", _reruns(result)),
         f"{float(result['unanswered']):.0%}" if float(result["unanswered"]) > 0.005 else "",
     ]
@@ -77,8 +78,12 @@ def page(subjects):
     before, after = PAGE.read_text("utf-8").split(HEADER)
     lines = [HEADER, "|---" * (HEADER.count("|") - 1) + "|"]
     for subject, title in subjects.items():
-        if results := read(subject):
-            lines += [f"| **{title}** ([designs](../study/{subject}.py)) |", *map(line, results)]
+        results = read(subject)
+        lacking = "" if results else ": not measured yet"
+        lines += [
+            f"| **{title}** ([designs](../study/{subject}.py)){lacking} |",
+            *map(line, results),
+        ]
     after = after.split("\n")[1:]
     old = len(list(takewhile(lambda text: text.startswith("|"), after)))
     return before + "\n".join(lines + after[old:])

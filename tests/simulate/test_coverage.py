@@ -1,6 +1,7 @@
 """The quick part of `make study`: default intervals keep their level, and are not too wide."""
 
 from importlib import import_module
+from itertools import product
 
 import numpy as np
 import pytest
@@ -68,15 +69,36 @@ def test_the_band_allows_for_few_controls():
     assert found.held >= 0.925
 
 
+@pytest.mark.parametrize(
+    ("subject", "name", "words", "n_studies"),
+    [
+        ("calibration", "`observed_expected_low`", "True, fault='too extreme'), 50,", 500),
+        ("calibration", "`discrimination_slope`, eight sites", "False, fault='right'), 1100", 500),
+        ("survival", "Scaled Brier score, weights", "0.03 and 1.0, effect 1.5", 400),
+        ("fits", "Contaminated parameters", "(25, 25), continuous", 150),
+    ],
+)
+def test_the_hardest_cells_keep_their_level(subject, name, words, n_studies):
+    """Without the allowance that each needs, these cover 80 to 90%."""
+    row, cell = next(
+        (row, cell)
+        for grid in import_module(f"study.{subject}").GRIDS
+        for row, cell in product(grid.rows, grid.cells)
+        if row.name == name and words in cell.label
+    )
+    [found] = measured([row], [cell], n_studies)
+    assert found.held >= 0.925
+
+
 @pytest.mark.parametrize("subject", SUBJECTS)
-def test_every_grid_runs_and_has_saved_results(subject, monkeypatch):
+def test_every_grid_runs_and_saved_results_have_its_rows(subject, monkeypatch):
     module = import_module(f"study.{subject}")
     monkeypatch.setattr(module, "EVERYONE", 2000, raising=False)
     for grid in module.GRIDS:
         shares = grid.cells[0].measure(grid.rows, 100 if subject == "agreement" else 2, 1, True)
         assert len(shares) == len(grid.rows)
     names = {row.name for grid in module.GRIDS for row in grid.rows}
-    assert names >= {result["name"] for result in table.read(subject)}
+    assert {result["name"] for result in table.read(subject)} in (names, set())
 
 
 def test_the_manual_shows_the_saved_results():
