@@ -19,8 +19,8 @@ _EXPLAINED = "The (AUC|variance) is undefined|.* masked element"
 _PUBLISHED = ("percentile", "basic", "bca", "studentized")
 # NaN here stands for "there is none", as the result's documentation says, and not for a failure.
 _OPTIONAL = {"threshold", "null", "null_value"}
-# Data for figures, and parameters whose notes are with the report's fitted AUC.
-_EXPLAINED_ELSEWHERE = (".outlines", ".fits")
+# A report's data for figures, and its parts whose notes are with the finding that they are about.
+_EXPLAINED_ELSEWHERE = (".outlines", ".fits", ".tests")
 
 
 def answer(function, arguments):

@@ -88,7 +88,9 @@ def test_an_argument_of_the_wrong_kind(subject):
 
     # A function given for a statistic or a method is the user's own, and so are its errors.
     values = st.sampled_from([value for value in ODD_VALUES if not callable(value)])
-    search(subject, values | st.sampled_from(ODD_COLUMNS), faults_of)
+    # A bare object may serve as a label, and no result that holds one can equal its copy.
+    columns = [it for it in ODD_COLUMNS if type(it) is not list or type(it[-1]) is not object]
+    search(subject, values | st.sampled_from(columns), faults_of)
 
 
 @given(samples.filter(lambda sample: "gaps" not in sample.scores))

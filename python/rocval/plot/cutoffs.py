@@ -34,7 +34,8 @@ def indicators(
 
     A table's ``ppv_low`` and ``ppv_high``, and so on, are drawn as bands.
     """
-    names = list(names) if is_several(names) else [names]
+    given: Any = names
+    names = list(given) if is_several(given) else [given]
     for name in names:
         options.one_of("names", name, INDICATORS)
     table = series.restated(curve, Curve.sweep, prevalence, "threshold", *names)

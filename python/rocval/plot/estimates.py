@@ -33,8 +33,8 @@ def _stacked(estimates: Any, key: str) -> Table:
 
 
 def _are_numbers(given: Any, size: int) -> TypeGuard[Sequence[float]]:
-    is_sized = is_several(given) and isinstance(given, Sized) and len(given) == size
-    return is_sized and all(map(is_number, given))
+    is_collection = is_several(given) and isinstance(given, Sized)
+    return is_collection and all(map(is_number, given)) and len(given) == size
 
 
 def auc_over_time(

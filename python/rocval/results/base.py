@@ -27,6 +27,8 @@ def same(a: object, b: object) -> bool:
     """Equality in which undefined equals undefined, so that a result equals its copy."""
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         return np.array_equal(a, b, equal_nan=a.dtype.kind == b.dtype.kind == "f")
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(same, a, b))
     return bool(a == b or (a != a and b != b))
 
 

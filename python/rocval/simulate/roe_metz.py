@@ -57,7 +57,7 @@ class RoeMetz:
     sd: float = 1.0
 
     def __post_init__(self) -> None:
-        given = self.separation
+        given: Any = self.separation
         several = islice(given, 101) if is_several(given) else (given, given)
         vars(self)["separation"] = tuple(real("separation", it) for it in several)
         self._model()

@@ -212,7 +212,11 @@ pub fn point_biserial(
             Some(_) => (r.atanh() / correlation.z_se(), correlation.df()),
             None => robust_wald(sample, scores)?,
         };
-        finish((t, Some(df)), (t, df), "robust Wald", estimate)
+        let mut test = finish((t, Some(df)), (t, df), "robust Wald", estimate);
+        if t.is_nan() && test.notes.is_empty() {
+            test.notes.push("There is no test: its robust variance cannot be estimated from these rows and weights.".into());
+        }
+        test
     };
     result(test, sample_maximum(sample, &pair, sample.totals[CASE]))
 }
@@ -269,9 +273,9 @@ fn robust_wald(sample: &Sample, scores: &[f64]) -> Result<(f64, f64)> {
     let regression =
         Regression::new(sample.classes(), &[Term::Numbers(scores)]).map_err(too_extreme)?;
     let fit = regression.fit().map_err(too_extreme)?;
-    if !(fit.coefficient(1) + fit.standard_error(1)).is_finite() {
+    if !(fit.coefficient(1) / fit.standard_error(1)).is_finite() {
         return Err(Error::Input(
-            "The scores are too small for a logistic regression. Rescale them.".into(),
+            "The scores are too large or too small for a logistic regression. Rescale them.".into(),
         ));
     }
     let spread = sandwich(sample, &fit, 1)?;

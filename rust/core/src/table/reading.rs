@@ -14,6 +14,8 @@ pub struct Reading {
     pub prevalence: Option<Prevalence>,
 }
 
+const ONE_CLUSTER: &str = "There is no interval: all the rows that count here are in one cluster.";
+
 impl Reading {
     pub fn new(
         table: Table,
@@ -54,9 +56,7 @@ impl Reading {
         let (value, mut notes) = (self.value(), Vec::from_iter(self.why_undefined()));
         let limits = around(value, limits);
         if !value.is_nan() && self.df() == 0.0 {
-            notes.push(
-                "There is no interval: all the rows that count here are in one cluster.".into(),
-            );
+            notes.push(ONE_CLUSTER.into());
         } else if !value.is_nan() && limits[0].is_nan() {
             notes.push(
                 "This method gives no interval when a cell is empty. The default does.".into(),
@@ -90,7 +90,9 @@ impl Reading {
                 [(0.5, " (Haldane)"), (1.0, " (Singh)")].iter().find(|(usual, _)| *usual == added);
             let method =
                 format!("Woolf, +{added} to each cell{}", source.map_or("", |(_, name)| name));
-            let notes = vec![format!("A cell is empty, so {added} was added to each of the four.")];
+            let mut notes =
+                vec![format!("A cell is empty, so {added} was added to each of the four.")];
+            notes.extend((self.df() == 0.0).then(|| ONE_CLUSTER.into()));
             estimate = Estimate { value, se: value * log_se, limits, method, notes };
         }
         Ok(estimate)

@@ -143,7 +143,10 @@ impl Strata {
             continuity: if continuity { 0.5 } else { 0.0 },
             df,
         };
-        let test = departure.test(name, hypothesis.alternative, self.odds_ratio(confidence));
+        let mut test = departure.test(name, hypothesis.alternative, self.odds_ratio(confidence));
+        if test.pvalue.is_nan() && test.notes.is_empty() {
+            test.notes.push("There is no test: its variance is 0, or is lost in rounding.".into());
+        }
         hypothesis.by_ratio_interval(test, |confidence| self.odds_ratio(confidence).limits)
     }
 }
