@@ -57,7 +57,10 @@ impl Areas {
             _ => of_pairs(columns, &members, &mut slopes, watcher)?,
         };
         let slope = |row: usize| slopes[row];
-        let mut precision = members.precision(members.variance_of_people(slope), slope);
+        let by_class = members.variance_by_class(slope);
+        let mut precision = members.precision(by_class.iter().sum(), slope);
+        // Classes count alike, so one small class can carry nearly all the variance.
+        precision.df = precision.df.min(members.df_of(&by_class));
         // A class is in 2 of every k pairs, so one person moves the mean by that much less.
         precision.size *= k as f64 / 2.0;
         let mean = Chance { value: value.min(1.0), precision, by_luck: 0.5, name: "placements" };

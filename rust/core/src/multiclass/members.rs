@@ -116,12 +116,23 @@ impl Members {
     /// The variance of a statistic whose derivative by each row's weight is `slope`, if every
     /// person is independent of the others.
     pub fn variance_of_people(&self, slope: impl Fn(usize) -> f64) -> f64 {
+        self.variance_by_class(slope).iter().sum()
+    }
+
+    pub fn variance_by_class(&self, slope: impl Fn(usize) -> f64) -> Vec<f64> {
         let (weights, mut sums) = (self.people.weights(), vec![0.0; self.sizes.len()]);
         for row in 0..self.classes.len() {
             let (count, weight) = weights.of(row);
             sums[self.class(row)] += count * (weight * slope(row)).powi(2);
         }
-        sums.iter().zip(&self.sizes).map(|(sum, size)| bessel(size.people) * sum).sum()
+        sums.iter().zip(&self.sizes).map(|(sum, size)| bessel(size.people) * sum).collect()
+    }
+
+    /// Satterthwaite's degrees of freedom for a variance with these parts from each class.
+    pub fn df_of(&self, parts: &[f64]) -> f64 {
+        let total: f64 = parts.iter().sum();
+        let doubt = |(part, size): (&f64, &Size)| (part / total).powi(2) / (size.people - 1.0);
+        1.0 / parts.iter().zip(&self.sizes).map(doubt).sum::<f64>()
     }
 
     /// The same between clusters. This is Obuchowski's (1997) variance when each cluster holds
@@ -144,8 +155,7 @@ impl Members {
     pub fn precision(&self, of_people: f64, slope: impl Fn(usize) -> f64) -> Precision {
         let least = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::min);
         let most = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::max);
-        // Half as many such people are enough here, where several classes share the uncertainty.
-        let unseen = most(&|size| unseen_weight([size.kish_people(); 2], [size.people; 2])) / 2.0;
+        let unseen = most(&|size| unseen_weight([size.kish_people(); 2], [size.people; 2]));
         let Some(variance) = self.variance_of_clusters(slope) else {
             let df =
                 least(&|size| weighted_df(size.kish_units, size.people)) * self.sizes.len() as f64;
