@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -24,6 +24,7 @@ _OUTSIDE: dict[str, dict[str, Any]] = {
     "beside": {"loc": "center left", "bbox_to_anchor": (1, 0.5)},
 }
 
+FEW_POINTS = 25
 GREY = "#707070"
 SQUARE, WIDE = (5.2, 5.0), (6.4, 4.2)
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -49,6 +50,9 @@ class Pen(NamedTuple):
     @property
     def marker(self) -> str:
         return _MARKERS[self.number % len(_MARKERS)]
+
+    def marker_if_few(self, points: Sized) -> str | None:
+        return self.marker if len(points) <= FEW_POINTS else None
 
     def line(self, x: ArrayLike, y: ArrayLike, label: object = None, **style: Any) -> None:
         dashes = _DASHES[self.number % len(_DASHES)]

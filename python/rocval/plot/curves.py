@@ -16,8 +16,6 @@ from rocval.results import Table
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_FEW_POINTS = 25
-
 
 def roc(
     curves: Any,
@@ -49,7 +47,9 @@ def roc(
         fpr, tpr = _points(curve)
         if fit is None:
             shown = curve
-            pen.line(fpr, tpr, _with_area(name, curve), **_marked_if_few(pen, fpr))
+            pen.line(
+                fpr, tpr, _with_area(name, curve), marker=pen.marker_if_few(fpr), markersize=3.5
+            )
         else:
             shown = _fitted(curve, fit)
             _over_observed(pen, name, curve, shown)
@@ -66,10 +66,6 @@ def _points(curve: Any) -> list[Any]:
     is_fit = series.counted(curve) is None and hasattr(curve, "points")
     table = series.table(curve.points() if is_fit else curve, Curve.points, "fpr", "tpr")
     return series.floats(table, "fpr", "tpr")
-
-
-def _marked_if_few(pen: Pen, points: Any) -> dict[str, Any]:
-    return {"marker": pen.marker, "markersize": 3.5} if len(points) <= _FEW_POINTS else {}
 
 
 def _with_area(name: object, curve: Any) -> object:
@@ -89,7 +85,7 @@ def _fitted(curve: Any, fit: Any) -> Any:
 def _over_observed(pen: Pen, name: object, curve: Any, fit: Any) -> None:
     fpr, tpr = _points(curve)
     observed = _with_area("Observed" if name is None else name, curve)
-    if len(fpr) <= _FEW_POINTS:
+    if len(fpr) <= canvas.FEW_POINTS:
         pen.dots(fpr[1:-1], tpr[1:-1], observed)
     else:
         pen.line(fpr, tpr, observed, linewidth=0.8, alpha=0.6)
@@ -174,6 +170,6 @@ def predictive_roc(
         table = series.restated(curve, Curve.predictive_roc, prevalence, "ppv", "npv")
         ppv, npv = series.floats(table, "ppv", "npv")
         pen = Pen.next_on(ax)
-        pen.line(1 - npv, ppv, name, **_marked_if_few(pen, ppv))
+        pen.line(1 - npv, ppv, name, marker=pen.marker_if_few(ppv), markersize=3.5)
     ax.set(xlim=(0, None), ylim=(0, 1.01))
     return canvas.finished(ax, "upper left")

@@ -20,8 +20,6 @@ from rocval.statistics.indicators import INDICATORS
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_FEW_CUTOFFS = 25
-
 
 def indicators(
     curve: Any,
@@ -44,8 +42,12 @@ def indicators(
     places = _along_x(ax, table["threshold"])
     for name in names:
         pen, [values] = Pen.next_on(ax), series.floats(table, name)
-        few = {"marker": pen.marker} if len(places) <= _FEW_CUTOFFS else {}
-        pen.line(places, values, None if alone else INDICATORS[name].label, **few)
+        pen.line(
+            places,
+            values,
+            None if alone else INDICATORS[name].label,
+            marker=pen.marker_if_few(places),
+        )
         if f"{name}_low" in table.columns:
             pen.band(places, *series.floats(table, f"{name}_low", f"{name}_high"))
     if all(INDICATORS[name].is_share for name in names):

@@ -59,7 +59,7 @@ def auc_over_time(
         columns = np.array(series.floats(_stacked(found, "horizon"), "horizon", *_ESTIMATE))
         times, value, low, high = columns[:, columns[0].argsort()]
         pen = Pen.next_on(ax)
-        pen.line(times, value, name, marker=pen.marker if len(times) <= 25 else None)
+        pen.line(times, value, name, marker=pen.marker_if_few(times))
         pen.band(times, low, high)
     ax.axhline(0.5, color=canvas.GREY, linewidth=0.9, linestyle=":")
     ax.set_ylim(top=1)
