@@ -55,3 +55,11 @@ def test_tests_that_overflow_or_cancel_are_refused_or_explained():
 
     assert not list(broken(answer(rv.point_biserial, CALLS["point_biserial"](huge)), {}))
     assert not list(broken(answer(rv.compare_strata, CALLS["compare_strata"](tiny)), {}))
+
+
+def test_a_confidence_too_low_to_outreach_rounding_is_refused():
+    surface = rv.multiclass.roc([0, 0, 1, 1, 2, 2], [1, 3, 2, 5, 4, 6], [0, 1, 2])
+    with pytest.raises(rv.InputError, match=r"between 0\.001 and 1"):
+        surface.vus(confidence_level=1e-16)
+    volume = surface.vus(confidence_level=0.001)
+    assert volume.low < volume.value < volume.high

@@ -28,12 +28,12 @@ Rows: TypeAlias = tuple[
 ]
 # A statistic's name, the lowest positive level or a part (None for the AUC), prevalence.
 Request: TypeAlias = tuple[str, int | Part | None, float | None]
-# One curve or two, a request for each, whether they are of the same people.
+# Curves, a request for each, whether they are of the same people.
 Subject: TypeAlias = tuple[list[Counts], Sequence[Request], bool]
 # Number of resamples, seed, stratify, confidence level.
 Resampling: TypeAlias = tuple[int, int, bool | None, float]
-# The alternative, alone or with a margin: nothing, a size or two bounds.
-Hypothesis: TypeAlias = str | tuple[str, Sequence[float]]
+# The alternative, and the margin: nothing, a size or two bounds.
+Hypothesis: TypeAlias = tuple[str, Sequence[float]]
 # The rate that is held, its low and its high end, and the scale.
 Part: TypeAlias = tuple[str, float, float, str]
 # Told how many more replicates are done.
@@ -50,7 +50,6 @@ class Unclean(Exception): ...
 
 @final
 class Cells:
-    def __new__(cls, bytes: bytes) -> Self: ...
     @staticmethod
     def from_counts(tp: float, fn_: float, fp: float, tn: float) -> Cells: ...
     @property
@@ -72,7 +71,6 @@ class Cells:
 class Counts:
     """Levels run from least to most risky, and pairs are (controls, cases)."""
 
-    def __new__(cls, bytes: bytes) -> Self: ...
     @staticmethod
     def from_table(
         scores: NDArray[Any],
@@ -143,13 +141,12 @@ class Scenario:
         advance: Advance,
     ) -> list[Floats]: ...
 
-def findings(
-    subject: Subject, method: str, resampling: Resampling, advance: Advance
-) -> list[float]: ...
+def findings(subject: Subject, method: str, resampling: Resampling) -> list[float]: ...
 def performance(
     columns: Sequence[Floats], truth: float, null: float
 ) -> list[tuple[str, list[float]]]: ...
 def child_seed(seed: int, number: int) -> int: ...
+def unpickle(kind: str, bytes: bytes) -> object: ...
 def thread_count() -> int: ...
 def require_bytes(bytes: float, remedy: str) -> None: ...
 def instruction_set() -> str: ...
@@ -186,7 +183,6 @@ def replicates(
     method: str,
     resampling: Resampling,
     span: tuple[int, int],
-    advance: Advance,
 ) -> list[Floats]: ...
 def compare(
     subject: Subject, method: str, stated: Hypothesis, resampling: Resampling, advance: Advance

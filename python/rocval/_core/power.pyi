@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from rocval._core import Advance, Hypothesis, Part, Subject
+from rocval._core import Hypothesis, Part, Subject
 
 # Pairs by class are (controls, cases).
 # Each curve's AUC and standard deviation, and their correlation by class if they are paired.
@@ -17,7 +17,6 @@ def plan(
     part: Part,
     asked: Asked,
     cases_and_power: tuple[float | None, float | None],
-    advance: Advance,
 ) -> tuple[float, list[float], list[float], list[float], float | None, int, str]:
     """Power, sizes, values, AUCs, exact cases, studies simulated, method."""
 
@@ -27,7 +26,6 @@ def precision(
     ratio: float,
     method: str,
     level: float,
-    advance: Advance,
 ) -> tuple[float, list[float], float, float | None, int, str]:
     """Width, sizes, value, exact cases, studies simulated, method."""
 

@@ -89,5 +89,5 @@ def mean_curves(
 # Row after row: modality, two readers (-1 for everyone), whether within readers, value, se, low,
 # high and the number of cases. The ratings stand in for the study's own.
 def agreements(
-    study: Study, labels: Labels, ratings: Floats, measure: str, level: float, advance: Advance
+    study: Study, labels: Labels, ratings: Floats, measure: str, level: float
 ) -> Floats: ...

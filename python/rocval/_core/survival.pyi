@@ -27,7 +27,6 @@ Bin: TypeAlias = tuple[float, float, Census, float, EstimateFields]
 
 @final
 class HorizonTable:
-    def __new__(cls, bytes: bytes) -> HorizonTable: ...
     def cells(self) -> Cells:
         """As if the censoring weights were known."""
     def cells_for(self, indicator: str, prevalence: float | None) -> Cells:
@@ -37,7 +36,6 @@ class HorizonTable:
 class Cohort:
     """Rows in order of time. What takes no score's index is of the first score."""
 
-    def __new__(cls, bytes: bytes) -> Cohort: ...
     @staticmethod
     def order(
         scores: Sequence[Rows],

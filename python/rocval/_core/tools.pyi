@@ -13,9 +13,9 @@ def many(
     subject: Subject,
     method: str,
     correction: str,
+    stated: Hypothesis,
     level: float,
     advance: Advance,
-    stated: Hypothesis | None = None,
 ) -> tuple[Omnibus, Rows, Rows]: ...
 def strata(
     subject: Stratified, method: str, continuity: bool, stated: Hypothesis, level: float

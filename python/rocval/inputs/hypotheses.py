@@ -21,6 +21,9 @@ class Hypothesis(NamedTuple):
     """Empty, one size, or the two bounds of equivalence."""
 
 
+ANY_DIFFERENCE = Hypothesis("two-sided", [])
+
+
 def checked(alternative: object, margin: Any) -> Hypothesis:
     name = options.text("alternative", alternative)
     if margin is None:

@@ -134,7 +134,7 @@ def _columns(y_true: Any, y_prob: Any, classes: Any, given: gate.DataOptions) ->
 def _mean(found: Classified, averaging: str, method: Method, confidence_level: float) -> MeanAuc:
     level, k = options.share("confidence_level", confidence_level), len(found.classes)
     fields, parts = _core.multiclass.areas(
-        found.rows, k, averaging, options.text("method", method), level, lambda _: None
+        found.rows, k, averaging, options.text("method", method), level
     )
     labels = np.fromiter(found.classes, dtype=object, count=k)
     if averaging in ("macro", "weighted"):

@@ -66,13 +66,6 @@ class Counted(NamedTuple):
             f"and {option('direction')}.",
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self.counts.pickled(), *self[1:])
-
-
-def _unpickled(counts: bytes, *rest: Any) -> Counted:
-    return Counted(_core.multiclass.unpickle(counts), *rest)
-
 
 def count(sample: gate.Sample, classes: Any) -> list[Counted]:
     """One for each score, all of the same people."""

@@ -286,7 +286,6 @@ def _plan(design: Any, assumed: Assumed, asked: _Question, solved: str) -> AreaP
         asked.part,
         (hypothesis, alpha, null, difference, assumed.ratio, method),
         (assumptions.cases(asked.n_cases), asked.power),
-        lambda _: None,
     )
     notes = list(assumed.notes)
     if studies:

@@ -115,7 +115,6 @@ def precision(
         assumed.ratio,
         options.text("method", method),
         level,
-        lambda _: None,
     )
     simulated = (f"From {studies:,} simulated studies.",) if studies else ()
     return Precision(

@@ -15,7 +15,6 @@ from rocval.readers.study import Study, as_study
 from rocval.results import Table
 from rocval.results.base import with_notes
 from rocval.results.estimate import _Record
-from rocval.statistics.progress import Progress
 
 Measure = Literal["icc", "quadratic_kappa", "linear_kappa", "kappa"]
 
@@ -101,8 +100,7 @@ def measured(
     if measure is None:
         measure = _fitting(len(np.unique(ratings)), study._scale.scale.ordinal)
     options.one_of("measure", measure, MEASURES)
-    with Progress(0, "", wanted=False) as advance:
-        rows = _core.readers.agreements(study, study._labels(), ratings, measure, level, advance)
+    rows = _core.readers.agreements(study, study._labels(), ratings, measure, level)
     if not len(rows):
         return None
     rows = rows.reshape(-1, 9)

@@ -44,7 +44,7 @@ def findings(
                 row += _own_findings(method, arrays, keywords)
             else:
                 subject = subject or _subject(arrays, keywords, asked)
-                row += _core.findings(subject, method, seeded, lambda _: None)
+                row += _core.findings(subject, method, seeded)
         rows.append(row)
         advance(1)
     return list(np.array(rows, dtype=np.float64).T.copy())

@@ -136,7 +136,7 @@ def _drawn_by(executor: Executor, job: _Job, advance: _core.Advance) -> list[_co
 
 
 def _draw(job: _Job, span: range) -> list[_core.Floats]:
-    return _core.replicates(*job, (span.start, span.stop), lambda _: None)
+    return _core.replicates(*job, (span.start, span.stop))
 
 
 def band(

@@ -25,9 +25,6 @@ if TYPE_CHECKING:
 
     from rocval.inputs.column import Column, Kind
 
-Cohort = _core.survival.Cohort
-"""Where pickle looks for it."""
-
 Controls = Literal["all", "event-free"]
 
 
@@ -80,7 +77,7 @@ class Observed(NamedTuple):
             reasons = ["There are no rows to analyse.", *dropped_notes(self.sample.n_dropped)]
             raise InputError(" ".join(reasons))
         rows, passed = gate.as_rows(self.sample, fate == events.CASE)
-        cohort = Cohort.order(
+        cohort = _core.survival.Cohort.order(
             rows,
             weights.as_floats(time),
             fate,

@@ -10,9 +10,6 @@ from rocval.results import Estimate
 from rocval.statistics.confusion import ConfusionTable
 from rocval.statistics.indicators import INDICATORS
 
-HorizonTable = _core.survival.HorizonTable
-"""Where pickle looks for it."""
-
 
 class CensoredTable(ConfusionTable):
     """Cells that are sums of censoring weights. Intervals allow for having estimated those."""

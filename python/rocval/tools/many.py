@@ -135,7 +135,7 @@ def compare_many(
     ]
     subject = [curve.counts for curve in curves], wanted, paired
     with Progress(len(curves) * (len(curves) - 1) // 2, "pairs", progress) as advance:
-        omnibus, each, pairs = _core.tools.many(subject, *chosen, level, advance, hypothesis)
+        omnibus, each, pairs = _core.tools.many(subject, *chosen, hypothesis, level, advance)
     first, second = np.triu_indices(len(curves), 1)
     tests = parts.columns(pairs, "difference", "statistic", "pvalue", "adjusted_pvalue")
     dropped = curves[0].n_dropped if paired else sum(curve.n_dropped for curve in curves)

@@ -1,7 +1,7 @@
 //! NumPy arrays, borrowed without a copy. Any other layout is `Unclean`, for the gate to mend.
 
 use numpy::prelude::*;
-use numpy::{PyArray1, PyReadonlyArray1, PyUntypedArray};
+use numpy::{Element, PyArray1, PyReadonlyArray1, PyUntypedArray};
 use pyo3::prelude::*;
 use rocval_core::input::Numbers;
 
@@ -58,8 +58,9 @@ array_types! {
 }
 
 pub type Floats<'py> = PyReadonlyArray1<'py, f64>;
+pub type Codes<'py> = PyReadonlyArray1<'py, u32>;
 pub type NewFloats<'py> = Bound<'py, PyArray1<f64>>;
 
-pub fn slice<'a>(floats: &'a Floats) -> PyResult<&'a [f64]> {
-    floats.as_slice().map_err(unclean)
+pub fn slice<'a, T: Element>(array: &'a PyReadonlyArray1<T>) -> PyResult<&'a [T]> {
+    array.as_slice().map_err(unclean)
 }

@@ -14,15 +14,15 @@ use rocval_core::association::reclassification::{self, Improvement, Moves, Risks
 use rocval_core::association::{Sample, biserial, convert};
 use rocval_core::compare::{Alternative, Hypothesis};
 use rocval_core::estimate::Confidence;
-use rocval_core::table::Prevalence;
 use rocval_core::{Error, Result};
 
-use crate::arrays::{Floats, NewFloats, slice, unclean};
+use crate::arrays::{Codes, Floats, NewFloats, slice};
 use crate::call::{Raised, detached, exception};
 use crate::curve::Counts;
 use crate::hypothesis::Stated;
 use crate::results::{self, EstimateFields, TestFields};
 use crate::rows::Columns;
+use crate::table::given;
 
 #[pymodule(submodule, name = "association")]
 pub mod module {
@@ -57,7 +57,7 @@ enum Source<'py> {
 #[derive(FromPyObject)]
 enum Values<'py> {
     Numbers(Floats<'py>),
-    Codes(PyReadonlyArray1<'py, u32>),
+    Codes(Codes<'py>),
 }
 
 /// A name, the values and the categories' labels.
@@ -69,9 +69,7 @@ impl Named<'_> {
         let Self(name, values, labels) = self;
         let term = match values {
             Values::Numbers(values) => Term::Numbers(slice(values)?),
-            Values::Codes(codes) => {
-                Term::Categories { codes: codes.as_slice().map_err(unclean)?, count: labels.len() }
-            }
+            Values::Codes(codes) => Term::Categories { codes: slice(codes)?, count: labels.len() },
         };
         Ok(Predictor { term, name, labels })
     }
@@ -162,8 +160,7 @@ fn compare_groups(
     in_second: PyReadonlyArray1<bool>,
     asked: Asked,
 ) -> PyResult<TestFields> {
-    let (side, in_second) =
-        ((&sample_of(py, &columns)?, slice(&scores)?), in_second.as_slice().map_err(unclean)?);
+    let (side, in_second) = ((&sample_of(py, &columns)?, slice(&scores)?), slice(&in_second)?);
     detached(py, || correlations::compare_groups(side, in_second, asked.of_difference()?))
         .map(results::test)
 }
@@ -203,8 +200,7 @@ fn net_benefit<'py>(
     level: f64,
 ) -> PyResult<NewFloats<'py>> {
     let rows = stoppable(py, |is_stopped| {
-        let (prevalence, confidence) =
-            (prevalence.map(Prevalence::new).transpose()?, Confidence::new(level)?);
+        let (prevalence, confidence) = (given(prevalence)?, Confidence::new(level)?);
         let row = |&(cut, threshold): &(usize, f64)| match is_stopped() {
             true => Err(Error::Interrupted),
             false => benefit::net_benefit(&counts.0, cut, threshold, prevalence, confidence),

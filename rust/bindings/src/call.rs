@@ -68,13 +68,3 @@ pub fn interruptible<T: Send>(
     let answer = detached(py, || work(&mut |_| raised.during(|py| py.check_signals())));
     raised.or(answer)
 }
-
-pub fn to_bytes(value: &impl serde::Serialize) -> PyResult<Vec<u8>> {
-    postcard::to_allocvec(value).map_err(|error| InputError::new_err(error.to_string()))
-}
-
-pub fn from_bytes<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> PyResult<T> {
-    postcard::from_bytes(bytes).map_err(|_| {
-        InputError::new_err("This pickle is damaged, or comes from another version of rocval.")
-    })
-}

@@ -8,12 +8,13 @@ use rocval_core::Curve;
 use rocval_core::area::Area;
 use rocval_core::estimate::Confidence;
 use rocval_core::input::{Score, Scores};
-use rocval_core::table::{self, Indicator, Prevalence, Table};
+use rocval_core::table::{self, Indicator, Table};
 
 use crate::arrays::{Array, Floats, NewFloats, slice};
-use crate::call::{detached, from_bytes, to_bytes};
+use crate::call::detached;
+use crate::pickle::{Reduced, reduce};
 use crate::results::{self, EstimateFields};
-use crate::table::Cells;
+use crate::table::{Cells, given};
 
 /// A level's score as a Python number, if there is such a level.
 pub fn score_of(py: Python, level: usize, score: Option<Score>) -> PyResult<Py<PyAny>> {
@@ -56,13 +57,8 @@ impl Counts {
 
 #[pymethods]
 impl Counts {
-    #[new]
-    fn unpickle(bytes: &[u8]) -> PyResult<Self> {
-        from_bytes(bytes).map(Self)
-    }
-
-    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
-        Ok((to_bytes(&self.0)?,))
+    fn __reduce__(&self, py: Python) -> PyResult<Reduced> {
+        reduce(py, "Counts", &self.0)
     }
 
     #[staticmethod]
@@ -157,11 +153,7 @@ impl Counts {
         let values = detached(py, || {
             match ["tn", "fn", "fp", "tp"].iter().position(|&cell| cell == column) {
                 Some(cell) => table::sweep_cell(&self.0, cell),
-                None => table::sweep(
-                    &self.0,
-                    Indicator::named(column)?,
-                    prevalence.map(Prevalence::new).transpose()?,
-                ),
+                None => table::sweep(&self.0, Indicator::named(column)?, given(prevalence)?),
             }
         });
         Ok(values?.into_pyarray(py))

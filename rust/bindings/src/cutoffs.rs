@@ -6,14 +6,14 @@ use rocval_core::Result;
 use rocval_core::cutoffs::average::{AVERAGES, Average, every_average};
 use rocval_core::cutoffs::best::{self, Choice, Rule};
 use rocval_core::estimate::{Confidence, Measure};
-use rocval_core::table::{Indicator, Prevalence};
+use rocval_core::table::Indicator;
 use rocval_core::{cutoffs, resample};
 
 use crate::call::{detached, watched};
 use crate::curve::Counts;
 use crate::inference::Resampling;
 use crate::results::{self, EstimateFields};
-use crate::table::Cells;
+use crate::table::{Cells, given};
 
 #[pymodule(submodule, name = "cutoffs")]
 pub mod module {
@@ -26,10 +26,6 @@ pub mod module {
 
 type Text = &'static str;
 type Levels<'py> = Bound<'py, PyArray1<usize>>;
-
-fn given(prevalence: Option<f64>) -> Result<Option<Prevalence>> {
-    prevalence.map(Prevalence::new).transpose()
-}
 
 /// Described as the indicators at a cut-off are.
 #[pyfunction]

@@ -8,12 +8,12 @@ use rocval_core::count;
 use rocval_core::estimate::Confidence;
 use rocval_core::groups::{self, Across, Contrast, Headcount, Study, Withheld};
 use rocval_core::survival::FollowUp;
-use rocval_core::table::Prevalence;
 
-use crate::arrays::{Array, Floats, NewFloats, slice, unclean};
+use crate::arrays::{Array, Codes, Floats, NewFloats, slice};
 use crate::call::{detached, exception, watched};
 use crate::results::{self, EstimateFields};
 use crate::rows::Columns;
+use crate::table::given;
 
 #[pymodule(submodule, name = "groups")]
 pub mod module {
@@ -24,7 +24,6 @@ pub mod module {
     const MOST_GROUPS_PAIRED: usize = super::groups::MOST_GROUPS_PAIRED;
 }
 
-type Codes<'py> = PyReadonlyArray1<'py, u32>;
 type NewCodes<'py> = Bound<'py, PyArray1<u32>>;
 
 #[pyfunction]
@@ -54,9 +53,9 @@ impl Score<'_> {
     fn score(&self) -> PyResult<groups::Score<'_>> {
         let Self(cells, cuts, are_shown, are_asked_for, points) = self;
         Ok(groups::Score {
-            cells: cells.as_slice().map_err(unclean)?,
+            cells: slice(cells)?,
             cuts: cuts.clone(),
-            are_shown: are_shown.as_slice().map_err(unclean)?,
+            are_shown: slice(are_shown)?,
             are_asked_for: *are_asked_for,
             points: match points {
                 Points::Numbers(points) => Ok(slice(points)?),
@@ -75,7 +74,7 @@ impl Timing<'_> {
         let Self(time, event, strata, competing_are_controls, horizon) = self;
         let follow_up = FollowUp {
             time: slice(time)?,
-            event: event.as_slice().map_err(unclean)?,
+            event: slice(event)?,
             strata: strata.as_ref().map(Array::numbers).transpose()?,
             competing_are_controls: *competing_are_controls,
         };
@@ -102,7 +101,7 @@ impl Request<'_> {
         let design = self.design.rows()?;
         let withheld = self.withheld.clone().into_iter();
         Ok(Study {
-            groups: self.groups.as_slice().map_err(unclean)?,
+            groups: slice(&self.groups)?,
             n_groups: self.n_groups,
             withheld: withheld
                 .map(|(group, (reason, keeps_ranking))| (group, Withheld { reason, keeps_ranking }))
@@ -112,7 +111,7 @@ impl Request<'_> {
             weights: design.weights,
             cluster: design.cluster,
             follow_up: self.timing.as_ref().map(Timing::follow_up).transpose()?,
-            prevalence: self.prevalence.map(Prevalence::new).transpose().map_err(exception)?,
+            prevalence: given(self.prevalence).map_err(exception)?,
             confidence: Confidence::new(self.level).map_err(exception)?,
         })
     }

@@ -4,18 +4,12 @@ use pyo3::prelude::*;
 use rocval_core::Result;
 use rocval_core::compare::Hypothesis;
 
+/// The alternative, and the margin: nothing, a size or two bounds.
 #[derive(FromPyObject)]
-pub enum Stated {
-    /// The alternative, and the margin: nothing, a size or two bounds.
-    WithMargin(String, Vec<f64>),
-    Alternative(String),
-}
+pub struct Stated(String, Vec<f64>);
 
 impl Stated {
     pub fn hypothesis(&self) -> Result<Hypothesis> {
-        match self {
-            Self::WithMargin(alternative, margin) => Hypothesis::new(alternative.parse()?, margin),
-            Self::Alternative(alternative) => Hypothesis::new(alternative.parse()?, &[]),
-        }
+        Hypothesis::new(self.0.parse()?, &self.1)
     }
 }

@@ -10,7 +10,7 @@ use rocval_core::statistic::Statistic;
 use rocval_core::{Curve, Error, Result};
 
 use crate::arrays::{Floats, NewFloats, slice};
-use crate::call::{Raised, exception, watched};
+use crate::call::{Raised, exception, interruptible, watched};
 use crate::curve::Counts;
 use crate::hypothesis::Stated;
 use crate::partial::Stretch;
@@ -48,11 +48,12 @@ impl Resampling {
     }
 }
 
-/// One curve or two, with a statistic for each, and whether they are of the same people.
+/// Curves, with a statistic for each, and whether they are of the same people.
 #[derive(FromPyObject)]
-pub struct Subject(Vec<Py<Counts>>, Vec<Request>, bool);
+pub struct Subject(pub Vec<Py<Counts>>, pub Vec<Request>, pub bool);
 
 impl Subject {
+    /// For one curve or two.
     pub fn unpack(&self) -> Result<(Samples<'_>, Vec<Statistic>)> {
         let Self(curves, requests, paired) = self;
         let samples = match &curves[..] {
@@ -139,10 +140,9 @@ pub fn replicates<'py>(
     method: &str,
     resampling: Resampling,
     span: (usize, usize),
-    advance: Py<PyAny>,
 ) -> PyResult<Vec<NewFloats<'py>>> {
     let mut raised = Raised::default();
-    let columns = watched(py, &advance, |watcher| {
+    let columns = interruptible(py, |watcher| {
         let (method, options, span) = (method.parse()?, resampling.options()?, span.0..span.1);
         match &statistics {
             Statistics::Named(requests) => {

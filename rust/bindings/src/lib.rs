@@ -13,6 +13,7 @@ mod hypothesis;
 mod inference;
 mod multiclass;
 mod partial;
+mod pickle;
 mod power;
 mod readers;
 mod results;
@@ -42,6 +43,7 @@ mod _core {
         inference::{band, bootstrap, bootstrap_function, compare, permutation_test, replicates},
         multiclass::module as multiclass,
         partial::module as partial,
+        pickle::unpickle,
         power::module as power,
         readers::module as readers,
         rows::{

@@ -8,30 +8,31 @@ use rocval_core::multiclass::{self, Areas, BestCuts, ChanceMethod, Model, Trinor
 use rocval_core::{Error, count as counting};
 
 use crate::arrays::{Array, Floats, NewFloats, slice};
-use crate::call::{detached, from_bytes, to_bytes, watched};
+use crate::call::{detached, interruptible, watched};
 use crate::curve::{Counts, score_of};
 use crate::hypothesis::Stated;
 use crate::inference::Resampling;
+use crate::pickle::{Reduced, reduce};
 use crate::results::{self, EstimateFields, TestFields};
 use crate::rows::Columns;
 
 #[pyo3::pymodule(submodule, name = "multiclass")]
 pub mod module {
     #[pymodule_export]
-    use super::{Surface, areas, compare, count, ranks, unpickle};
+    use super::{Surface, areas, compare, count, ranks};
 }
 
 #[pyclass(frozen, eq, module = "rocval._core.multiclass")]
 #[derive(PartialEq)]
-pub struct Surface(multiclass::Surface);
+pub struct Surface(pub multiclass::Surface);
 
 /// A value and its standard error.
 type WithError = (f64, f64);
 
 #[pymethods]
 impl Surface {
-    fn pickled(&self) -> PyResult<Vec<u8>> {
-        to_bytes(&self.0)
+    fn __reduce__(&self, py: Python) -> PyResult<Reduced> {
+        reduce(py, "Surface", &self.0)
     }
 
     fn __len__(&self) -> usize {
@@ -125,11 +126,6 @@ impl Surface {
     }
 }
 
-#[pyfunction]
-fn unpickle(bytes: &[u8]) -> PyResult<Surface> {
-    from_bytes(bytes).map(Surface)
-}
-
 /// Each value's place among the distinct values, and a row that holds each of those.
 #[pyfunction]
 fn ranks<'py>(py: Python<'py>, values: Array) -> PyResult<(Bound<'py, PyArray1<u32>>, Vec<usize>)> {
@@ -184,10 +180,9 @@ fn areas<'py>(
     averaging: &str,
     method: &str,
     level: f64,
-    advance: Py<PyAny>,
 ) -> PyResult<(EstimateFields, NewFloats<'py>)> {
     let rows = columns.iter().map(Columns::rows).collect::<PyResult<Vec<_>>>()?;
-    let (mean, parts) = watched(py, &advance, |watcher| {
+    let (mean, parts) = interruptible(py, |watcher| {
         let (method, confidence) = (method.parse()?, Confidence::new(level)?);
         let Areas { mean, parts } = Areas::new(&rows, n_classes, averaging.parse()?, watcher)?;
         let of_parts =

@@ -6,7 +6,7 @@ use rocval_core::input::{CASE, CONTROL};
 use rocval_core::power::{self, Allocation, Assumptions, Binormal, ByClass, Goal, Unknown};
 use rocval_core::{Error, Result};
 
-use crate::call::{exception, watched};
+use crate::call::{exception, interruptible};
 use crate::hypothesis::Stated;
 use crate::inference::Subject;
 use crate::partial::Stretch;
@@ -54,10 +54,9 @@ fn plan(
     part: Stretch,
     asked: Asked,
     cases_and_power: (Option<f64>, Option<f64>),
-    advance: Py<PyAny>,
 ) -> PyResult<PlanFields> {
     let Asked(stated, alpha, null, difference, ratio, method) = asked;
-    let plan = watched(py, &advance, |watcher| {
+    let plan = interruptible(py, |watcher| {
         let (hypothesis, allocation) = (stated.hypothesis()?, Allocation::new(ratio)?);
         let unknown = match cases_and_power {
             (Some(cases), None) => Unknown::Power { cases },
@@ -97,9 +96,8 @@ fn precision(
     ratio: f64,
     method: &str,
     level: f64,
-    advance: Py<PyAny>,
 ) -> PyResult<PrecisionFields> {
-    let found = watched(py, &advance, |watcher| {
+    let found = interruptible(py, |watcher| {
         let subject = match measured {
             Measured::Area(source, part) => power::Subject::Area(source.assumptions(&part)?),
             Measured::Share(of_cases, value, design_effect) => power::Subject::Share {

@@ -7,7 +7,7 @@ use rocval_core::estimate::Confidence;
 use rocval_core::input::{self, Matrix, Rows, Scores, Weights};
 use rocval_core::{Curve, count as counting};
 
-use crate::arrays::{Array, Floats, NewFloats, slice, unclean};
+use crate::arrays::{Array, Floats, NewFloats, slice};
 use crate::call::detached;
 use crate::curve::Counts;
 
@@ -106,7 +106,7 @@ pub fn text_codes<'py>(
     text: PyReadonlyArray1<u8>,
     width: usize,
 ) -> PyResult<(Bound<'py, PyArray1<i64>>, Vec<usize>)> {
-    let bytes = text.as_slice().map_err(unclean)?;
+    let bytes = slice(&text)?;
     let (codes, first_rows) = detached(py, || input::text_codes(bytes, width))?;
     Ok((codes.into_pyarray(py), first_rows))
 }

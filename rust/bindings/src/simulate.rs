@@ -5,11 +5,10 @@ use pyo3::prelude::*;
 use rocval_core::Result;
 use rocval_core::input::{CASE, CONTROL};
 use rocval_core::random::Seed;
-
 use rocval_core::simulate::{self, Design, Findings, Method, Question, Size, Study};
 
 use crate::arrays::{Floats, NewFloats, slice};
-use crate::call::{exception, watched};
+use crate::call::{exception, interruptible, watched};
 use crate::inference::{Place, Resampling, Subject};
 
 #[pyclass(frozen, module = "rocval._core")]
@@ -137,9 +136,8 @@ pub fn findings(
     subject: Subject,
     method: &str,
     resampling: Resampling,
-    advance: Py<PyAny>,
 ) -> PyResult<Findings> {
-    watched(py, &advance, |watcher| {
+    interruptible(py, |watcher| {
         let ((samples, target), options) = (subject.unpack()?, resampling.options()?);
         Method::named(method, target[0], target.len() == 2)?
             .apply(samples, &target, options, watcher)

@@ -7,13 +7,13 @@ use rocval_core::area::AreaMethod;
 use rocval_core::association::streamed_point_biserial;
 use rocval_core::cutoffs::average::every_streamed_average;
 use rocval_core::estimate::{Confidence, Measure};
-use rocval_core::table::Prevalence;
 use rocval_core::{Error, Result, stream};
 
 use crate::call::{detached, exception, watched};
 use crate::curve::{Counts, score_of};
 use crate::results::{self, EstimateFields};
 use crate::rows::Columns;
+use crate::table::given;
 
 #[pymodule(name = "stream", submodule)]
 pub mod module {
@@ -93,9 +93,8 @@ impl Streamed {
         advance: Py<PyAny>,
     ) -> PyResult<Vec<EstimateFields>> {
         self.pass(py, &advance, |curve| {
-            let prevalence = prevalence.map(Prevalence::new).transpose()?;
             let (found, confidence) =
-                (every_streamed_average(curve, prevalence)?, Confidence::new(level)?);
+                (every_streamed_average(curve, given(prevalence)?)?, Confidence::new(level)?);
             Ok(found.iter().map(|it| results::estimate(it.estimate(confidence))).collect())
         })
     }

@@ -4,17 +4,18 @@ use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rocval_core::estimate::Confidence;
 use rocval_core::survival::{self, Bin, Binning, Census, FollowUp, Statistic, Target};
-use rocval_core::table::{Indicator, Prevalence};
+use rocval_core::table::Indicator;
 use rocval_core::{Error, Result};
 
-use crate::arrays::{Array, Floats, NewFloats, slice, unclean};
-use crate::call::{detached, exception, from_bytes, to_bytes, watched};
+use crate::arrays::{Array, Floats, NewFloats, slice};
+use crate::call::{detached, exception, watched};
 use crate::curve::Counts;
 use crate::hypothesis::Stated;
 use crate::inference::Resampling;
+use crate::pickle::{Reduced, reduce};
 use crate::results::{self, BootstrapFields, EstimateFields, TestFields};
 use crate::rows::Columns;
-use crate::table::Cells;
+use crate::table::{Cells, given};
 
 #[pymodule(submodule, name = "survival")]
 pub mod module {
@@ -33,7 +34,7 @@ impl Request {
             (_, Some(cut), _) => Statistic::AtCut {
                 indicator: Indicator::named(name)?,
                 cut,
-                prevalence: share.map(Prevalence::new).transpose()?,
+                prevalence: given(*share)?,
             },
             ("ipcw", ..) => Statistic::Auc,
             ("kaplan-meier", ..) => Statistic::KaplanMeier,
@@ -56,20 +57,14 @@ fn census(Census { cases, competing, censored, event_free }: Census) -> CensusFi
     (cases, competing, censored, event_free)
 }
 
-// Pickle imports a class's module, which it cannot do for a submodule of the extension.
-#[pyclass(frozen, eq, module = "rocval.survival.follow_up")]
+#[pyclass(frozen, eq, module = "rocval._core.survival")]
 #[derive(PartialEq)]
-pub struct Cohort(survival::Cohort);
+pub struct Cohort(pub survival::Cohort);
 
 #[pymethods]
 impl Cohort {
-    #[new]
-    fn unpickle(bytes: &[u8]) -> PyResult<Self> {
-        from_bytes(bytes).map(Self)
-    }
-
-    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
-        Ok((to_bytes(&self.0)?,))
+    fn __reduce__(&self, py: Python) -> PyResult<Reduced> {
+        reduce(py, "Cohort", &self.0)
     }
 
     #[staticmethod]
@@ -84,7 +79,7 @@ impl Cohort {
         let rows = scores.iter().map(Columns::rows).collect::<PyResult<Vec<_>>>()?;
         let follow_up = FollowUp {
             time: slice(&time)?,
-            event: event.as_slice().map_err(unclean)?,
+            event: slice(&event)?,
             strata: strata.as_ref().map(Array::numbers).transpose()?,
             competing_are_controls,
         };
@@ -220,19 +215,14 @@ enum Bins {
     Edges(Vec<f64>),
 }
 
-#[pyclass(frozen, eq, module = "rocval.survival.table")]
+#[pyclass(frozen, eq, module = "rocval._core.survival")]
 #[derive(PartialEq)]
-pub struct HorizonTable(survival::HorizonTable);
+pub struct HorizonTable(pub survival::HorizonTable);
 
 #[pymethods]
 impl HorizonTable {
-    #[new]
-    fn unpickle(bytes: &[u8]) -> PyResult<Self> {
-        from_bytes(bytes).map(Self)
-    }
-
-    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
-        Ok((to_bytes(&self.0)?,))
+    fn __reduce__(&self, py: Python) -> PyResult<Reduced> {
+        reduce(py, "HorizonTable", &self.0)
     }
 
     fn cells(&self) -> Cells {
@@ -240,7 +230,7 @@ impl HorizonTable {
     }
 
     fn cells_for(&self, indicator: &str, prevalence: Option<f64>) -> PyResult<Cells> {
-        let prevalence = prevalence.map(Prevalence::new).transpose().map_err(exception)?;
+        let prevalence = given(prevalence).map_err(exception)?;
         Ok(Cells(self.0.reading(Indicator::named(indicator).map_err(exception)?, prevalence).table))
     }
 }

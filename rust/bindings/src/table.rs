@@ -7,8 +7,13 @@ use rocval_core::table::{
     Agreement, FN, FP, INDICATORS, Indicator, Prevalence, Reading, TN, TP, Table,
 };
 
-use crate::call::{detached, exception, from_bytes, to_bytes};
+use crate::call::{detached, exception};
+use crate::pickle::{Reduced, reduce};
 use crate::results::{self, EstimateFields, TestFields};
+
+pub fn given(prevalence: Option<f64>) -> Result<Option<Prevalence>> {
+    prevalence.map(Prevalence::new).transpose()
+}
 
 #[pyclass(frozen, eq, module = "rocval._core")]
 #[derive(PartialEq)]
@@ -16,13 +21,8 @@ pub struct Cells(pub Table);
 
 #[pymethods]
 impl Cells {
-    #[new]
-    fn unpickle(bytes: &[u8]) -> PyResult<Self> {
-        from_bytes(bytes).map(Self)
-    }
-
-    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
-        Ok((to_bytes(&self.0)?,))
+    fn __reduce__(&self, py: Python) -> PyResult<Reduced> {
+        reduce(py, "Cells", &self.0)
     }
 
     #[staticmethod]
@@ -45,11 +45,7 @@ impl Cells {
         zero_cell: Option<f64>,
     ) -> PyResult<EstimateFields> {
         let estimate = || -> Result<_> {
-            let reading = Reading::new(
-                self.0.clone(),
-                Indicator::named(name)?,
-                prevalence.map(Prevalence::new).transpose()?,
-            );
+            let reading = Reading::new(self.0.clone(), Indicator::named(name)?, given(prevalence)?);
             let (method, confidence) = (method.parse()?, Confidence::new(level)?);
             match zero_cell {
                 None => reading.estimate_by(method, confidence),
@@ -67,7 +63,7 @@ impl Cells {
         prevalence: Option<f64>,
     ) -> PyResult<EstimateFields> {
         let estimate = || {
-            let prevalence = prevalence.map(Prevalence::new).transpose()?;
+            let prevalence = given(prevalence)?;
             name.parse::<Agreement>()?.estimate(
                 &self.0,
                 prevalence,

@@ -3,7 +3,7 @@
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use rocval_core::Result;
-use rocval_core::compare::{Alternative, Many, Pair, Strata};
+use rocval_core::compare::{Many, Pair, Strata};
 use rocval_core::estimate::{Confidence, Estimate, Measure};
 use rocval_core::table::{FN, FP, Reading, TN, TP};
 
@@ -11,7 +11,7 @@ use crate::arrays::NewFloats;
 use crate::call::{detached, watched};
 use crate::curve::Counts;
 use crate::hypothesis::Stated;
-use crate::inference::Request;
+use crate::inference::{Request, Subject};
 use crate::results::{self, TestFields};
 use crate::table::Cells;
 
@@ -40,34 +40,28 @@ fn rows<'a, 'py, const N: usize>(
 /// Statistic, p, df, method and notes.
 type Omnibus = (f64, f64, f64, String, Vec<String>);
 
-/// The curves, a statistic for each, and whether they are of the same people.
-#[derive(FromPyObject)]
-struct Several(Vec<Py<Counts>>, Vec<Request>, bool);
-
 /// The omnibus test, the curves' estimates, and the pairs with statistic, p and adjusted p.
 #[pyfunction]
-#[pyo3(signature = (subject, method, correction, level, advance, stated=None))]
 fn many<'py>(
     py: Python<'py>,
-    subject: Several,
+    subject: Subject,
     method: &str,
     correction: &str,
+    stated: Stated,
     level: f64,
     advance: Py<PyAny>,
-    stated: Option<Stated>,
 ) -> PyResult<(Omnibus, Rows<'py>, Rows<'py>)> {
-    let Several(curves, requests, paired) = subject;
+    let Subject(curves, requests, paired) = subject;
     let found = watched(py, &advance, |watcher| {
         let curves = Vec::from_iter(curves.iter().map(|counts| &counts.get().0));
         let target = requests.iter().map(Request::statistic).collect::<Result<Vec<_>>>()?;
-        let hypothesis = stated.map_or(Ok(Alternative::TwoSided.into()), |it| it.hypothesis())?;
         Many::new(
             &curves,
             &target,
             paired,
             method,
             correction.parse()?,
-            (hypothesis, Confidence::new(level)?),
+            (stated.hypothesis()?, Confidence::new(level)?),
             watcher,
         )
     })?;

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rocval.association import covariates, odds, scores
 from rocval.errors import InputError
+from rocval.inputs.hypotheses import ANY_DIFFERENCE
 from rocval.report.parts import Addition
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def describe(sheet: Sheet, plan: Plan, study: Binary) -> None:
 
     def fit(index: int, earlier: list[int]) -> Addition:
         beyond = (*(names[i] for i in earlier), *adjusted_for)
-        asked, notes = ("auto", "two-sided", plan.level), scores.notes(study.curves[index].scale)
+        asked, notes = ("auto", ANY_DIFFERENCE, plan.level), scores.notes(study.curves[index].scale)
         try:
             terms = [*others, *map(term, [*earlier, index])]
             found = odds.fit_terms(study.rows[0], terms, beyond, asked, notes)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocval import _core
 from rocval.errors import InputError
+from rocval.inputs.hypotheses import ANY_DIFFERENCE
 from rocval.report.parts import Comparison, Significance
 from rocval.results import Estimate
 from rocval.statistics.progress import Progress
@@ -33,7 +34,7 @@ def of_binary(sheet: Sheet, plan: Plan, study: Binary) -> None:
         try:
             with Progress(len(pairs), "pairs", True) as advance:
                 omnibus, _, rows = _core.tools.many(
-                    (counts, wanted, True), "auto", "holm", plan.level, advance
+                    (counts, wanted, True), "auto", "holm", ANY_DIFFERENCE, plan.level, advance
                 )
         except InputError as reason:
             answers = [(sheet.undefined(reason), nan, nan)] * len(pairs)

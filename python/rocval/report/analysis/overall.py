@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rocval.association import biserial, odds
 from rocval.cutoffs import averages
 from rocval.errors import InputError
+from rocval.inputs.hypotheses import ANY_DIFFERENCE
 from rocval.report.parts import Significance
 from rocval.statistics.naming import AVERAGES
 from rocval.statistics.resampling import Resampling
@@ -51,7 +52,7 @@ def _odds_ratio(sheet: Sheet, curve: Counted, score: str) -> None:
     method = "auto" if len(curve.counts) <= _MOST_LEVELS_TO_PROFILE else "wald"
     try:
         require_distances(curve)
-        found = odds.of_counted(curve, (method, "two-sided", sheet.level))
+        found = odds.of_counted(curve, (method, ANY_DIFFERENCE, sheet.level))
     except InputError as reason:
         per_point = per_sd = sheet.undefined(reason)
     else:
@@ -64,7 +65,7 @@ def _odds_ratio(sheet: Sheet, curve: Counted, score: str) -> None:
 def _point_biserial(sheet: Sheet, plan: Plan, curve: Counted, score: str) -> None:
     try:
         require_distances(curve)
-        found = biserial.of_counted(curve, ("auto", "two-sided", sheet.level))
+        found = biserial.of_counted(curve, ("auto", ANY_DIFFERENCE, sheet.level))
     except InputError as reason:
         sheet.find("point_biserial", score, sheet.undefined(reason))
     else:

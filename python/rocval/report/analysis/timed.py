@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocval.inputs import gate, weights
+from rocval.inputs.hypotheses import ANY_DIFFERENCE
 from rocval.report.analysis.weighting import each_cluster_once
 from rocval.report.parts import FollowUp
 from rocval.results import Estimate, TestResult
@@ -92,7 +93,7 @@ class Timed:
         if pair[0][0] == "harrell" and _STRATA in self.sample.extra:
             followed = _without_strata(self._observed)
         with how.progress(False) as advance:
-            fields, _ = followed.cohort.compare(pair, "auto", "two-sided", how, advance)
+            fields, _ = followed.cohort.compare(pair, "auto", ANY_DIFFERENCE, how, advance)
         return TestResult._from_core(fields, Estimate._from_core(fields[3], level), ())
 
     def follow_up(self) -> FollowUp:

@@ -1,14 +1,12 @@
 //! From a study's arrays to the tables of its analysis.
 
-use numpy::{Element, IntoPyArray, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rocval_core::readers::{Analysis, Marks, Moments, Names, Ratings, Row, Verdict};
 
 use super::request::Asked;
-use crate::arrays::{Floats, NewFloats, unclean};
+use crate::arrays::{Codes, Floats, NewFloats, slice};
 use crate::call::watched;
-
-type Codes<'py> = PyReadonlyArray1<'py, u32>;
 
 #[derive(FromPyObject)]
 pub struct Study<'py> {
@@ -34,10 +32,6 @@ struct Marked<'py> {
     lesion_rating: Floats<'py>,
     false_reading: Codes<'py>,
     false_rating: Floats<'py>,
-}
-
-fn slice<'a, T: Element>(array: &'a PyReadonlyArray1<T>) -> PyResult<&'a [T]> {
-    array.as_slice().map_err(unclean)
 }
 
 impl Study<'_> {

@@ -9,7 +9,7 @@ use rocval_core::readers::{Names, Ratings};
 
 use super::analysis::Study;
 use crate::arrays::{Floats, NewFloats, slice};
-use crate::call::{detached, watched};
+use crate::call::{detached, interruptible};
 
 type Labels = (Vec<String>, Vec<String>);
 type Indices<'py> = Bound<'py, PyArray1<usize>>;
@@ -68,11 +68,10 @@ pub fn agreements<'py>(
     ratings: Floats,
     measure: &str,
     level: f64,
-    advance: Py<PyAny>,
 ) -> PyResult<NewFloats<'py>> {
     let names = Names { modalities: labels.0, readers: labels.1 };
     let study = Ratings { rating: slice(&ratings)?, ..study.ratings(&names)? };
-    let found = watched(py, &advance, |watcher| {
+    let found = interruptible(py, |watcher| {
         agreement::agreements(&study, measure.parse()?, Confidence::new(level)?, watcher)
     })?;
     let numbers = found.into_iter().flat_map(|(of, agreement)| {
