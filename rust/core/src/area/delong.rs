@@ -4,6 +4,7 @@
 //! cases that outscore it. Each class's placements average to the AUC, and their spread gives
 //! its variance.
 
+use super::Lean;
 use crate::Result;
 use crate::curve::{
     Block, ClusterDeviations, Correction, Curve, allowance_for_clusters, bessel, weighted_df,
@@ -21,56 +22,53 @@ pub struct Area {
     pub df: f64,
     /// The factor by which uneven clusters make the variance run low.
     pub inflation: f64,
-    /// See [`unseen_weight`].
-    pub unseen: f64,
+    pub lean: Lean,
     pub clustered: bool,
 }
 
 impl Area {
     pub fn new(curve: &Curve) -> Result<Self> {
-        let (value, variance, sizes) =
-            (curve.totals.area, variance_of_people(curve), curve.kish_sizes());
-        let unseen = unseen_weight(sizes, curve.people);
-        let Some((units, clusters)) = curve.clusters() else {
-            let [a, b] = curve.weighted_df();
-            return Ok(Self {
-                value,
-                variance,
-                sizes,
-                df: a.min(b),
-                inflation: 1.0,
-                unseen,
-                clustered: false,
-            });
-        };
+        let area = Self::of_spread(curve, spread_of_people(curve));
+        let Some((units, clusters)) = curve.clusters() else { return Ok(area) };
         let slopes = slopes(curve)?;
         let deviations = ClusterDeviations::new(units, clusters, |cell| slopes[cell as usize])?;
-        let clustered: f64 =
-            deviations.components(Correction::ByClass).map(|[a, b]| a * a + b * b).sum();
-        let kish_clusters = [CONTROL, CASE]
-            .map(|class| curve.totals.weights[class].powi(2) / deviations.squares[class]);
-        // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
-        let design_effect = clustered / variance;
-        let sizes = [CONTROL, CASE].map(|class| {
-            let unlike =
-                if design_effect > 0.0 { sizes[class] / design_effect.max(1.0) } else { 0.0 };
-            kish_clusters[class].max(unlike)
+        let variance = deviations.components(Correction::ByClass).map(|[a, b]| a * a + b * b).sum();
+        let clusters = [CONTROL, CASE].map(|class| {
+            let kish = curve.totals.weights[class].powi(2) / deviations.squares[class];
+            (deviations.holding[class], kish)
         });
-        let fewer = usize::from(kish_clusters[CASE] < kish_clusters[CONTROL]);
-        let (df, inflation) =
-            allowance_for_clusters(deviations.holding[fewer], kish_clusters[fewer]);
-        Ok(Self { value, variance: clustered, sizes, df, inflation, unseen, clustered: true })
+        Ok(area.in_clusters(variance, clusters))
     }
-}
 
-/// The squared shares of their class of a few misranked people whom the sample may lack by chance.
-///
-/// If weights are heaviest where the score is wrong, such a sample overstates the AUC and
-/// understates its variance at once. It is 0 for equal weights, and four typical people at most.
-pub fn unseen_weight(kish_sizes: [f64; 2], people: [f64; 2]) -> f64 {
-    let [a, b] = [0, 1]
-        .map(|class| 4.0 / (kish_sizes[class] * weighted_df(kish_sizes[class], people[class])));
-    a.max(b)
+    /// From the curve's totals and its [`spread_of_people`].
+    pub fn of_spread(curve: &Curve, [variance, trends @ ..]: [f64; 3]) -> Self {
+        let lean = Lean::of_classes(&trends);
+        Self::of_people(curve.totals.area, variance, curve.kish_sizes(), curve.people, lean)
+    }
+
+    /// Any share of pairs among independent people, from each class's Kish's and actual size.
+    pub fn of_people(
+        value: f64,
+        variance: f64,
+        sizes: [f64; 2],
+        people: [f64; 2],
+        lean: Lean,
+    ) -> Self {
+        let [a, b] = [CONTROL, CASE].map(|class| weighted_df(sizes[class], people[class]));
+        Self { value, variance, sizes, df: a.min(b), inflation: 1.0, lean, clustered: false }
+    }
+
+    /// The same people in clusters, given the variance between those and, for each class, how
+    /// many clusters hold it and Kish's number of them.
+    pub fn in_clusters(self, variance: f64, clusters: [(f64, f64); 2]) -> Self {
+        // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
+        let effect = variance / self.variance;
+        let unlike = |size: f64| if effect > 0.0 { size / effect.max(1.0) } else { 0.0 };
+        let sizes = [CONTROL, CASE].map(|class| clusters[class].1.max(unlike(self.sizes[class])));
+        let (holding, kish) = clusters[usize::from(clusters[CASE].1 < clusters[CONTROL].1)];
+        let (df, inflation) = allowance_for_clusters(holding, kish);
+        Self { variance, sizes, df, inflation, clustered: true, ..self }
+    }
 }
 
 /// Calls `visit` with each level of a block and the AUC's derivatives by its two weights.
@@ -94,21 +92,23 @@ fn each_slope(curve: &Curve, block: &Block, mut visit: impl FnMut(usize, [f64; 2
     }
 }
 
-/// The variance if every person is independent of the others.
-fn variance_of_people(curve: &Curve) -> f64 {
+/// The variance if every person is independent of the others, then each class's trend for
+/// [`Lean::of_classes`]. All three add up over the parts of a curve.
+pub fn spread_of_people(curve: &Curve) -> [f64; 3] {
     let [controls, cases] = curve.levels.squares();
     let parts = threads::map(&curve.totals.blocks, |block| {
-        let mut sums = [0.0; 2];
-        each_slope(curve, block, |level, [control, case]| {
-            sums[CONTROL] += controls[level] * control * control;
-            sums[CASE] += cases[level] * case * case;
+        let (mut squares, mut trends) = ([0.0; 2], [0.0; 2]);
+        each_slope(curve, block, |level, slopes| {
+            let pulls = [controls[level] * slopes[CONTROL], cases[level] * slopes[CASE]];
+            squares = [0, 1].map(|class| squares[class] + pulls[class] * slopes[class]);
+            trends = [0, 1].map(|class| trends[class] + pulls[class]);
         });
-        sums
+        [squares, trends]
     });
-    let of_class = |class: usize| {
-        bessel(curve.people[class]) * parts.iter().map(|sums| sums[class]).sum::<f64>()
-    };
-    of_class(CONTROL) + of_class(CASE)
+    let sum = |of: usize, class: usize| parts.iter().map(|sums| sums[of][class]).sum::<f64>();
+    let [a, b] = [CONTROL, CASE].map(|class| bessel(curve.people[class]) * sum(0, class));
+    let trends = [CONTROL, CASE].map(|class| sum(1, class) / curve.totals.weights[class]);
+    [a + b, trends[CONTROL], trends[CASE]]
 }
 
 /// The AUC's derivative by the weight of each cell.

@@ -141,12 +141,8 @@ impl Area {
         if self.variance == 0.0 {
             return [area; 2];
         }
-        let z = confidence.with_df(self.df).z / (area * (1.0 - area));
-        // Someone unseen would pull the area towards 0 or 1 by its distance from that end.
-        [area, area - 1.0].map(|pull| {
-            let variance = self.inflation * self.variance + self.unseen * pull * pull;
-            area / (area + (1.0 - area) * libm::exp(z * variance.sqrt().copysign(pull)))
-        })
+        let variances = self.lean.variances(area).map(|gain| self.inflation * self.variance + gain);
+        logit_limits(area, variances, confidence.with_df(self.df))
     }
 
     /// Newcombe's (2006) score interval, from Hanley and McNeil's variance made symmetric.
@@ -159,6 +155,13 @@ impl Area {
         };
         [0.0, 1.0].map(|end| boundary(self.value, end, plausible))
     }
+}
+
+/// Wald's interval on the logit scale, with a variance for each end.
+pub fn logit_limits(chance: f64, variances: [f64; 2], confidence: Confidence) -> Limits {
+    let z = confidence.z / (chance * (1.0 - chance));
+    [z * variances[0].sqrt(), -z * variances[1].sqrt()]
+        .map(|shift| chance / (chance + (1.0 - chance) * libm::exp(shift)))
 }
 
 impl Measure for Area {

@@ -3,6 +3,8 @@
 mod delong;
 mod hanley;
 mod interval;
+mod lean;
 
-pub use delong::{Area, components, slopes, unseen_weight};
-pub use interval::AreaMethod;
+pub use delong::{Area, components, slopes, spread_of_people};
+pub use interval::{AreaMethod, logit_limits};
+pub use lean::Lean;

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::members::Precision;
+use crate::area::logit_limits;
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
 use crate::{Error, Result};
@@ -75,8 +76,8 @@ impl Measure for Chance {
     }
 
     fn limits(&self, confidence: Confidence) -> Limits {
-        let Self { value, precision: Precision { variance, size, df, inflation, unseen }, .. } =
-            *self;
+        let (value, Precision { variance, size, df, inflation, lean, unseen }) =
+            (self.value, self.precision);
         if value.is_nan() {
             return NO_LIMITS;
         }
@@ -85,11 +86,10 @@ impl Measure for Chance {
         if !self.has_variance() {
             return widest;
         }
-        let z = confidence.with_df(df).z / (value * (1.0 - value));
-        let logit = [value, value - 1.0].map(|pull| {
-            let se = (inflation * variance + unseen * pull * pull).sqrt();
-            value / (value + (1.0 - value) * libm::exp(z * se.copysign(pull)))
-        });
+        let (gains, pulls) = (lean.variances(value), [value, 1.0 - value]);
+        let variances =
+            [0, 1].map(|end| inflation * variance + gains[end] + unseen * pulls[end].powi(2));
+        let logit = logit_limits(value, variances, confidence.with_df(df));
         // A sample that lacks the few who are out of order errs towards the nearer end only.
         match self.is_widened() {
             false => logit,

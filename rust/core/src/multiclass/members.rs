@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::area::unseen_weight;
+use crate::area::Lean;
 use crate::curve::{Clusters, People, allowance_for_clusters, bessel, weighted_df};
 use crate::error::require;
 use crate::input::{Numbers, Rows};
@@ -43,7 +43,8 @@ pub struct Precision {
     pub df: f64,
     /// The factor by which uneven clusters make the variance run low.
     pub inflation: f64,
-    /// See [`unseen_weight`].
+    pub lean: Lean,
+    /// The squared share of an odd cluster that the sample may lack.
     pub unseen: f64,
 }
 
@@ -155,7 +156,7 @@ impl Members {
     pub fn precision(&self, of_people: f64, slope: impl Fn(usize) -> f64) -> Precision {
         let least = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::min);
         let most = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::max);
-        let unseen = most(&|size| unseen_weight([size.kish_people(); 2], [size.people; 2]));
+        let lean = self.lean(&slope);
         let Some(variance) = self.variance_of_clusters(slope) else {
             let df =
                 least(&|size| weighted_df(size.kish_units, size.people)) * self.sizes.len() as f64;
@@ -164,7 +165,8 @@ impl Members {
                 size: least(&Size::kish_people),
                 df,
                 inflation: 1.0,
-                unseen,
+                lean,
+                unseen: 0.0,
             };
         };
         // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
@@ -178,8 +180,18 @@ impl Members {
         let df = df * clusters / most(&|size| size.units);
         // A cluster that holds several classes pulls on all at once, and a few may lack the odd one.
         let is_crossed = clusters < self.sizes.iter().map(|size| size.units).sum();
-        let unseen = unseen + f64::from(is_crossed) * (0.5 / clusters).powi(2);
+        let unseen = f64::from(is_crossed) * (0.5 / clusters).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
-        Precision { variance, size, df, inflation, unseen }
+        Precision { variance, size, df, inflation, lean, unseen }
+    }
+
+    fn lean(&self, slope: impl Fn(usize) -> f64) -> Lean {
+        let Some(sampling) = &self.people.sampling else { return Lean::default() };
+        let mut trends = vec![0.0; self.sizes.len()];
+        for (row, weight) in sampling.iter().enumerate() {
+            let class = self.class(row);
+            trends[class] += self.weight(row) / self.sizes[class].weight * weight * slope(row);
+        }
+        Lean::of_classes(&trends)
     }
 }

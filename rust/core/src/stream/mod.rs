@@ -9,7 +9,7 @@ mod runs;
 use pages::{Page, Pages};
 pub use runs::Runs;
 
-use crate::area::Area;
+use crate::area::{Area, spread_of_people};
 use crate::count::{Level, Levels};
 use crate::curve::{Block, MOST_PEOPLE, Totals};
 use crate::error::require;
@@ -74,8 +74,7 @@ impl Streamed {
     }
 
     pub fn area(&self) -> Result<Area> {
-        let [variance] = self.sum(|part| Ok([Area::new(part)?.variance]))?;
-        Ok(Area { variance, ..Area::new(&self.empty)? })
+        Ok(Area::of_spread(&self.empty, self.sum(|part| Ok(spread_of_people(part)))?))
     }
 
     pub fn score(&self, level: usize) -> Result<Score> {

@@ -3,9 +3,9 @@
 use super::cohort::{Cohort, Fate};
 use super::horizon::Sizes;
 use crate::Result;
-use crate::area::{Area, unseen_weight};
+use crate::area::{Area, Lean};
 use crate::compare::sum_over_pairs;
-use crate::curve::{ClusterDeviations, Correction, Units, allowance_for_clusters, bessel};
+use crate::curve::{ClusterDeviations, Correction, Units, bessel};
 
 use crate::input::{CASE, CONTROL};
 
@@ -96,24 +96,36 @@ impl Design {
     ) -> Result<Area> {
         let by_class = correction == Correction::ByClass;
         let variance = self.variance_of_people(influence, correction);
-        let area = Area {
-            value: influence.value,
-            variance,
-            sizes: sizes.kish,
-            df: if by_class { sizes.df() } else { (sizes.kish[CASE] - 1.0).max(1.0) },
-            inflation: if by_class { 1.0 } else { bessel(sizes.people[CASE]) },
-            unseen: unseen_weight(sizes.kish, sizes.people),
-            clustered: false,
-        };
+        let lean = self.lean(influence);
+        let mut area = Area::of_people(influence.value, variance, sizes.kish, sizes.people, lean);
+        if by_class {
+            area.df = sizes.df();
+        } else {
+            area.df = (sizes.kish[CASE] - 1.0).max(1.0);
+            area.inflation = bessel(sizes.people[CASE]);
+        }
         let Some(clusters) = self.clusters()? else { return Ok(area) };
-        let clustered = self.variance(influence, correction)?;
         let clusters = if by_class { clusters } else { [clusters[CASE]; 2] };
-        // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
-        let unlike = if clustered / variance > 0.0 { (variance / clustered).min(1.0) } else { 0.0 };
-        let (holding, kish) = clusters[usize::from(clusters[CASE].1 < clusters[CONTROL].1)];
-        let (df, inflation) = allowance_for_clusters(holding, kish);
-        let sizes = [CONTROL, CASE].map(|class| clusters[class].1.max(sizes.kish[class] * unlike));
-        Ok(Area { variance: clustered, sizes, df, inflation, clustered: true, ..area })
+        Ok(area.in_clusters(self.variance(influence, correction)?, clusters))
+    }
+
+    fn lean(&self, influence: &Influence) -> Lean {
+        if self.0.people.sampling.is_none() {
+            return Lean::default();
+        }
+        // For each class, the sums of weights, their squares, and both times the influence.
+        let mut sums = [[0.0; 4]; 2];
+        for (row, (&cell, slope)) in self.0.cells.iter().zip(&influence.rows).enumerate() {
+            let (people, weight) = self.0.people.weights().of(row);
+            let terms = [1.0, weight, *slope, weight * slope];
+            for (sum, term) in sums[cell as usize % 2].iter_mut().zip(terms) {
+                *sum += people * weight * term;
+            }
+        }
+        // Censoring leaves a class's influence off centre, which is no trend.
+        Lean::of_classes(&sums.map(|[weight, squares, pull, heavy_pull]| {
+            (heavy_pull - pull * (squares / weight)) / weight
+        }))
     }
 
     /// For each class: how many clusters hold it, and Kish's number of them.

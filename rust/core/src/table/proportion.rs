@@ -29,6 +29,8 @@ pub struct Proportion {
     /// What a hit weighs against a miss. The share's odds are this times hits over misses.
     pub tilt: f64,
     pub df: f64,
+    /// The share of the variance between independent people that the clusters show, up to 1.
+    pub shown: f64,
 }
 
 impl Proportion {
@@ -42,6 +44,7 @@ impl Proportion {
             misses,
             tilt: 1.0,
             df: f64::INFINITY,
+            shown: 1.0,
         }
     }
 
@@ -69,18 +72,26 @@ impl Proportion {
         Self {
             value: hits / total,
             variance: if df == 0.0 { f64::NAN } else { variance },
-            hits: hits / per_hit / design_effect,
-            misses: misses / per_miss / design_effect,
+            hits: hits / per_hit / design_effect.max(1.0),
+            misses: misses / per_miss / design_effect.max(1.0),
             tilt: per_hit / per_miss,
             df,
+            shown: design_effect.min(1.0),
         }
+    }
+
+    /// Student's t goes with the variance that the clusters show. The floor, that of independent
+    /// people, is known, so it takes the normal deviate.
+    pub fn confidence(&self, asked: Confidence) -> Confidence {
+        let z = asked.with_df(self.df).z * self.shown.sqrt();
+        Confidence { z: if z < asked.z { asked.z } else { z } }
     }
 
     pub fn limits(&self, method: ProportionMethod, confidence: Confidence) -> Limits {
         if self.value.is_nan() || self.df == 0.0 {
             return NO_LIMITS;
         }
-        let confidence = confidence.with_df(self.df);
+        let (asked, confidence) = (confidence, self.confidence(confidence));
         let (z, x, n) = (confidence.z, self.hits, self.hits + self.misses);
         let beta_limits = |less: f64, more: f64| {
             let (tail, y) = (confidence.tail(), self.misses);
@@ -94,7 +105,14 @@ impl Proportion {
             [low, high]
         };
         let limits = match method {
-            ProportionMethod::Wald => return wald(self.value, self.variance.sqrt(), z, [0.0, 1.0]),
+            ProportionMethod::Wald => {
+                return wald(
+                    self.value,
+                    self.variance.sqrt(),
+                    asked.with_df(self.df).z,
+                    [0.0, 1.0],
+                );
+            }
             ProportionMethod::Wilson => wilson(x / n, n, z),
             ProportionMethod::WilsonCorrected => {
                 [wilson((x - 0.5).max(0.0) / n, n, z)[0], wilson((x + 0.5).min(n) / n, n, z)[1]]
@@ -128,13 +146,13 @@ fn design_effect(measured: f64, as_copies: f64, rarer: f64, clusters: f64) -> f6
     if rarer == 0.0 {
         return as_copies;
     }
-    let (measured, doubt) = (measured.max(1.0), (1.0 - rarer / clusters) / (2.0 * rarer));
-    measured * libm::pow((as_copies / measured).max(1.0), doubt)
+    let doubt = (1.0 - rarer / clusters) / (2.0 * rarer);
+    libm::pow(measured, 1.0 - doubt) * libm::pow(as_copies.max(measured), doubt)
 }
 
 /// The weight that a set of cells is made of, by Kish's rule. A small or empty cell may lack its
-/// heavy members by chance, so a quarter of a person is counted in, who weighs what is typical of
-/// the cells' classes, or up to four times that as their weights grow more unequal.
+/// heavy members by chance, so an eighth of a person is counted in, who weighs what is typical of
+/// the cells' classes, or up to five times that as their weights grow more unequal.
 pub(super) fn typical_weight(table: &Table, set: u8) -> f64 {
     let sums = |set: u8| (sum_of(set, &table.cells), sum_of(set, &table.squares));
     let classes = set | (set << 2 | set >> 2) & 0b1111;
@@ -145,7 +163,7 @@ pub(super) fn typical_weight(table: &Table, set: u8) -> f64 {
     };
     let (weight, squares) = sums(classes);
     let unevenness = (0..2).filter(|class| classes >> class & 1 == 1).map(unevenness);
-    let heavy = squares / weight * (1.0 + 3.0 * unevenness.fold(0.0, f64::max));
+    let heavy = squares / weight * (1.0 + 4.0 * unevenness.fold(0.0, f64::max));
     let (weight, squares) = sums(set);
-    (squares + heavy * heavy / 4.0) / (weight + heavy / 4.0)
+    (squares + heavy * heavy / 8.0) / (weight + heavy / 8.0)
 }

@@ -1,7 +1,7 @@
 //! The interval of one value. Near the end of the scale it needs more than a standard error.
 
 use super::{Merit, NOISE, SIGNAL, Summary};
-use crate::area::Area;
+use crate::area::{Area, Lean};
 use crate::estimate::{Confidence, Limits, Measure};
 use crate::partial::Focus;
 use crate::table::{Proportion, ProportionMethod};
@@ -26,8 +26,7 @@ impl Merit {
         let (share, variance) =
             (((value - lowest) / span).clamp(0.0, 1.0), variance / (span * span));
         if matches!(self.summary, Summary::Area | Summary::Fitted(_)) && self.part().is_none() {
-            let (df, inflation, clustered) = (f64::INFINITY, 1.0, false);
-            return Area { value: share, variance, sizes, df, inflation, clustered, unseen: 0.0 }
+            return Area::of_people(share, variance, sizes, sizes, Lean::default())
                 .limits(confidence);
         }
         let of_noise = self.part().is_some_and(|part| part.focus == Focus::Sensitivity);
