@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 from rocval.cutoffs import Averages, BestCutoff, RiskBins, averages, best, bins, curves
 from rocval.errors import InputError, plural
 from rocval.inputs import ranges
-from rocval.results.base import Immutable, number, read_only, with_notes
+from rocval.results.base import number, read_only, with_notes
 from rocval.statistics import area, counted, cutoffs, partial, resampling
+from rocval.statistics.facts import OfScores
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -38,17 +39,12 @@ def roc(y_true: Any, y_score: Any, **data_options: Unpack[DataOptions]) -> Curve
     return Curve(counted.count(y_true, y_score, data_options))
 
 
-class Curve(Immutable):
+class Curve(OfScores[counted.Counted]):
     """The distinct scores in order of risk, with the weight of cases and of controls at each.
 
     Get one from :func:`roc` or :meth:`from_counts`. Curves of different people add exactly,
     with ``+`` or ``sum``.
     """
-
-    _counted: counted.Counted
-
-    def __init__(self, _counted: counted.Counted, /) -> None:
-        vars(self)["_counted"] = _counted
 
     @classmethod
     def from_counts(
@@ -374,11 +370,6 @@ class Curve(Immutable):
         return cls(storage.load(path))
 
     @property
-    def scores(self) -> NDArray[Any]:
-        """The distinct scores, least risky first."""
-        return read_only(self._counted.scores())
-
-    @property
     def cases(self) -> NDArray[Any]:
         """The number of cases at each score, or the sum of their sampling weights."""
         return read_only(cutoffs.as_counts(self._counted, self._counted.counts.weights(True)))
@@ -389,11 +380,6 @@ class Curve(Immutable):
         return read_only(cutoffs.as_counts(self._counted, self._counted.counts.weights(False)))
 
     @property
-    def n(self) -> int:
-        """The number of observations, whatever they weigh."""
-        return self.n_cases + self.n_controls
-
-    @property
     def n_cases(self) -> int:
         return int(self._counted.counts.people[1])
 
@@ -401,28 +387,10 @@ class Curve(Immutable):
     def n_controls(self) -> int:
         return int(self._counted.counts.people[0])
 
-    @property
-    def n_clusters(self) -> int | None:
-        return self._counted.counts.n_clusters()
-
-    @property
-    def n_dropped(self) -> int:
-        """Rows left out for missing values."""
-        return self._counted.n_dropped
-
-    @property
-    def direction(self) -> Direction:
-        return self._counted.scale.direction
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self._counted.notes()
-
     def to_dict(self) -> dict[str, Any]:
-        columns = {name: getattr(self, name).tolist() for name in ("scores", "cases", "controls")}
-        facts = ("direction", "n", "n_cases", "n_controls", "n_clusters", "n_dropped")
-        edges = list(self._counted.scale.edges()) or None
-        return columns | {name: getattr(self, name) for name in facts} | {"bins": edges}
+        sizes = ("n", "n_cases", "n_controls", "n_clusters", "n_dropped")
+        record = self._record("scores", "cases", "controls", "direction", *sizes, "notes")
+        return record | {"bins": list(self._counted.scale.edges()) or None}
 
     def __add__(self, other: Curve) -> Curve:
         if not isinstance(other, Curve):
@@ -433,23 +401,10 @@ class Curve(Immutable):
         """Lets ``sum`` start from 0."""
         return self if isinstance(other, int) and other == 0 else NotImplemented
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Curve):
-            return NotImplemented
-        mine, theirs = self._counted, other._counted
-        return (
-            mine.counts == theirs.counts
-            and mine.scale.labels == theirs.scale.labels
-            and mine.scale.binning == theirs.scale.binning
-        )
+    def _identity(self) -> object:
+        return self._counted.counts, self._counted.scale.labels, self._counted.scale.binning
 
     def __repr__(self) -> str:
-        counts = self._counted.counts
         people = f"{plural(self.n_cases, 'case')} and {plural(self.n_controls, 'control')}"
-        if counts.is_clustered:
-            people += f" in {plural(self.n_clusters or 0, 'cluster')}"
-        weighted = ", weighted" if counts.is_weighted else ""
-        scores = f"{plural(len(counts), 'distinct score')}, {self.direction} is riskier"
-        return with_notes(
-            f"Curve of {people}{weighted}; {scores}; AUC {number(counts.area)}", self.notes
-        )
+        text = f"{self._described(people)}; AUC {number(self._counted.counts.area)}"
+        return with_notes(text, self.notes)

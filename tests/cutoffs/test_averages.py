@@ -88,8 +88,9 @@ def test_copies_within_a_cluster_add_nothing():
 
 def test_the_interval_closes_on_the_estimate_as_the_confidence_falls():
     curve = rv.roc(Y, S)
-    found = [curve.averages(confidence_level=c).average_ppv for c in (1e-9, 0.5, 0.95, 0.999)]
-    assert limits(found[0]) == close((11 / 12, 11 / 12), rel=1e-6)
+    found = [curve.averages(confidence_level=c).average_ppv for c in (1e-3, 2e-3, 0.5, 0.999)]
+    at_zero = 2 * np.array(limits(found[0])) - limits(found[1])
+    assert tuple(at_zero) == close((11 / 12, 11 / 12), rel=1e-6)
     assert (np.diff([estimate.low for estimate in found]) < 0).all()
     assert (np.diff([estimate.high for estimate in found]) > 0).all()
 
@@ -195,7 +196,7 @@ def test_a_score_does_not_differ_from_itself():
 def test_the_result_prints_and_copies():
     found = rv.roc(Y, S).averages(prevalence=0.1)
     assert pickle.loads(pickle.dumps(found)) == found
-    assert tuple(found.to_dict()) == AVERAGES
+    assert tuple(found.to_dict()) == (*AVERAGES, "notes")
     assert repr(found).count("Restated for a base rate of 0.1") == 1
 
 

@@ -44,7 +44,8 @@ def test_every_criterion_matches_its_definition(study, prevalence):
         if expected:
             table = naive.cells(people, study.risk(best.threshold))
             restated = {"prevalence": prevalence} if prevalence else {}
-            assert best.apparent.to_dict() == {"threshold": best.threshold, **table, **restated}
+            expected = {"threshold": best.threshold, **table, **restated, "notes": []}
+            assert best.apparent.to_dict() == expected
             assert best.beats_chance == (table["tp"] * table["tn"] > table["fp"] * table["fn"])
 
 

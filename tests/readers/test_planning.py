@@ -35,7 +35,7 @@ def test_the_generator_has_the_stated_areas_and_variances():
     found = model.run(5, (30, 30), n_studies=1000, rng=1)
     assert abs(found["auc_bias"][0]) < 0.006
     assert abs(found["bias"][0]) < 0.005
-    assert found["model_se"][0] == pytest.approx(found["empirical_se"][0], rel=0.1)
+    assert found["estimated_se"][0] == pytest.approx(found["se"][0], rel=0.1)
     study = model.sample(3, (4000, 4000), rng=2)
     normal, diseased = np.split(study.readings.rating.reshape(6, -1), 2, axis=1)
     # With itself, another reader, and then the same two under the other modality.

@@ -83,7 +83,7 @@ def test_risks_at_a_horizon_are_the_librarys(cohort, found):
     expected = rv.survival.calibration("days", "fate", "risk", bins=bins["lowest"][1:], **given)
     assert found(report, "brier", "risk") == expected.brier
     assert found(report, "observed_expected", "risk") == expected.observed_expected
-    assert bins["rate"].tolist() == expected.bins["observed"].tolist()
+    assert bins["rate"].tolist() == expected.bins["rate"].tolist()
 
 
 @pytest.mark.parametrize("asked", [{"risk": "risk"}, {"norms": {(0, 5): 0.2, (6, 12): 0.5}}])

@@ -123,7 +123,11 @@ def test_every_interval_holds_its_estimate_or_says_why_not(study):
             assert found.notes, name
         else:
             assert found.low - 1e-12 <= found.value <= found.high + 1e-12, name
-    for test in (result.test(), result.test("spiegelhalter"), result.miscalibration_test("low")):
+    for test in (
+        result.test(),
+        result.test(method="spiegelhalter"),
+        result.miscalibration_test("low"),
+    ):
         assert 0 <= test.pvalue <= 1 or test.notes
 
 

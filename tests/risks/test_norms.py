@@ -52,7 +52,7 @@ def test_the_bins_are_the_tables_rows_even_if_its_risks_do_not_rise():
     result = rv.calibration(OUTCOME, SCORE, norms={(-3, 1): 0.3, (2, 3): 0.1, (4, 9): 0.3})
 
     assert result.bins["expected"] == close([1.2, 0.3, 0.9])
-    assert result.test("hosmer-lemeshow").df == 3
+    assert result.test(method="hosmer-lemeshow").df == 3
     assert result.predictiveness()["percentile"] == close([0.3, 1])
 
 

@@ -17,7 +17,7 @@ def test_a_bend_is_found_on_its_own_side(design):
     columns = {"sample_weight": np.ones(len(risk)), "cluster": np.arange(len(risk)) % 50}
     result = rv.calibration(outcome, risk, **{k: v for k, v in columns.items() if k == design})
 
-    assert result.test("score").pvalue > 0.99
+    assert result.test(method="score").pvalue > 0.99
     assert result.test().pvalue < 1e-6
     assert result.miscalibration_test("high", method="score").pvalue < 1e-6
     assert result.miscalibration_test("low", method="score").pvalue > 0.99
@@ -39,6 +39,6 @@ def test_rows_of_the_norms_that_share_a_risk_are_tested_apart():
         [0, 1] * 3, [1, 1, 2, 2, 3, 3], count=people, sample_weight=[1] * 6, norms=norms
     )
 
-    assert result.test("score").pvalue > 0.99
+    assert result.test(method="score").pvalue > 0.99
     assert result.test().pvalue < 0.001
     assert result.miscalibration_test("high").pvalue < 0.001

@@ -56,7 +56,10 @@ def test_scores(results, agrees, data):
 @pytest.mark.parametrize("data", [*MODELS, DECILES])
 def test_intercept_slope_and_their_tests(results, agrees, data):
     result = results[data]
-    ratio, spiegelhalter = result.test("likelihood-ratio"), result.test("spiegelhalter")
+    ratio, spiegelhalter = (
+        result.test(method="likelihood-ratio"),
+        result.test(method="spiegelhalter"),
+    )
     found = {
         "in_the_large_se": result.in_the_large.se,
         "joint_intercept": result.intercept.value,
@@ -76,10 +79,10 @@ def test_intercept_slope_and_their_tests(results, agrees, data):
 @pytest.mark.parametrize("data", [*MODELS, DECILES])
 def test_hosmer_lemeshow(results, agrees, data):
     result = results[data]
-    fitted = result.test("hosmer-lemeshow", fitted=True)
+    fitted = result.test(method="hosmer-lemeshow", fitted=True)
     found = {name: result.bins[name] for name in ("n", "observed", "expected")}
     tests = {"chi2": fitted.statistic, "df": fitted.df, "p": fitted.pvalue}
-    external = {"p_df_bins": result.test("hosmer-lemeshow").pvalue}
+    external = {"p_df_bins": result.test(method="hosmer-lemeshow").pvalue}
     agrees(f"hosmer_lemeshow.{data}", found | tests | external)
 
 

@@ -46,7 +46,7 @@ def test_methods_for_plain_rows_are_refused_and_replaced(design):
 
     for method in ("likelihood-ratio", "hosmer-lemeshow"):
         with pytest.raises(rv.InputError, match="assumes independent rows"):
-            result.test(method)
+            result.test(method=method)
     with pytest.raises(rv.InputError, match="assumes independent rows"):
         result.miscalibration_test(method="simulation")
     with pytest.raises(rv.InputError, match="simulates nothing"):
@@ -71,7 +71,7 @@ def test_a_certain_risk_that_failed_is_never_clipped():
     assert result.log_loss.value == inf
     assert isnan(result.slope.value)
     assert noted(result.slope, "never clipped")
-    assert result.test("likelihood-ratio").pvalue == result.test().pvalue == 0
+    assert result.test(method="likelihood-ratio").pvalue == result.test().pvalue == 0
     assert result.brier.value == close(np.mean((np.r_[Y, 1] - np.r_[P, 0]) ** 2))
 
 
@@ -82,7 +82,7 @@ def test_every_test_says_once_that_a_certain_risk_failed(design):
     methods += [] if design else ["likelihood-ratio", "hosmer-lemeshow"]
     by_side = map(result.miscalibration_test, ["low", "high", "both"])
 
-    for found in (*map(result.test, methods), *by_side, result.sides):
+    for found in (*(result.test(method=it) for it in methods), *by_side, result.sides):
         assert sum("impossible" in note for note in found.notes) == 1
 
 

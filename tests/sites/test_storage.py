@@ -108,6 +108,7 @@ def test_files_of_format_1_still_open():
         "n_clusters": None,
         "n_dropped": 1,
         "bins": [2.5, 4],
+        "notes": list(weights.notes),
     }
     assert weights.auc().se == pytest.approx(0.11413609)
 

@@ -64,5 +64,5 @@ def test_a_simultaneous_band_contains_the_pointwise_one():
     "specificity", [[], [90], [-0.1], [0.5, np.nan], [0.5, None], np.ma.masked_equal([0.5, 1], 1)]
 )
 def test_specificities_are_shares_and_none_is_missing(specificity):
-    with pytest.raises(rv.InputError, match="shares between 0 and 1"):
+    with pytest.raises(rv.InputError, match=r"shares (from 0 to 1|for specificity)"):
         rv.roc(Y, S).band(specificity)

@@ -34,7 +34,7 @@ STATISTICS = {
     "observed risk": lambda *data, **options: at(S.roc)(*data, **options).observed_risk(),
     "nnd": lambda *data, **options: at(S.roc)(*data, **options).at(0.5).nnd(),
     "ratio": lambda *data, **options: at(S.calibration)(*data, **options).observed_expected,
-    "bootstrap": at(S.auc, method="bca", **SEEDED),
+    "bootstrap": at(S.auc, method="bootstrap-bca", **SEEDED),
     "bootstrap of a model": at(S.auc, estimator="chambless-diao", method="bootstrap", **SEEDED),
 }
 each_statistic = pytest.mark.parametrize("statistic", STATISTICS.values(), ids=STATISTICS)

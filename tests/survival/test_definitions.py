@@ -138,7 +138,7 @@ def test_calibration(rows):
 def test_each_bin_has_its_own_curve(rows):
     bins = call(rv.survival.calibration, rows, horizon=HORIZON, bins=[0.5]).bins.to_dict()
 
-    for lowest, n, observed in zip(bins["lowest"], bins["n"], bins["observed"], strict=True):
+    for lowest, n, observed in zip(bins["lowest"], bins["n"], bins["rate"], strict=True):
         own = [row for row in rows if (row.score >= 0.5) == (lowest >= 0.5)]
         last = max(row.time for row in own)
         unknown = last < HORIZON and any(row.time == last and not row.event for row in own)

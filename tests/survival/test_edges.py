@@ -64,7 +64,7 @@ def test_a_few_followed_further_change_nothing(strata):
         assert "exactly at the horizon count as event-free" in found.notes[0]
     bins = S.calibration(*further, **options).bins
     assert not bins["n_censored"].any()
-    assert bins["low"] == pytest.approx(S.calibration(*plain, **options).bins["low"])
+    assert bins["rate_low"] == pytest.approx(S.calibration(*plain, **options).bins["rate_low"])
 
 
 def test_bins_count_the_censored_as_the_cohort_does():
@@ -72,7 +72,7 @@ def test_bins_count_the_censored_as_the_cohort_does():
     bins = S.calibration(*data, horizon=5, bins=[0.5]).bins
 
     assert bins["n_censored"].sum() == S.roc(*data, horizon=5).n_censored == 2
-    assert bins["observed"] == pytest.approx([0.25, 0.5])
+    assert bins["rate"] == pytest.approx([0.25, 0.5])
 
 
 def test_the_brier_interval_is_wide_when_one_control_has_all_the_weight():

@@ -4,7 +4,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rocval._core import Counts, EstimateFields, Floats, Hypothesis, Rows, TestFields
+from rocval._core import Counts, EstimateFields, Floats, Rows, TestFields
+from rocval.inputs.hypotheses import Hypothesis
 
 # Method, alternative, confidence level.
 Asked: TypeAlias = tuple[str, Hypothesis, float]

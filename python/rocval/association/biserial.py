@@ -37,7 +37,7 @@ class PointBiserial(Estimate):
             f"{number(self.maximum_in_sample)} for these scores",
             f"  p {number(self.test.pvalue)} ({self.test.method})",
         ]
-        return with_notes("\n".join(lines), self.notes)
+        return with_notes("\n".join(lines), tuple(dict.fromkeys(self.notes + self.test.notes)))
 
 
 def point_biserial(
@@ -47,7 +47,7 @@ def point_biserial(
     method: Literal["auto", "fisher"] = "auto",
     alternative: Alternative = "two-sided",
     confidence_level: float = 0.95,
-    **given: Unpack[DataOptions],
+    **data_options: Unpack[DataOptions],
 ) -> PointBiserial:
     """Pearson's correlation between a score and the outcome.
 
@@ -68,7 +68,7 @@ def point_biserial(
     (0.683, 0.798)
     """
     asked = scores.asked(method, alternative, confidence_level)
-    return of_counted(count(y_true, y_score, given), asked)
+    return of_counted(count(y_true, y_score, data_options), asked)
 
 
 def of_counted(counted: Counted, asked: Asked) -> PointBiserial:
@@ -76,7 +76,8 @@ def of_counted(counted: Counted, asked: Asked) -> PointBiserial:
     fields, base_rate, maximum, in_sample = _core.association.point_biserial(
         counted.counts, scores.of_levels(counted), asked
     )
-    test = scores.as_test(fields, asked, (*scores.notes(counted.scale), *counted.notes()))
+    notes = (*scores.notes(counted.scale), *counted.notes())
+    test = scores.as_test(fields, asked, notes, "the correlation")
     return PointBiserial(
         **test.estimate._fields(),
         base_rate=base_rate,

@@ -37,7 +37,7 @@ def compare_correlations(
     alternative: Alternative = "two-sided",
     margin: Margin = None,
     confidence_level: float = 0.95,
-    **given: Unpack[gate.DataOptions],
+    **data_options: Unpack[gate.DataOptions],
 ) -> TestResult:
     """Whether two point-biserial correlations differ: the first minus the second.
 
@@ -71,10 +71,10 @@ def compare_correlations(
     others = {"y_true_b": y_true_b, "by": by}
     extra: dict[str, tuple[Any, Kind]]
     extra = {name: (value, "label") for name, value in others.items() if value is not None}
-    sample = gate.cleaned(gate.gather(y_true, named, given, extra))
+    sample = gate.cleaned(gate.gather(y_true, named, data_options, extra))
 
     def rows_for(column: Column) -> tuple[list[_core.Rows], gate.Passed]:
-        return gate.as_rows(sample, outcome.cases(column, given.get("pos_label")))
+        return gate.as_rows(sample, outcome.cases(column, data_options.get("pos_label")))
 
     rows, passed = rows_for(sample.outcome)
     both = zip(rows, passed.scales, strict=True)

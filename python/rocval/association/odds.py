@@ -42,9 +42,6 @@ class OddsRatio(_Record):
     def notes(self) -> tuple[str, ...]:
         return self.per_point.notes
 
-    def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"coefficients": self.coefficients.to_dict()}
-
     def __repr__(self) -> str:
         adjusted = f", adjusted for {', '.join(self.adjusted_for)}" if self.adjusted_for else ""
         lines = [
@@ -66,7 +63,7 @@ def odds_ratio(
     alternative: Alternative = "two-sided",
     margin: Margin = None,
     confidence_level: float = 0.95,
-    **given: Unpack[gate.DataOptions],
+    **data_options: Unpack[gate.DataOptions],
 ) -> OddsRatio:
     """The odds ratio for a point and for a standard deviation, from a logistic regression.
 
@@ -98,8 +95,8 @@ def odds_ratio(
     6 (95% CI 4.329 to 8.378; profile likelihood)
     """
     asked = scores.asked(method, alternative, confidence_level, margin)
-    wanted = covariates.named(adjust, categorical, given.get("data"))
-    sample = covariates.gather(y_true, {"y_score": y_score}, wanted, given)
+    wanted = covariates.named(adjust, categorical, data_options.get("data"))
+    sample = covariates.gather(y_true, {"y_score": y_score}, wanted, data_options)
     name = sample.scores[0].name
     if not wanted:
         return of_counted(count_sample(sample), asked, name)
@@ -131,7 +128,7 @@ def fit_terms(
 ) -> OddsRatio:
     predictors = [predictor for predictor, _ in terms]
     fields, per_sd, sd, coefficients = _core.association.odds_ratio(source, predictors, asked)
-    test = scores.as_test(fields, asked, notes)
+    test = scores.as_test(fields, asked, notes, "the odds ratio")
     names = np.array(["intercept", *(name for _, names in terms for name in names)], dtype=object)
     table = Table({"term": names, "coefficient": coefficients[::2], "se": coefficients[1::2]})
     per_sd_estimate = Estimate._from_core(per_sd, asked[2], notes)

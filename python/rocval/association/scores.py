@@ -65,5 +65,9 @@ def asked(
     return options.text("method", method), hypotheses.checked(alternative, margin), level
 
 
-def as_test(fields: TestFields, question: Asked, notes: tuple[str, ...]) -> TestResult:
-    return TestResult._from_core(fields, Estimate._from_core(fields[3], question[2], notes), notes)
+def as_test(
+    fields: TestFields, question: Asked, notes: tuple[str, ...], subject: str = "the first"
+) -> TestResult:
+    _, hypothesis, level = question
+    estimate = Estimate._from_core(fields[3], level, notes)
+    return TestResult._from_core(fields, estimate, (*notes, *hypothesis.notes(subject)))

@@ -34,11 +34,13 @@ class Averages(_Record):
     npv_skill: Estimate
     nsd_skill: Estimate
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for it in self._fields().values() for note in it.notes))
+
     def __repr__(self) -> str:
-        estimates = self._fields()
-        lines = [f"{name:<11}  {estimate._line()}" for name, estimate in estimates.items()]
-        notes = dict.fromkeys(note for estimate in estimates.values() for note in estimate.notes)
-        return with_notes("\n".join(lines), tuple(notes))
+        lines = [f"{name:<11}  {estimate._line()}" for name, estimate in self._fields().items()]
+        return with_notes("\n".join(lines), self.notes)
 
 
 def estimate(curve: Counted, prevalence: float | None, confidence_level: float) -> Averages:

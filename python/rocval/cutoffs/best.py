@@ -234,13 +234,8 @@ class BestCutoff(Immutable):
 
     def to_dict(self) -> dict[str, Any]:
         """Plain Python values. What needs resampling is None for a curve that allows none."""
-        record: dict[str, Any] = self._rule._asdict() | {
-            "thresholds": list(self.thresholds),
-            "threshold": self.threshold,
-            "beats_chance": self.beats_chance,
-            "apparent": self.apparent and self.apparent.to_dict(),
-            "seed": self.seed,
-        }
+        chosen = ("thresholds", "threshold", "beats_chance", "apparent", "seed")
+        record = self._rule._asdict() | self._record(*chosen)
         try:
             table = self.indicators()
         except InputError as refusal:
@@ -249,12 +244,8 @@ class BestCutoff(Immutable):
         found = {"threshold_range": list(self.threshold_range), "indicators": table.to_dict()}
         return record | found | {"notes": list(table.notes)}
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, BestCutoff):
-            return NotImplemented
-        names = ("thresholds", "notes", "_rule", "_how")
-        alike = all(getattr(self, name) == getattr(other, name) for name in names)
-        return alike and self._curve.counts == other._curve.counts
+    def _identity(self) -> object:
+        return self._curve.counts, self.thresholds, self.notes, self._rule, self._how
 
     def __repr__(self) -> str:
         tie = " (they tie)" if len(self.thresholds) > 1 else ""

@@ -42,10 +42,6 @@ class RiskBins(_Record):
     def notes(self) -> tuple[str, ...]:
         return self.table.notes
 
-    def to_dict(self) -> dict[str, Any]:
-        folds = [fold.to_dict() for fold in self.folds]
-        return {"table": self.table.to_dict(), "folds": folds, "notes": list(self.notes)}
-
     def __repr__(self) -> str:
         lines = [repr(self.table)]
         for middle in ("high", "low") if len(self.folds) > 1 else ():

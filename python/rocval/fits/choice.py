@@ -27,24 +27,18 @@ def checked(
 ) -> Choice:
     options.one_of("model", model, MODELS)
     if model == "kernel":
-        _refuse("Kernel smoothing", method=method, information=information)
+        options.refuse_unused("Kernel smoothing", method=method, information=information)
         if bandwidth is not None and not options.within(bandwidth, 0, inf):
             raise InputError(
                 f"{option('bandwidth', bandwidth)} is not a positive number. Give the kernel's "
                 "standard deviation, in the score's units."
             )
         return Choice(model, bandwidth=None if bandwidth is None else float(bandwidth))
-    _refuse(f"The {model} model", bandwidth=bandwidth)
+    options.refuse_unused(f"The {model} model", bandwidth=bandwidth)
     method = "ml" if method is None else method
     options.one_of("method", method, get_args(FitMethod))
     if method == "least-squares":
-        _refuse("Least squares", information=information)
+        options.refuse_unused("Least squares", information=information)
     information = "expected" if information is None else information
     options.one_of("information", information, get_args(Information))
     return Choice(model, method, information)
-
-
-def _refuse(what: str, **given: object) -> None:
-    for name, value in given.items():
-        if value is not None:
-            raise InputError(f"{what} has no use for {option(name)}. Leave it out.")

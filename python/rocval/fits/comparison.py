@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rocval import _core
-from rocval.errors import InputError, option, quoted
+from rocval.errors import InputError, quoted
 from rocval.fits.fit import Fit
 from rocval.inputs import gate, hypotheses, options
 from rocval.inputs.column import Column
 from rocval.results import Estimate, Table, TestResult
 from rocval.statistics.comparison import Question, orientation
-from rocval.statistics.counted import Counted, count_paired, dropped_notes
+from rocval.statistics.counted import Counted, count_paired, notes_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -44,7 +44,7 @@ def independent(fits: Sequence[Fit], question: Question) -> FittedComparison:
     first, second = (fit._parametric("comparison") for fit in fits)
     found = _core.fits.compare_independent(first, second, _asked(question))
     curves = [fit._counted for fit in fits]
-    notes = dropped_notes(sum(curve.n_dropped for curve in curves))
+    notes = notes_of(curves, False)
     return _result(found, curves, question, notes)
 
 
@@ -97,9 +97,8 @@ def _partly(sample: gate.Sample) -> tuple[list[Counted], list[NDArray[np.bool_]]
 
 
 def _asked(question: Question) -> _core.fits.Asked:
-    for name in ("threshold", "prevalence", "n_resamples", "rng", "stratify"):
-        if getattr(question, name) is not None:
-            raise InputError(f"A comparison of fits has no use for {option(name)}. Leave it out.")
+    unused = ("threshold", "prevalence", "n_resamples", "rng", "stratify")
+    options.refuse_unused("A comparison of fits", **{it: getattr(question, it) for it in unused})
     statistic = options.text("statistic", question.statistic)
     if question.part is None and statistic not in ("auc", "parameters"):
         raise InputError(

@@ -166,8 +166,7 @@ class Fit(Immutable):
         self, specificity: Any = None, *, simultaneous: bool = False, confidence_level: float = 0.95
     ) -> Table:
         """``sensitivity``, ``low`` and ``high`` at each ``specificity``, as :meth:`Curve.band`."""
-        given = np.arange(99, 0, -1) / 100 if specificity is None else specificity
-        grid = shares.checked("specificity", given, 10_000, with_ends=True)
+        grid = shares.of_band(specificity)
         whole_curve, level = options.flag("simultaneous", simultaneous), _level(confidence_level)
         found = columns(("sensitivity", "low", "high"), self._fitted.band(grid, whole_curve, level))
         kind = "Simultaneous" if whole_curve else "Pointwise"
@@ -190,15 +189,10 @@ class Fit(Immutable):
 
     def to_dict(self) -> dict[str, Any]:
         record = {"model": self.model, "params": dict(self.params), "auc": self.auc().to_dict()}
-        if self.model == "kernel":
-            return record | {"notes": list(self.notes)}
-        return record | {
-            "method": self._choice.method,
-            "covariance": self.covariance.tolist(),
-            "thresholds": self.thresholds.tolist(),
-            "log_likelihood": self.log_likelihood,
-            "notes": list(self.notes),
-        }
+        if self.model != "kernel":
+            record["method"] = self._choice.method
+            record |= self._record("covariance", "thresholds", "log_likelihood")
+        return record | self._record("notes")
 
     def _estimate(self, part: ranges.Part | None, method: str, confidence_level: float) -> Estimate:
         level = _level(confidence_level)
@@ -216,13 +210,8 @@ class Fit(Immutable):
     def __reduce__(self) -> tuple[Any, ...]:
         return Fit, (self._counted, self._choice)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Fit):
-            return NotImplemented
-        mine, theirs = (
-            (fit._choice, fit._counted.counts, fit._counted.scale.labels) for fit in (self, other)
-        )
-        return mine == theirs
+    def _identity(self) -> object:
+        return self._choice, self._counted.counts, self._counted.scale.labels
 
     def __repr__(self) -> str:
         params = ", ".join(f"{name} {number(value)}" for name, value in self.params.items())

@@ -70,10 +70,8 @@ class ModelCurve(Immutable):
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(ModelCurve, self.model, **self.params), ()
 
-    def __eq__(self, other: object) -> bool:
-        return (
-            self.to_dict() == other.to_dict() if isinstance(other, ModelCurve) else NotImplemented
-        )
+    def _identity(self) -> object:
+        return self.model, self.params
 
     def __repr__(self) -> str:
         params = ", ".join(f"{name}={value!r}" for name, value in self.params.items())

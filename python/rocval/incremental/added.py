@@ -24,7 +24,7 @@ def added_value(
     alternative: Alternative = "two-sided",
     margin: Margin = None,
     confidence_level: float = 0.95,
-    **given: Unpack[DataOptions],
+    **data_options: Unpack[DataOptions],
 ) -> TestResult:
     """Whether a score predicts the outcome beyond the established predictors in ``adjust``.
 
@@ -51,7 +51,7 @@ def added_value(
         alternative=alternative,
         margin=margin,
         confidence_level=confidence_level,
-        **given,
+        **data_options,
     )
     if not found.adjusted_for:
         raise InputError("adjust is empty. Give the established predictors that the score adds to.")

@@ -8,8 +8,7 @@ import numpy as np
 
 from rocval import _core
 from rocval.cutoffs.columns import restated_notes
-from rocval.incremental.thresholds import checked
-from rocval.inputs import gate, options, risks
+from rocval.inputs import gate, options, risks, shares
 from rocval.results import Table
 from rocval.statistics.counted import Counted, count_sample
 
@@ -31,7 +30,7 @@ def net_benefit(
     *,
     prevalence: float | None = None,
     confidence_level: float = 0.95,
-    **given: Unpack[gate.DataOptions],
+    **data_options: Unpack[gate.DataOptions],
 ) -> Table:
     """What acting on risks at or above each threshold is worth, in true positives a person.
 
@@ -59,7 +58,7 @@ def net_benefit(
     >>> table["net_benefit"], table["treat_all"]
     (array([0.4375, 0.25  ]), array([0.375, 0.   ]))
     """
-    sample = gate.gather(y_true, {"y_prob": y_prob}, given)
+    sample = gate.gather(y_true, {"y_prob": y_prob}, data_options)
     counted = count_sample(sample)
     risks.check_counted(counted.counts, counted.scale, sample.scores[0].name)
     return of_counted(counted, thresholds, prevalence, confidence_level)
@@ -72,7 +71,7 @@ def of_counted(
     confidence_level: float = 0.95,
 ) -> Table:
     """From a curve whose scores are known to be risks."""
-    thresholds = checked(thresholds, _MOST_THRESHOLDS)
+    thresholds = shares.checked("thresholds", thresholds, _MOST_THRESHOLDS, rising=True)
     prevalence = options.optional_share("prevalence", prevalence)
     level = options.share("confidence_level", confidence_level)
     counted.require_both_classes()

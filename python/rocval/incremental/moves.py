@@ -10,8 +10,7 @@ import numpy as np
 
 from rocval import _core
 from rocval.association import scores
-from rocval.incremental.thresholds import checked
-from rocval.inputs import gate, outcome, risks
+from rocval.inputs import gate, outcome, risks, shares
 from rocval.results import Estimate, Table, TestResult
 from rocval.results.base import number, with_notes
 from rocval.results.estimate import _Record
@@ -42,6 +41,10 @@ class Improvement(_Record):
     test: TestResult | None
     """Of ``total`` against the margin. None without one."""
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.total.notes
+
     def _lines(self) -> list[str]:
         parts = [
             f"{name}: {getattr(self, name)._line()}" for name in ("cases", "controls", "total")
@@ -49,7 +52,7 @@ class Improvement(_Record):
         return parts + ([] if self.test is None else repr(self.test).splitlines()[:1])
 
     def __repr__(self) -> str:
-        return with_notes("\n".join(self._lines()), self.total.notes)
+        return with_notes("\n".join(self._lines()), self.notes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,11 +80,6 @@ class Reclassification(_Record):
     controls: Table | None
     notes: tuple[str, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        tables = {"cases": self.cases, "controls": self.controls}
-        plain = {name: table.to_dict() for name, table in tables.items() if table is not None}
-        return super().to_dict() | plain
-
     def __repr__(self) -> str:
         indices = {"NRI": self.nri, "Continuous NRI": self.continuous_nri, "IDI": self.idi}
         blocks = ["\n  ".join([name, *index._lines()]) for name, index in indices.items() if index]
@@ -101,7 +99,7 @@ def reclassification(
     alternative: Alternative = "two-sided",
     margin: Margin = None,
     confidence_level: float = 0.95,
-    **given: Unpack[gate.DataOptions],
+    **data_options: Unpack[gate.DataOptions],
 ) -> Reclassification:
     """The net reclassification index (NRI), the integrated discrimination improvement (IDI) and
     the tables of who moved where, for risks on people whom neither model was fitted to.
@@ -125,13 +123,17 @@ def reclassification(
     (0.5, 0.0, 0.2)
     """
     asked = scores.asked(method, alternative, confidence_level, margin)
-    edges = [] if thresholds is None else checked(thresholds, _MOST_THRESHOLDS)
+    edges = []
+    if thresholds is not None:
+        edges = shares.checked("thresholds", thresholds, _MOST_THRESHOLDS, rising=True)
     both = {"y_prob_old": y_prob_old, "y_prob_new": y_prob_new}
-    sample = gate.cleaned(gate.gather(y_true, both, given))
+    sample = gate.cleaned(gate.gather(y_true, both, data_options))
     for column in sample.scores:
         risks.check_column(column)
     sample, rounded = _at_one_precision(sample)
-    rows, passed = gate.as_rows(sample, outcome.cases(sample.outcome, given.get("pos_label")))
+    rows, passed = gate.as_rows(
+        sample, outcome.cases(sample.outcome, data_options.get("pos_label"))
+    )
     for column, scale in zip(sample.scores, passed.scales, strict=True):
         risks.check_scale(scale, column.name)
     idi, continuous, categorical = _core.association.reclassify(

@@ -20,6 +20,13 @@ class Hypothesis(NamedTuple):
     margin: list[float]
     """Empty, one size, or the two bounds of equivalence."""
 
+    def notes(self, subject: str = "the first") -> tuple[str, ...]:
+        """Which way a one-sided test looks. With a margin, the core says that."""
+        if self.margin or self.alternative == "two-sided":
+            return ()
+        side = "higher" if self.alternative == "greater" else "lower"
+        return (f"One-sided: the alternative is that {subject} is {side}.",)
+
 
 ANY_DIFFERENCE = Hypothesis("two-sided", [])
 

@@ -93,6 +93,13 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
+def refuse_unused(what: str, **given: object) -> None:
+    """Refuses any of these keywords that is not None."""
+    for name, value in given.items():
+        if value is not None:
+            raise InputError(f"{what} has no use for {option(name)}. Leave it out.")
+
+
 def seed(rng: Rng) -> int:
     """The one number from which every replicate's stream is derived."""
     if rng is None:

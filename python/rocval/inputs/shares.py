@@ -29,3 +29,10 @@ def checked(
             f"The shares in {option(name)} do not rise. List each once, in rising order."
         )
     return shares
+
+
+def of_band(specificity: Any) -> list[float]:
+    """The specificities at which a band is read."""
+    if specificity is None:
+        return [step / 100 for step in range(99, 0, -1)]
+    return checked("specificity", specificity, 10_000, with_ends=True)

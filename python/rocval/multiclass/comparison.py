@@ -82,7 +82,7 @@ def _test(
     paired: bool,
     model: Model,
     method: Method,
-    hypothesis: _core.Hypothesis,
+    hypothesis: hypotheses.Hypothesis,
     confidence_level: float,
 ) -> TestResult:
     level = options.share("confidence_level", confidence_level)
@@ -98,4 +98,5 @@ def _test(
         for note in surface.direction_notes(volume)
     ]
     notes += dropped_notes(sum(surface.n_dropped for surface in surfaces[: 1 if paired else 2]))
+    notes += hypothesis.notes()
     return TestResult._from_core(fields, Estimate._from_core(fields[3], level), tuple(notes))

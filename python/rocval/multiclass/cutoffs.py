@@ -44,10 +44,10 @@ class BestCutoffs(_Record):
     def corrected(
         self,
         *,
+        confidence_level: float = 0.95,
         n_resamples: int = DEFAULT_RESAMPLES,
         rng: Rng = None,
-        confidence_level: float = 0.95,
-        progress: bool = False,
+        progress: bool = True,
     ) -> Estimate:
         """The index to expect of the first pair on other people, with its interval.
 
@@ -64,9 +64,6 @@ class BestCutoffs(_Record):
             fields = self._surface.counts.corrected_youden(how, advance)
         drawn = f"From {how.n_resamples:,} resamples, seed {how.seed}."
         return Estimate._from_core(fields, how.level, (drawn, *_data_notes(self._surface)))
-
-    def _fields(self) -> dict[str, Any]:
-        return {name: value for name, value in super()._fields().items() if name != "_surface"}
 
     def __repr__(self) -> str:
         show = quoted if self.model == "empirical" else number

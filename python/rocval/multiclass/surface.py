@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from rocval.errors import listed, plural, quoted
+from rocval.errors import listed, quoted
 from rocval.inputs import gate, options
 from rocval.multiclass import counted, cutoffs
 from rocval.multiclass.counted import Method, Model
 from rocval.results import Estimate, Table
-from rocval.results.base import Immutable, number, read_only, with_notes
+from rocval.results.base import number, read_only, with_notes
+from rocval.statistics.facts import OfScores
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from rocval.inputs.scale import Direction
 
 LARGEST_GRID = 1001
 
@@ -39,13 +39,8 @@ def roc(
     return Surface(counted.count(sample, classes)[0])
 
 
-class Surface(Immutable):
+class Surface(OfScores[counted.Counted]):
     """The ROC surface of three classes. Get one from :func:`roc`."""
-
-    _counted: counted.Counted
-
-    def __init__(self, _counted: counted.Counted, /) -> None:
-        vars(self)["_counted"] = _counted
 
     def vus(
         self, model: Model = "empirical", *, method: Method = "auto", confidence_level: float = 0.95
@@ -117,11 +112,6 @@ class Surface(Immutable):
         return self._counted.classes
 
     @property
-    def scores(self) -> NDArray[Any]:
-        """The distinct scores, least risky first."""
-        return read_only(self._counted.scores())
-
-    @property
     def counts(self) -> NDArray[Any]:
         """A row for each score and a column for each class: people, or their sampling weights."""
         return read_only(cutoffs.counts_of(self._counted))
@@ -131,46 +121,16 @@ class Surface(Immutable):
         """The number of observations in each class, whatever they weigh."""
         return tuple(map(int, self._counted.counts.people))
 
-    @property
-    def n_clusters(self) -> int | None:
-        return self._counted.counts.n_clusters()
-
-    @property
-    def n_dropped(self) -> int:
-        """Rows left out for missing values."""
-        return self._counted.n_dropped
-
-    @property
-    def direction(self) -> Direction:
-        return self._counted.scale.direction
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self._counted.notes()
-
     def to_dict(self) -> dict[str, Any]:
-        return {
-            **{name: getattr(self, name).tolist() for name in ("scores", "counts")},
-            **{name: list(getattr(self, name)) for name in ("classes", "sizes")},
-            **{name: getattr(self, name) for name in ("direction", "n_clusters", "n_dropped")},
-        }
+        sizes = ("sizes", "n", "n_clusters", "n_dropped")
+        return self._record("scores", "counts", "classes", "direction", *sizes, "notes")
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Surface):
-            return NotImplemented
-        mine, theirs = (
-            (own.counts, own.scale.labels, own.classes) for own in (self._counted, other._counted)
-        )
-        return mine == theirs
+    def _identity(self) -> object:
+        return self._counted.counts, self._counted.scale.labels, self.classes
 
     def __repr__(self) -> str:
-        counts = self._counted.counts
         each = zip(self.sizes, self.classes, strict=True)
         people = listed(f"{size:,} in {quoted(label)}" for size, label in each)
-        if self.n_clusters is not None:
-            people += f", {plural(self.n_clusters, 'cluster')}"
-        weighted = ", weighted" if counts.is_weighted else ""
-        scores = f"{plural(len(counts), 'distinct score')}, {self.direction} is riskier"
         volume = self.vus().value
-        text = f"Surface of {people}{weighted}; {scores}; VUS {number(volume)}"
+        text = f"{self._described(people)}; VUS {number(volume)}"
         return with_notes(text, (*self._counted.direction_notes(volume), *self.notes))

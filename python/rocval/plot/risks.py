@@ -9,7 +9,6 @@ import numpy as np
 from rocval.curve import Curve
 from rocval.plot import canvas, series
 from rocval.plot.canvas import Pen
-from rocval.results import Table
 from rocval.risks import Calibration
 from rocval.survival import HorizonCalibration
 
@@ -43,13 +42,13 @@ def calibration(found: Any, *, ax: Axes | None = None, smooth: bool = True) -> A
     pen.whiskers(risk, low, high)
     pen.dots(risk, rate, "Groups")
     width = top / 80
-    if isinstance(found, Calibration) and len(found._risks.counts) > _FEW_RISKS:
+    if isinstance(found, Calibration) and len(found._counted.counts) > _FEW_RISKS:
         if smooth:
             grid, fitted, *limits = series.floats(found.smooth, "risk", "rate", "low", "high")
             line = Pen.next_on(ax)
             line.line(grid, fitted, "Smooth")
             line.band(grid, *limits)
-        spread = series.histogram(found._risks, (0, top))
+        spread = series.histogram(found._counted, (0, top))
         risk, width = (spread["low"] + spread["high"]) / 2, 0.9 * top / len(spread)
         people = spread["cases"] + spread["controls"]
     floor = -_STRIP * top
@@ -61,10 +60,7 @@ def calibration(found: Any, *, ax: Axes | None = None, smooth: bool = True) -> A
 
 
 def _bins(found: Any) -> Any:
-    if isinstance(found, HorizonCalibration):
-        names = dict(zip(_BINS, ("expected", "observed", "low", "high"), strict=True), n="n")
-        return Table({name: found.bins[own] for name, own in names.items()})
-    return found.bins if isinstance(found, Calibration) else found
+    return found.bins if isinstance(found, Calibration | HorizonCalibration) else found
 
 
 def predictiveness(curves: Any, *, ax: Axes | None = None, label: str | None = None) -> Axes:
@@ -78,7 +74,7 @@ def predictiveness(curves: Any, *, ax: Axes | None = None, label: str | None = N
     for name, curve in drawn:
         pen, stated = Pen.next_on(ax), None
         if isinstance(curve, Calibration):
-            stated, curve = curve.predictiveness(np.linspace(0, 1, 501)), Curve(curve._risks)
+            stated, curve = curve.predictiveness(np.linspace(0, 1, 501)), Curve(curve._counted)
         columns = ("percentile_from", "percentile_to", "rate")
         table = curve.predictiveness() if isinstance(curve, Curve) else curve
         start, end, rate = series.floats(series.with_columns(table, "a curve", *columns), *columns)

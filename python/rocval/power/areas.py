@@ -79,9 +79,9 @@ def auc(
     standardize: Standardize = None,
     pilot: Curve | None = None,
     difference: float | None = None,
-    alpha: float = 0.05,
-    alternative: Alternative = "two-sided",
     method: Method = "auto",
+    alternative: Alternative = "two-sided",
+    alpha: float = 0.05,
 ) -> AreaPlan:
     """Plans a test of one AUC. Leave out ``auc``, ``n_cases`` or ``power`` to solve for it.
 
@@ -132,16 +132,16 @@ def paired(
     n_cases: int | None = None,
     power: float | None = None,
     ratio: float | None = None,
-    margin: Margin = None,
     sd: OneOrPair = None,
     specificity: Range = None,
     sensitivity: Range = None,
     standardize: Standardize = None,
     pilot: tuple[Any, Any, Any] | None = None,
     difference: float | None = None,
-    alpha: float = 0.05,
-    alternative: Alternative = "two-sided",
     method: Method = "auto",
+    alternative: Alternative = "two-sided",
+    margin: Margin = None,
+    alpha: float = 0.05,
     **data_options: Unpack[gate.DataOptions],
 ) -> AreaPlan:
     """Plans :func:`rocval.compare_paired`. Leave out ``auc_a``, ``n_cases`` or ``power``.
@@ -189,16 +189,16 @@ def independent(
     n_cases: int | None = None,
     power: float | None = None,
     ratio: float | None = None,
-    margin: Margin = None,
     sd: OneOrPair = None,
     specificity: Range = None,
     sensitivity: Range = None,
     standardize: Standardize = None,
     pilot: tuple[Curve, Curve] | None = None,
     difference: float | None = None,
-    alpha: float = 0.05,
-    alternative: Alternative = "two-sided",
     method: Method = "auto",
+    alternative: Alternative = "two-sided",
+    margin: Margin = None,
+    alpha: float = 0.05,
 ) -> AreaPlan:
     """Plans :func:`rocval.compare_independent`, with ``n_cases`` in each of two equal groups.
 

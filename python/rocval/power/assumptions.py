@@ -11,7 +11,7 @@ from rocval.errors import InputError, option, plural, quoted
 from rocval.inputs import options, ranges
 from rocval.inputs.containers import is_several
 from rocval.statistics.area import direction_notes
-from rocval.statistics.counted import Counted, dropped_notes
+from rocval.statistics.counted import Counted, notes_of
 
 if TYPE_CHECKING:
     from rocval._core.power import Conjecture, Source
@@ -64,9 +64,8 @@ def of_pilot(curves: Sequence[Counted], paired: bool, ratio: Any) -> Assumed:
         notes.append("Sizes count rows, with weights like the pilot's.")
     notes += dict.fromkeys(f"Pilot: {note}" for curve in curves for note in direction_notes(curve))
     source = [curve.counts for curve in curves], [("auc", None, None)] * len(curves), paired
-    dropped = dropped_notes(sum(curve.n_dropped for curve in samples))
     own_ratio = controls / cases if ratio is None else number("ratio", ratio)
-    return Assumed(source, own_ratio, True, (*notes, *dropped))
+    return Assumed(source, own_ratio, True, (*notes, *notes_of(curves, paired)))
 
 
 def counted(pilot: Any, count: int) -> list[Counted]:

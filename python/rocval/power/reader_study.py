@@ -14,6 +14,7 @@ from rocval.power.plan import Plan, left_out
 if TYPE_CHECKING:
     from rocval._core.readers import Variability
     from rocval.readers.request import Fixed
+    from rocval.statistics.comparison import Alternative
 
 _MOST_READERS = 10_000
 _MOST_CASES = 100_000_000
@@ -142,10 +143,10 @@ def readers(
     n_total: int | None = None,
     difference: float | None = None,
     power: float | None = None,
-    alpha: float = 0.05,
-    alternative: str = "two-sided",
-    margin: hypotheses.Margin = None,
     fixed: Fixed = None,
+    alternative: Alternative = "two-sided",
+    margin: hypotheses.Margin = None,
+    alpha: float = 0.05,
 ) -> ReaderPlan:
     """Plans a fully crossed reader study of two modalities. Leave out the one quantity to find.
 

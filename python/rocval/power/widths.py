@@ -59,8 +59,8 @@ def precision(
     standardize: ranges.Standardize = None,
     pilot: Curve | None = None,
     threshold: Any = None,
-    confidence_level: float = 0.95,
     method: Literal["auto", "wald"] = "auto",
+    confidence_level: float = 0.95,
 ) -> Precision:
     """The mean ``width`` of an interval, or the ``n_cases`` for it: whichever is left out.
 

@@ -18,6 +18,7 @@ from rocval.readers.study import Study, as_study
 from rocval.statistics.progress import Progress
 
 if TYPE_CHECKING:
+    from rocval.statistics.comparison import Alternative
     from rocval.tools.many import Correction
 
 
@@ -38,7 +39,7 @@ def analyze(
     algorithm: Any = None,
     groups: Mapping[Any, Any] | None = None,
     null: float | None = None,
-    alternative: str = "two-sided",
+    alternative: Alternative = "two-sided",
     margin: hypotheses.Margin = None,
     correction: Correction = "holm",
     interval: Interval = "auto",
@@ -89,6 +90,8 @@ def analyze(
         For a reader's value, and the mean of a modality or a group. ``"wald"`` is that of MRMCaov,
         RJafroc and iMRMC, so many standard errors each way, which covers too seldom near the top
         of the scale. No difference or p-value depends on it.
+    n_resamples
+        For the bootstrap; 1,999 unless given.
     truncate
         Whether cov2 - cov3 counts as at least 0 with fixed readers, and in the modality by reader
         component. RJafroc does that and MRMCaov does not.

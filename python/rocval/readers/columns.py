@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rocval.errors import InputError, option, plural, quoted
+from rocval.errors import InputError, option, quoted
 from rocval.inputs import gate
 from rocval.inputs.column import Column, Kind, Reading
 from rocval.inputs.sources import Wanted, fetch_rows
@@ -86,10 +86,6 @@ def complete(columns: Columns, given: Mapping[str, Any]) -> tuple[Columns, int]:
     first, *others = columns.values()
     sample = gate.cleaned(gate.Sample(first, others, {}, policy, {}))
     return dict(zip(columns, sample.columns(), strict=True)), sample.n_dropped
-
-
-def dropped(n_rows: int) -> tuple[str, ...]:
-    return (f"Left out for a missing value: {plural(n_rows, 'row')}.",) if n_rows else ()
 
 
 def disagreeing(owner: Factor, values: NDArray[Any]) -> tuple[NDArray[Any], list[int]]:

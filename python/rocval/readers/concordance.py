@@ -62,7 +62,7 @@ def agreement(
     *,
     threshold: object = None,
     confidence_level: float = 0.95,
-    **data: Unpack[StudyOptions],
+    **study_options: Unpack[StudyOptions],
 ) -> Agreement:
     """How well readers agree with each other and, given repeat readings, with themselves.
 
@@ -82,7 +82,7 @@ def agreement(
     .. [2] Conger (1980), Psychological Bulletin 88, 322-328.
     .. [3] Shrout and Fleiss (1979), Psychological Bulletin 86, 420-428.
     """
-    found = measured(as_study(study, **data), measure, threshold, confidence_level)
+    found = measured(as_study(study, **study_options), measure, threshold, confidence_level)
     if found is None:
         raise InputError(
             "Agreement needs three cases or more that were read twice under one modality, by two "

@@ -17,6 +17,7 @@ from rocval.readers.labels import Codes, Factor, constant, factor, translated
 from rocval.readers.options import FreeResponseOptions, check
 from rocval.readers.parts import Floats, Marks, Readings
 from rocval.readers.ratings import oriented
+from rocval.statistics.counted import dropped_notes
 
 TRUTH = ("case", "lesion"), ("weight",)
 MARKS = ("reader", "case", "lesion", "rating"), ("modality", "group")
@@ -103,7 +104,7 @@ def from_columns(
     of_modality, of_reader, of_case = (c.astype(np.uint32) for c in np.unravel_index(keys, shape))
     lesion = factor(marks["lesion"])
     placed, highest = _placed(marks, case, lesion, reading, ratings, of_case, lesions)
-    diseased, notes = np.diff(lesions.start) > 0, table.dropped(n_dropped)
+    diseased, notes = np.diff(lesions.start) > 0, dropped_notes(n_dropped)
     if read is None:
         workload.refuse_split("reader", reader, case.codes, diseased)
         workload.refuse_split("modality", modality, case.codes, diseased)

@@ -15,6 +15,7 @@ from rocval.readers.columns import Columns
 from rocval.readers.labels import Factor, constant, factor
 from rocval.readers.parts import Flags, Readings
 from rocval.readers.ratings import oriented
+from rocval.statistics.counted import dropped_notes
 
 _FOUND: dict[object, bool] = {1: True, "yes": True, 0: False, "no": False}
 
@@ -64,7 +65,7 @@ def from_columns(
             None if localized is None else localized[order],
         ),
         "n_dropped": n_dropped,
-        "notes": (*notes, *table.dropped(n_dropped)),
+        "notes": (*notes, *dropped_notes(n_dropped)),
         "_scale": scale,
     }
 

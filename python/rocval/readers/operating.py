@@ -43,7 +43,11 @@ KINDS: dict[str, tuple[Kind, ...]] = {
 
 
 def curves(
-    study: Any, kind: Kind | None = None, *, average: bool = False, **data: Unpack[StudyOptions]
+    study: Any,
+    kind: Kind | None = None,
+    *,
+    average: bool = False,
+    **study_options: Unpack[StudyOptions],
 ) -> Table:
     """Each reader's operating points: ``modality``, ``reader``, ``threshold``, ``x`` and ``y``.
 
@@ -70,7 +74,7 @@ def curves(
            1       1        1.0    1    1
     [4 rows]
     """
-    study = as_study(study, **data)
+    study = as_study(study, **study_options)
     usable = KINDS[study.paradigm]
     kind = usable[0] if kind is None else kind
     options.one_of("kind", kind, AXES)

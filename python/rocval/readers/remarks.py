@@ -19,6 +19,7 @@ def added(found: Analysis, study: Study, request: Request) -> Analysis:
     notes = [
         *_reversed(found, request),
         *found.notes,
+        *request.hypothesis.notes("the mean" if found.question == "null" else "the first"),
         *(truncated if request.fixed == "readers" else ()),
         *_weighted(found, study, request),
         *study.notes,

@@ -60,7 +60,7 @@ class Study:
         self.__post_init__()
 
     @classmethod
-    def from_frame(cls, data: Any, **options: Unpack[StudyOptions]) -> Study:
+    def from_frame(cls, data: Any, **study_options: Unpack[StudyOptions]) -> Study:
         """From a long table, with a row for each reading. A reading not made has no row.
 
         The columns are ``reader``, ``case``, ``truth`` and ``rating``, and if there are any
@@ -74,11 +74,15 @@ class Study:
         ... )
         Rating study: 1 modality, 2 readers, 2 cases (1 diseased, 1 normal), 4 readings
         """
-        return cls(**layouts.from_data(data, options))
+        return cls(**layouts.from_data(data, study_options))
 
     @classmethod
     def from_marks(
-        cls, truth: Any, marks: Any, readings: Any = None, **options: Unpack[FreeResponseOptions]
+        cls,
+        truth: Any,
+        marks: Any,
+        readings: Any = None,
+        **study_options: Unpack[FreeResponseOptions],
     ) -> Study:
         """From the tables of a free-response study.
 
@@ -94,7 +98,7 @@ class Study:
             ``modality``, ``reader`` and ``case``: who read what. Without it, every reader who
             made a mark read every case under every modality.
         """
-        return cls(**free_response.from_data(truth, marks, readings, options))
+        return cls(**free_response.from_data(truth, marks, readings, study_options))
 
     @property
     def paradigm(self) -> Paradigm:

@@ -17,6 +17,27 @@ class Immutable:
     def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")
 
+    def _identity(self) -> object:
+        """All that two equal results must share."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return self._identity() == other._identity()
+
+    def _record(self, *names: str) -> dict[str, Any]:
+        return {name: plain(getattr(self, name)) for name in names}
+
+
+def plain(value: Any) -> Any:
+    """In the types that ``to_dict`` gives."""
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, tuple):
+        return list(map(plain, value))
+    return value.to_dict() if hasattr(value, "to_dict") else value
+
 
 def read_only(array: _Array) -> _Array:
     array.flags.writeable = False

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from rocval.results.base import number, read_only, same, with_notes
-from rocval.results.table import Table
+from rocval.results.base import number, plain, read_only, same, with_notes
 
 if TYPE_CHECKING:
     from rocval._core import BootstrapFields, EstimateFields, Floats, TestFields
@@ -17,24 +16,18 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, repr=False)
 class _Record:
     def _fields(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        names = (field.name for field in fields(self) if not field.name.startswith("_"))
+        return {name: getattr(self, name) for name in names}
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields as plain Python values."""
-        return {name: _plain(value) for name, value in self._fields().items()}
+        """The fields and any notes, as plain Python values."""
+        notes = {"notes": self.notes} if hasattr(self, "notes") else {}
+        return {name: plain(value) for name, value in (self._fields() | notes).items()}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, _Record) or type(other) is not type(self):
             return NotImplemented
         return all(map(same, self._fields().values(), other._fields().values()))
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, _Record | Table):
-        return value.to_dict()
-    if isinstance(value, np.ndarray):
-        return value.tolist()
-    return list(value) if isinstance(value, tuple) else value
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,13 +11,14 @@ from rocval import _core
 from rocval.errors import InputError, option, plural
 from rocval.inputs import options, shares
 from rocval.results import Estimate, Table, TestResult
-from rocval.results.base import Immutable, number, with_notes
+from rocval.results.base import number, with_notes
 from rocval.risks import significance
 from rocval.risks.bins import Bins, Rule, as_row, notes_of, risk_ranges
 from rocval.risks.norms import Published
 from rocval.risks.significance import SIDES, MiscalibrationTest, Side, Simulation
 from rocval.statistics.counted import Counted
 from rocval.statistics.cutoffs import as_counts
+from rocval.statistics.facts import OfPeople
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -42,7 +43,7 @@ ESTIMATES = (
 )
 
 
-class Calibration(Immutable):
+class Calibration(OfPeople[Counted]):
     """Stated risks beside what happened. Get one from :func:`calibration`.
 
     "High" is the people whose stated risk is at least the base rate, and "low" the rest.
@@ -55,11 +56,10 @@ class Calibration(Immutable):
     """
 
     confidence_level: float
-    _risks: Counted
     _rule: Rule
 
-    def __init__(self, _risks: Counted, _rule: Rule, _level: float, /) -> None:
-        vars(self).update(_risks=_risks, _rule=_rule, confidence_level=_level)
+    def __init__(self, _counted: Counted, _rule: Rule, _level: float, /) -> None:
+        vars(self).update(_counted=_counted, _rule=_rule, confidence_level=_level)
 
     @property
     def observed(self) -> Estimate:
@@ -188,7 +188,7 @@ class Calibration(Immutable):
     def bins(self) -> Table:
         """For each bin: ``n``, ``observed`` and ``expected`` cases, the mean stated ``risk``, the
         observed ``rate``, and observed over expected as ``ratio``, the last two with limits."""
-        return self._bins.table(self._risks.counts.is_weighted, self.notes)
+        return self._bins.table(self._counted.counts.is_weighted, self.notes)
 
     @cached_property
     def sides(self) -> Table:
@@ -197,7 +197,7 @@ class Calibration(Immutable):
         rows, notes = [], list(notes_of(list(self._observed.values())))
         for side in SIDES:
             test = self.miscalibration_test(side)
-            row = {"side": side, **as_row(self._observed[side], self._risks.counts.is_weighted)}
+            row = {"side": side, **as_row(self._observed[side], self._counted.counts.is_weighted)}
             found = {"null_value": test.null_value, "pvalue": test.pvalue}
             rows.append(row | {"miscalibration": test.estimate.value} | found)
             notes += [f"P-values: {test.method}.", *test.notes]
@@ -214,8 +214,8 @@ class Calibration(Immutable):
     def isotonic(self) -> Table:
         """The steps of the isotonic fit: ``lowest`` and ``highest`` risk, ``n`` and ``rate``."""
         ends, weights, cases = zip(*self._stated.pools(), strict=True)
-        lowest, highest = np.array(risk_ranges(self._risks, ends)).T.copy()
-        n, observed = (as_counts(self._risks, np.array(column)) for column in (weights, cases))
+        lowest, highest = np.array(risk_ranges(self._counted, ends)).T.copy()
+        n, observed = (as_counts(self._counted, np.array(column)) for column in (weights, cases))
         columns = {"lowest": lowest, "highest": highest, "n": n, "observed": observed}
         return Table(columns | {"rate": observed / n}, self.notes)
 
@@ -231,7 +231,7 @@ class Calibration(Immutable):
         names = ("percentile", "risk", "rate", "cases", "controls")
         return Table(dict(zip(names, self._stated.predictiveness(asked), strict=True)), self.notes)
 
-    def test(self, method: TestMethod = "auto", *, fitted: bool = False) -> TestResult:
+    def test(self, *, method: TestMethod = "auto", fitted: bool = False) -> TestResult:
         """Tests that the risks are right.
 
         The default asks whether the intercept is 0 and the slope 1, and whether each of
@@ -260,6 +260,7 @@ class Calibration(Immutable):
         method: SideMethod = "auto",
         n_resamples: int | None = None,
         rng: options.Rng = None,
+        progress: bool = True,
     ) -> MiscalibrationTest:
         """The miscalibration on one side, beside what a perfectly calibrated tool would show.
 
@@ -268,6 +269,7 @@ class Calibration(Immutable):
         that would be wrong, and robust tests of that side's trend and bins take its place.
         """
         options.one_of("side", side, SIDES)
+        options.flag("progress", progress)
         options.one_of("method", method, get_args(SideMethod))
         if method == "score" or (method == "auto" and not self._is_plain):
             if n_resamples is not None or rng is not None:
@@ -277,55 +279,33 @@ class Calibration(Immutable):
             fields = self._stated.robust_test(side, self._bins.stated, self._bins.ends)
             notes = self._test_notes(fields[5])
             return significance.without_null(fields, self._miscalibration[side], notes)
-        how = Simulation.checked(n_resamples, rng, len(self._risks.counts))
+        how = Simulation.checked(n_resamples, rng, len(self._counted.counts))
         if how not in self._simulated:
-            self._simulated[how] = how.tests(self._stated, self._miscalibration, self._test_notes())
+            tests = how.tests(self._stated, self._miscalibration, self._test_notes(), progress)
+            self._simulated[how] = tests
         return self._simulated[how][side]
 
     @property
-    def n(self) -> int:
-        """The number of observations, whatever they weigh."""
-        return int(sum(self._risks.counts.people))
-
-    @property
     def n_cases(self) -> int:
-        return int(self._risks.counts.people[1])
-
-    @property
-    def n_clusters(self) -> int | None:
-        return self._risks.counts.n_clusters()
-
-    @property
-    def n_dropped(self) -> int:
-        """Rows left out for missing values."""
-        return self._risks.n_dropped
+        return int(self._counted.counts.people[1])
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (
-            *(self._rule.notes if isinstance(self._rule, Published) else ()),
-            *self._risks.notes(),
-        )
+        if isinstance(self._rule, Published):
+            return (*self._rule.notes, *self._rule.scores.notes())
+        return super().notes
 
     def to_dict(self) -> dict[str, Any]:
         """Every estimate and table, and the default test, as plain Python values."""
         facts = ("n", "n_cases", "n_clusters", "n_dropped", "confidence_level")
         parts = (*ESTIMATES, "bins", "sides", "smooth", "isotonic")
-        return (
-            {name: getattr(self, name) for name in facts}
-            | {name: getattr(self, name).to_dict() for name in parts}
-            | {"test": self.test().to_dict(), "notes": list(self.notes)}
-        )
+        return self._record(*facts, *parts, "notes") | {"test": self.test().to_dict()}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Calibration, (self._risks, self._rule, self.confidence_level)
+        return Calibration, self._identity()
 
-    def __eq__(self, other: object) -> bool:
-        return (
-            self.__reduce__() == other.__reduce__()
-            if isinstance(other, Calibration)
-            else NotImplemented
-        )
+    def _identity(self) -> object:
+        return self._counted, self._rule, self.confidence_level
 
     def __repr__(self) -> str:
         estimates: dict[str, Estimate] = {name: getattr(self, name) for name in HEADLINE}
@@ -340,11 +320,11 @@ class Calibration(Immutable):
 
     @cached_property
     def _stated(self) -> _core.calibration.Stated:
-        return _core.calibration.Stated(self._risks.counts, None, self.confidence_level)
+        return _core.calibration.Stated(self._counted.counts, None, self.confidence_level)
 
     @cached_property
     def _bins(self) -> Bins:
-        return Bins.of(self._risks, self._stated, self._rule, self.confidence_level)
+        return Bins.of(self._counted, self._stated, self._rule, self.confidence_level)
 
     @cached_property
     def _everyone(self) -> ObservedFields:
@@ -370,7 +350,7 @@ class Calibration(Immutable):
 
     @property
     def _is_plain(self) -> bool:
-        return not (self._risks.counts.is_weighted or self._risks.counts.is_clustered)
+        return not (self._counted.counts.is_weighted or self._counted.counts.is_clustered)
 
     def _estimate(self, fields: EstimateFields) -> Estimate:
         return Estimate._from_core(fields, self.confidence_level, self.notes)

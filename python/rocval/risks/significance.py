@@ -56,8 +56,9 @@ class Simulation(NamedTuple):
         stated: _core.calibration.Stated,
         estimates: dict[Side, Estimate],
         notes: tuple[str, ...],
+        progress: bool,
     ) -> dict[Side, MiscalibrationTest]:
-        with Progress(self.n_resamples, "samples", True) as advance:
+        with Progress(self.n_resamples, "samples", progress) as advance:
             nulls = stated.null(self.n_resamples, self.seed, advance)
         method = f"{self.n_resamples:,} samples simulated from the risks, seed {self.seed}"
         tests = {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import nan
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -16,12 +17,14 @@ from rocval.inputs.containers import is_several
 from rocval.inputs.options import real
 from rocval.results import Table
 from rocval.simulate.generators import MOST_PEOPLE, is_pair
+from rocval.simulate.scenarios import with_errors
 from rocval.statistics.progress import Progress
 
 if TYPE_CHECKING:
     from rocval._core.readers import Size
     from rocval.readers import Study
     from rocval.readers.request import Covariance, Interval, Method
+    from rocval.statistics.comparison import Alternative
 
 _EFFECTS = ("reader", "modality_reader", "case", "modality_case", "reader_case", "error")
 # By how strongly ratings of a case go together: the last four of those variances.
@@ -95,10 +98,10 @@ class RoeMetz:
         n_readers: int,
         size: tuple[int, int],
         *,
-        n_studies: int = 2000,
+        n_studies: int = 1000,
         covariance: Covariance | None = None,
         method: Method = "or",
-        alternative: str = "two-sided",
+        alternative: Alternative = "two-sided",
         margin: hypotheses.Margin = None,
         interval: Interval = "auto",
         confidence_level: float = 0.95,
@@ -108,10 +111,11 @@ class RoeMetz:
     ) -> Table:
         """Analyses the AUCs of many studies, with random readers and cases.
 
-        The one row has the ``rejection`` rate at one minus the confidence level, with its
-        ``rejection_se``; the share of tests that were ``undefined``; the first modality's ``auc``,
-        ``auc_bias`` and ``auc_coverage``; and for the first difference the true ``difference``,
-        its ``bias``, ``empirical_se``, ``model_se`` and ``coverage``.
+        The one row has the ``rejection`` rate at one minus the confidence level, and the share of
+        tests that were ``undefined``; the first modality's ``auc``, ``auc_bias`` and
+        ``auc_coverage``; and for the first difference the true ``difference``, its ``bias``,
+        ``se``, ``estimated_se``, ``coverage`` and ``width``. The measures and their Monte Carlo
+        errors are those of :func:`run`.
         """
         from rocval.readers.metrics import Metric
         from rocval.readers.request import Request
@@ -130,24 +134,21 @@ class RoeMetz:
         )
         with Progress(studies, "studies", progress) as advance:
             found = self._model().analyses(_size(n_readers, size), request, studies, seed, advance)
-        pvalue, auc, auc_low, auc_high, difference, se, low, high = found
+        pvalue, auc, auc_low, auc_high, *difference = found
         first, second, *_ = self.auc
-        rejection = np.mean(pvalue < 1 - request.level)
-        row = {
-            "n_studies": studies,
-            "rejection": rejection,
-            "rejection_se": np.sqrt(rejection * (1 - rejection) / studies),
-            "undefined": np.isnan(pvalue).mean(),
-            "auc": first,
-            "auc_bias": auc.mean() - first,
-            "auc_coverage": np.mean((auc_low <= first) & (first <= auc_high)),
-            "difference": first - second,
-            "bias": difference.mean() - (first - second),
-            "empirical_se": difference.std(ddof=1),
-            "model_se": np.sqrt(np.mean(np.nan_to_num(se) ** 2)),
-            "coverage": np.mean((low <= first - second) & (first - second <= high)),
-        }
-        return Table._from_rows([row])
+        of_auc = _core.performance([auc, np.empty(0), auc_low, auc_high], first, nan)
+        of_difference = _core.performance(difference, first - second, nan)
+        row = (
+            with_errors(_core.rejection(pvalue, 1 - request.level))
+            | {"auc": first}
+            | with_errors((it for it in of_auc if it[0] in ("bias", "coverage")), "auc_")
+            | {"difference": first - second}
+            | with_errors(it for it in of_difference if it[0] not in ("power", "undefined"))
+        )
+        notes = [f"{studies:,} studies, seed {seed}.", *request.hypothesis.notes()]
+        if row["undefined"]:
+            notes.append("Studies without a test or an interval are left out of those measures.")
+        return Table._from_rows([row], notes)
 
     def _model(self) -> _core.readers.RoeMetz:
         variances = [real(name, getattr(self, name)) for name in _EFFECTS]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +33,15 @@ class Outcome(NamedTuple):
     is_difference: bool
     findings: list[Sequence[_core.Floats]]
     """For each method, its estimates, standard errors and two limits."""
+
+
+def with_errors(measures: Iterable[tuple[str, list[float]]], prefix: str = "") -> dict[str, float]:
+    """Each measure, followed by its Monte Carlo error."""
+    return {
+        f"{prefix}{name}{suffix}": number
+        for name, numbers in measures
+        for suffix, number in zip(("", "_mcse"), numbers, strict=True)
+    }
 
 
 def _unwatched(_: float) -> None:

@@ -12,7 +12,7 @@ from rocval.inputs.options import Rng
 from rocval.inputs.ranges import Part
 from rocval.results import BootstrapEstimate, Estimate, TestResult
 from rocval.statistics.area import direction_notes
-from rocval.statistics.counted import Counted, dropped_notes
+from rocval.statistics.counted import Counted, notes_of
 from rocval.statistics.naming import one_each
 from rocval.statistics.resampling import DEFAULT_RESAMPLES, Resampling, requests_with
 
@@ -47,6 +47,7 @@ ComparisonMethod = Literal[
     "permutation",
     "venkatraman",
 ]
+_PERMUTED = ("permutation", "venkatraman")
 
 
 class Question(NamedTuple):
@@ -75,15 +76,13 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
     method = _method(curves, paired, options.text("method", question.method))
     how, subject = _resampling(question), ([curve.counts for curve in curves], wanted, paired)
     hypothesis, replicates = hypotheses.checked(question.alternative, question.margin), None
-    notes = dropped_notes(curves[0].n_dropped if paired else sum(c.n_dropped for c in curves))
-    notes += tuple(dict.fromkeys(note for curve in curves for note in curve.scale.notes()))
-    notes += orientation(curves, hypothesis)
+    notes = (*notes_of(curves, paired), *orientation(curves, hypothesis))
     with how.progress(question.progress) as advance:
         if len(curves) == 1:
             fields = _core.permutation_test(subject, hypothesis.alternative, how, advance)
         else:
             fields, replicates = _core.compare(subject, method, hypothesis, how, advance)
-    if method in ("permutation", "venkatraman"):
+    if method in _PERMUTED:
         notes += (f"From {how.n_resamples:,} permutations, seed {how.seed}.",)
     if replicates is None:
         return TestResult._from_core(fields, Estimate._from_core(fields[3], how.level), notes)
@@ -93,18 +92,11 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
 
 def orientation(curves: Sequence[Counted], hypothesis: hypotheses.Hypothesis) -> tuple[str, ...]:
     """Which way the test looks, and which score seems to point the other way."""
-    sides = {"greater": "higher", "less": "lower"}
-    subject = "the statistic is" if len(curves) == 1 else "the first is"
-    notes = (
-        [f"One-sided: the alternative is that {subject} {sides[hypothesis.alternative]}."]
-        if hypothesis.alternative in sides and not hypothesis.margin
-        else []
-    )
-    for which, curve in zip(
-        ["First: ", "Second: "] if len(curves) == 2 else [""], curves, strict=True
-    ):
-        notes += [which + note for note in direction_notes(curve)]
-    return tuple(notes)
+    if len(curves) == 1:
+        return (*hypothesis.notes("the statistic"), *direction_notes(curves[0]))
+    named = zip(("First", "Second"), curves, strict=True)
+    reversals = (f"{which}: {note}" for which, curve in named for note in direction_notes(curve))
+    return (*hypothesis.notes(), *reversals)
 
 
 def _method(curves: Sequence[Counted], paired: bool, name: str) -> str:
@@ -118,18 +110,11 @@ def _method(curves: Sequence[Counted], paired: bool, name: str) -> str:
 
 
 def _resampling(question: Question) -> Resampling:
-    honoured = {
-        "bootstrap": ("n_resamples", "rng", "stratify"),
-        "permutation": ("n_resamples", "rng"),
-        "venkatraman": ("n_resamples", "rng"),
-    }
-    family = question.method.partition("-")[0]
-    for name in ("n_resamples", "rng", "stratify"):
-        if getattr(question, name) is not None and name not in honoured.get(family, ()):
-            raise InputError(
-                f"method={question.method!r} has no use for {name}. Leave it out, or use "
-                "method='bootstrap'."
-            )
+    what = option("method", question.method)
+    if not question.method.startswith("bootstrap"):
+        options.refuse_unused(what, stratify=question.stratify)
+        if question.method not in _PERMUTED:
+            options.refuse_unused(what, n_resamples=question.n_resamples, rng=question.rng)
     n_resamples = DEFAULT_RESAMPLES if question.n_resamples is None else question.n_resamples
     return Resampling.checked(
         n_resamples, question.rng, question.stratify, question.confidence_level

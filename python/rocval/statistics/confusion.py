@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 from rocval import _core
 from rocval.errors import InputError
-from rocval.inputs import options
+from rocval.inputs import hypotheses, options
 from rocval.results import Estimate, Table, TestResult
 from rocval.results.base import Immutable, number, with_notes
 from rocval.statistics.indicators import CELLS, INDICATORS
@@ -221,9 +221,10 @@ class ConfusionTable(Immutable):
         0.0017
         """
         level = options.share("confidence_level", confidence_level)
-        names = options.text("method", method), options.text("alternative", alternative)
-        fields = self._cells.test(*names, level)
-        return TestResult._from_core(fields, Estimate._from_core(fields[3], level), self.notes)
+        hypothesis = hypotheses.checked(alternative, None)
+        fields = self._cells.test(options.text("method", method), hypothesis.alternative, level)
+        notes = (*self.notes, *hypothesis.notes("the odds ratio"))
+        return TestResult._from_core(fields, Estimate._from_core(fields[3], level), notes)
 
     def indicators(
         self, *, confidence_level: float = 0.95, prevalence: float | None = None
@@ -241,12 +242,10 @@ class ConfusionTable(Immutable):
 
     def to_dict(self) -> dict[str, Any]:
         restated = () if self.prevalence is None else ("prevalence",)
-        return {name: getattr(self, name) for name in ("threshold", *CELLS, *restated)}
+        return self._record("threshold", *CELLS, *restated, "notes")
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, ConfusionTable):
-            return NotImplemented
-        return self._cells == other._cells and self.prevalence == other.prevalence
+    def _identity(self) -> object:
+        return self._cells, self.prevalence
 
     def __repr__(self) -> str:
         cells = ", ".join(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,6 +70,13 @@ def lowest_positive(
 
 def dropped_notes(n_dropped: int) -> tuple[str, ...]:
     return (f"Left out for missing values: {plural(n_dropped, 'row')}.",) if n_dropped else ()
+
+
+def notes_of(curves: Sequence[Counted], paired: bool) -> tuple[str, ...]:
+    """Those of several curves together. Curves of the same people lost the same rows."""
+    of_scales = dict.fromkeys(note for curve in curves for note in curve.scale.notes())
+    samples = curves[:1] if paired else curves
+    return (*of_scales, *dropped_notes(sum(curve.n_dropped for curve in samples)))
 
 
 def count(y_true: Any, y_score: Any, given: DataOptions) -> Counted:

@@ -10,11 +10,10 @@ import numpy as np
 
 from rocval import _core
 from rocval.errors import InputError, quoted
-from rocval.inputs import options
-from rocval.inputs.containers import as_column, is_number
+from rocval.inputs import options, shares
+from rocval.inputs.containers import is_number
 from rocval.inputs.options import Rng
 from rocval.inputs.ranges import Part
-from rocval.inputs.weights import as_floats
 from rocval.results import BootstrapEstimate, Table
 from rocval.statistics import executors
 from rocval.statistics.area import direction_notes
@@ -143,12 +142,7 @@ def band(
     curve: Counted, specificity: Any, simultaneous: bool, how: Resampling, progress: bool
 ) -> Table:
     curve.require_both_classes()
-    if specificity is None:
-        specificity = np.arange(99, 0, -1) / 100
-    column = as_column([specificity] if is_number(specificity) else specificity, "specificity")
-    grid = as_floats(column).copy() if column.missing() is None else np.empty(0)
-    if not 0 < len(grid) <= 10_000 or not ((grid >= 0) & (grid <= 1)).all():
-        raise InputError("specificity is a list of 1 to 10,000 shares between 0 and 1.")
+    grid = np.array(shares.of_band(specificity))
     rates, places = np.unique(1 - grid, return_inverse=True)
     whole_curve = options.flag("simultaneous", simultaneous)
     with how.progress(progress) as advance:

@@ -84,9 +84,10 @@ def compare_paired(
     requests: list[Request] = [(name, score, limit, None, span) for score in (0, 1)]
     if statistic in INDICATORS:
         requests = _at_cutoffs(followed, name, limit, threshold, prevalence)
+    hypothesis = hypotheses.checked(alternative, margin)
     with how.resampling.progress(progress) as advance:
         fields, drawn = followed.cohort.compare(
-            requests, method, hypotheses.checked(alternative, margin), how.resampling, advance
+            requests, method, hypothesis, how.resampling, advance
         )
     level, seed = how.resampling.level, how.resampling.seed
     estimate = (
@@ -94,7 +95,8 @@ def compare_paired(
         if drawn is None
         else BootstrapEstimate._from_replicates(drawn, level, seed)
     )
-    return TestResult._from_core(fields, estimate, questions.notes(followed, name, limit))
+    notes = (*questions.notes(followed, name, limit), *hypothesis.notes())
+    return TestResult._from_core(fields, estimate, notes)
 
 
 def _estimator(statistic: str, estimator: str | None) -> str:

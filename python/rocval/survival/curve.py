@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from rocval.results.base import Immutable, number, with_notes
 from rocval.statistics import cutoffs, resampling
 from rocval.statistics.indicators import INDICATORS
 from rocval.survival import follow_up, questions
-from rocval.survival.questions import ESTIMATORS, ConcordanceEstimator, How, Method
+from rocval.survival.questions import ESTIMATORS, ConcordanceEstimator, Formula, How
 from rocval.survival.table import CensoredTable
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from rocval.statistics.confusion import ConfusionTable
     from rocval.statistics.counted import Counted
     from rocval.survival.follow_up import Followed, FollowUpOptions
+
+Resampled = Literal["auto", "percentile", "basic", "bca"]
 
 _COUNTS = ("n", "n_cases", "n_controls", "n_censored", "n_competing", "n_clusters", "n_dropped")
 
@@ -91,7 +93,7 @@ class HorizonCurve(Immutable):
         """The weighted curve. Intervals from it would take the censoring weights as known."""
         return self._followed.counted(0, self.horizon)
 
-    def auc(self, *, method: Method = "auto", confidence_level: float = 0.95) -> Estimate:
+    def auc(self, *, method: Formula = "auto", confidence_level: float = 0.95) -> Estimate:
         """The cumulative/dynamic AUC: see :func:`rocval.survival.auc`."""
         return self._estimate("ipcw", method, confidence_level)
 
@@ -99,15 +101,15 @@ class HorizonCurve(Immutable):
         self,
         *,
         estimator: ConcordanceEstimator = "harrell",
-        method: Method = "auto",
+        method: Formula = "auto",
         confidence_level: float = 0.95,
     ) -> Estimate:
         """For the events up to the horizon: see :func:`rocval.survival.concordance`."""
         options.one_of("estimator", estimator, ESTIMATORS["concordance"])
         return self._estimate(estimator, method, confidence_level)
 
-    def _estimate(self, name: str, method: Method, level: float) -> Estimate:
-        options.one_of("method", method, ("auto", "wald"))
+    def _estimate(self, name: str, method: Formula, level: float) -> Estimate:
+        options.one_of("method", method, get_args(Formula))
         how = How.checked(method, level, None, None, False)
         return questions.estimates(self._followed, [(name, 0, self.horizon, None, None)], how)[0]
 
@@ -152,7 +154,7 @@ class HorizonCurve(Immutable):
         *,
         threshold: Any = None,
         prevalence: float | None = None,
-        method: Method = "auto",
+        method: Resampled = "auto",
         confidence_level: float = 0.95,
         progress: bool = True,
     ) -> Estimate:
@@ -160,9 +162,9 @@ class HorizonCurve(Immutable):
 
         The arguments are those of :func:`rocval.bootstrap`, for one statistic by its name.
         """
-        options.one_of("method", method, ("auto", "percentile", "basic", "bca"))
+        options.one_of("method", method, get_args(Resampled))
         options.one_of("statistic", statistic, ("auc", *INDICATORS))
-        kind = "bootstrap" if method == "auto" else method
+        kind = "bootstrap" if method == "auto" else f"bootstrap-{method}"
         how = How.checked(kind, confidence_level, n_resamples, rng, progress)
         self._followed.cohort.require_both_classes(self.horizon)
         [(name, cut, rate)] = resampling.requests(self._counted, [statistic], threshold, prevalence)
@@ -184,12 +186,10 @@ class HorizonCurve(Immutable):
             "cases": counts.weights(True).tolist(),
             "controls": counts.weights(False).tolist(),
         }
-        return columns | {name: getattr(self, name) for name in ("horizon", "direction", *_COUNTS)}
+        return columns | self._record("horizon", "direction", *_COUNTS, "notes")
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, HorizonCurve):
-            return NotImplemented
-        return self.to_dict() == other.to_dict()
+    def _identity(self) -> object:
+        return self.to_dict()
 
     def __repr__(self) -> str:
         unit = " days" if self._followed.in_days else ""

@@ -51,7 +51,8 @@ def auc(
     method
         ``"auto"`` is the interval of a binary AUC, with the influence function's variance.
         ``"wald"`` is the published one [2]_. ``"bootstrap"`` is BCa where resampling can hold its
-        level; ``"percentile"``, ``"basic"`` and ``"bca"`` are those intervals regardless.
+        level; ``"bootstrap-percentile"``, ``"bootstrap-basic"`` and ``"bootstrap-bca"`` are those
+        intervals regardless.
 
     References
     ----------

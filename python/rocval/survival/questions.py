@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from rocval.errors import InputError, option
 from rocval.inputs import options
@@ -18,16 +18,13 @@ if TYPE_CHECKING:
     from rocval.inputs.options import Rng
     from rocval.survival.follow_up import Followed
 
-Method = Literal["auto", "wald", "bootstrap", "percentile", "basic", "bca"]
+Formula = Literal["auto", "wald"]
+Method = Literal[Formula, "bootstrap", "bootstrap-percentile", "bootstrap-basic", "bootstrap-bca"]
 AucEstimator = Literal["ipcw", "chambless-diao", "kaplan-meier", "nearest-neighbour"]
 ConcordanceEstimator = Literal["harrell", "uno", "heagerty-zheng"]
 
-METHODS = ("auto", "wald", "bootstrap", "percentile", "basic", "bca")
 # The first of each is the default.
-ESTIMATORS = {
-    "auc": ("ipcw", "chambless-diao", "kaplan-meier", "nearest-neighbour"),
-    "concordance": ("harrell", "uno", "heagerty-zheng"),
-}
+ESTIMATORS = {"auc": get_args(AucEstimator), "concordance": get_args(ConcordanceEstimator)}
 _RANK_ESTIMATORS = (*ESTIMATORS["auc"], *ESTIMATORS["concordance"])
 _COX_NOTE = (
     "This takes the score as the linear predictor of a Cox model, so its scale matters, and not "
@@ -49,14 +46,9 @@ class How(NamedTuple):
     def checked(
         cls, method: str, level: float, n_resamples: int | None, rng: Rng, progress: bool
     ) -> How:
-        options.one_of("method", method, METHODS)
+        options.one_of("method", method, get_args(Method))
         if method in ("auto", "wald"):
-            for name, value in {"n_resamples": n_resamples, "rng": rng}.items():
-                if value is not None:
-                    raise InputError(
-                        f"method={method!r} has no use for {name}. Leave it out, or use "
-                        "method='bootstrap'."
-                    )
+            options.refuse_unused(option("method", method), n_resamples=n_resamples, rng=rng)
             rng = 0
         n_resamples = DEFAULT_RESAMPLES if n_resamples is None else n_resamples
         return cls(method, Resampling.checked(n_resamples, rng, None, level), progress)
@@ -76,7 +68,7 @@ def estimates(followed: Followed, requests: Sequence[Request], how: How) -> list
         fields = followed.cohort.estimates(requests, how.method, level)
         found.extend(Estimate._from_core(own, level) for own in fields)
     else:
-        method = "auto" if how.method == "bootstrap" else how.method
+        method = how.method.partition("-")[2] or "auto"
         for request in requests:
             with how.resampling.progress(how.progress) as advance:
                 drawn = followed.cohort.bootstrap(request, method, how.resampling, advance)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
+
 from rocval.errors import InputError, option
-from rocval.inputs import options
+from rocval.inputs import options, shares
 from rocval.inputs.containers import is_several
 from rocval.inputs.risks import check_column
 from rocval.results import Estimate, Table
@@ -87,12 +88,10 @@ class HorizonCalibration(_Record):
     scaled_brier: Estimate
     """1 - ``brier`` / ``null_brier``, also called the index of prediction accuracy."""
     bins: Table
-    """Each bin's ``lowest`` and ``highest`` risk, its ``n``, ``n_cases`` and ``n_censored``, and
-    its ``expected`` and ``observed`` risk, with ``se``, ``low``, ``high`` and ``notes``."""
+    """As :attr:`rocval.Calibration.bins`: each bin's ``lowest`` and ``highest`` risk, ``n``,
+    ``observed`` cases, mean stated ``risk``, ``rate`` and ``ratio``, the last two with limits.
+    Also ``n_censored``, ``rate_se`` and ``notes``."""
     notes: tuple[str, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"bins": self.bins.to_dict()}
 
     def __repr__(self) -> str:
         lines = [
@@ -113,7 +112,7 @@ def calibration(
     y_prob: Any = None,
     *,
     horizon: Any,
-    bins: Any = 10,
+    bins: Any = None,
     confidence_level: float = 0.95,
     **data_options: Unpack[FollowUpOptions],
 ) -> HorizonCalibration:
@@ -122,15 +121,15 @@ def calibration(
     Parameters
     ----------
     bins
-        How many groups of about equal size to form; equal risks stay together. Or a rising list
-        of the risks at which a new group starts. Each group's observed risk comes from its own
-        follow-up alone.
+        How many groups of about equal size to form, ten unless given; equal risks stay together.
+        Or a rising list of the risks at which a new group starts. Each group's rate comes from its
+        own follow-up alone.
 
     Examples
     --------
     >>> time, event = [1, 2, 3, 4, 5, 6], [1, 0, 1, 0, 1, 0]
     >>> found = calibration(time, event, [0.6, 0.1, 0.6, 0.6, 0.1, 0.1], horizon=3.5)
-    >>> found.bins["observed"].round(3)
+    >>> found.bins["rate"].round(3)
     array([0.   , 0.667])
     """
     level, binning = options.share("confidence_level", confidence_level), _binning(bins)
@@ -158,18 +157,23 @@ def of_followed(
 
 def _binning(bins: Any) -> int | list[float]:
     if not is_several(bins):
-        return options.whole_number("bins", bins, 1, _MOST_BINS)
-    edges = list(bins)
-    are_risks = all(options.between(edge, 0, 1) for edge in edges)
-    if not are_risks or len(edges) > _MOST_BINS or any(a >= b for a, b in pairwise(edges)):
-        raise InputError(f"bins is a number, or a rising list of up to {_MOST_BINS:,} risks.")
+        return options.whole_number("bins", 10 if bins is None else bins, 1, _MOST_BINS)
+    edges = shares.checked("bins", bins, _MOST_BINS, with_ends=True, rising=True)
     # Edges from 0 to 1 are the usual way to write bins, and mean a risk of 1 to be in the last.
-    return [float(edge) for edge in edges if edge < 1]
+    return [edge for edge in edges if edge < 1]
 
 
 def _row(found: Bin) -> dict[str, Any]:
-    lowest, highest, people, expected, (observed, se, low, high, _, notes) = found
+    lowest, highest, people, risk, (rate, se, low, high, _, notes) = found
     cases, _, censored, _ = people
-    counts = {"n": int(sum(people)), "n_cases": int(cases), "n_censored": int(censored)}
-    risks = {"expected": expected, "observed": observed, "se": se, "low": low, "high": high}
-    return {"lowest": lowest, "highest": highest, **counts, **risks, "notes": " ".join(notes)}
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratios = np.divide([rate, low, high], risk).tolist()
+    if not risk:
+        notes = [*notes, "The stated risk is 0, so the ratio is infinite or undefined."]
+    return (
+        {"lowest": lowest, "highest": highest, "n": int(sum(people)), "n_censored": int(censored)}
+        | {"observed": int(cases), "risk": risk}
+        | {"rate": rate, "rate_se": se, "rate_low": low, "rate_high": high}
+        | dict(zip(("ratio", "ratio_low", "ratio_high"), ratios, strict=True))
+        | {"notes": " ".join(notes)}
+    )

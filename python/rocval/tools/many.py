@@ -18,7 +18,7 @@ from rocval.results.base import number, with_notes
 from rocval.results.estimate import _Record
 from rocval.statistics.area import direction_notes
 from rocval.statistics.comparison import Alternative
-from rocval.statistics.counted import Counted, count_paired, dropped_notes
+from rocval.statistics.counted import Counted, count_paired, notes_of
 from rocval.statistics.naming import check_statistics, one_each
 from rocval.statistics.progress import Progress
 from rocval.tools import parts
@@ -138,7 +138,6 @@ def compare_many(
         omnibus, each, pairs = _core.tools.many(subject, *chosen, hypothesis, level, advance)
     first, second = np.triu_indices(len(curves), 1)
     tests = parts.columns(pairs, "difference", "statistic", "pvalue", "adjusted_pvalue")
-    dropped = curves[0].n_dropped if paired else sum(curve.n_dropped for curve in curves)
     reversals = [
         f"{name}: {note}" for name, curve in named.items() for note in direction_notes(curve)
     ]
@@ -148,7 +147,7 @@ def compare_many(
         level,
         Table({"name": names, **parts.columns(each, "value")}),
         Table({"first": names[first], "second": names[second], **tests}),
-        (*omnibus[4], *reversals, *dropped_notes(dropped)),
+        (*omnibus[4], *reversals, *notes_of(curves, paired)),
     )
 
 

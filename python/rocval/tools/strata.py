@@ -116,7 +116,9 @@ def compare_strata(
         strata = _of_rows(y_true, y_score, by, threshold, data_options)
     *tests, each = _core.tools.strata(strata.subject, *asked, level)
     common = Estimate._from_core(tests[0][3], level, strata.notes)
-    association, homogeneity = (TestResult._from_core(t, common, strata.notes) for t in tests)
+    sides = asked[2].notes("the common odds ratio")
+    association = TestResult._from_core(tests[0], common, (*strata.notes, *sides))
+    homogeneity = TestResult._from_core(tests[1], common, strata.notes)
     columns = parts.columns(each, "dor", *CELLS)
     cells = {n: columns.pop(n).astype(float if strata.is_weighted else np.int64) for n in CELLS}
     table = Table({"stratum": strata.names, **cells, **columns})

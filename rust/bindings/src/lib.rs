@@ -50,7 +50,7 @@ mod _core {
             auc, auc_columns, auc_components, auc_intervals, count, count_paired, plain_auc,
             text_codes,
         },
-        simulate::{Population, Scenario, child_seed, findings, performance},
+        simulate::{Population, Scenario, child_seed, findings, performance, rejection},
         stream::module as stream,
         survival::module as survival,
         table::{Cells, indicators},

@@ -159,6 +159,11 @@ pub fn performance(
 }
 
 #[pyfunction]
+pub fn rejection(pvalues: Floats, alpha: f64) -> PyResult<[(&'static str, [f64; 2]); 2]> {
+    Ok(simulate::rejection(slice(&pvalues)?, alpha))
+}
+
+#[pyfunction]
 pub fn child_seed(seed: u64, number: u64) -> u64 {
     Seed(seed).child(number).0
 }

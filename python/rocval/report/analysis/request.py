@@ -12,8 +12,7 @@ from rocval.cutoffs import best
 from rocval.cutoffs.bins import MOST_BINS
 from rocval.errors import InputError, listed, option, quoted
 from rocval.fits.choice import MODELS
-from rocval.incremental import thresholds
-from rocval.inputs import options
+from rocval.inputs import options, shares
 from rocval.inputs.containers import is_several
 from rocval.inputs.gate import DataOptions
 from rocval.inputs.sources import as_file
@@ -136,7 +135,7 @@ class Plan:
                 f"{option('risk_thresholds')} sets the categories between which a second risk "
                 f"moves people. Give two risks with {option('risk')}, or leave it out."
             )
-        return thresholds.checked(given, 100)
+        return shares.checked("risk_thresholds", given, 100, rising=True)
 
     def _refuse_misused_columns(self) -> None:
         request, first = self.request, next(iter(self.scores))

@@ -93,7 +93,7 @@ def of_binary(sheet: Sheet, plan: Plan, study: Binary, risks: Sequence[Stated]) 
 
 
 def _estimates(sheet: Sheet, name: str, found: Calibration) -> None:
-    by_risk = found._risks
+    by_risk = found._counted
     hidden = _sets_few_apart(by_risk, found.observed.value)
     for indicator in guide.RISK_ENTRIES:
         is_withheld = hidden and indicator.startswith("observed_expected_")
@@ -108,11 +108,11 @@ def _sets_few_apart(by_risk: Counted, base_rate: float) -> bool:
 
 def _tests(sheet: Sheet, plan: Plan, name: str, found: Calibration) -> None:
     sheet.test("calibration", name, found.test())
-    counts, sides, how = found._risks.counts, dict(_SIDES), dict[str, Any]()
+    counts, sides, how = found._counted.counts, dict(_SIDES), dict[str, Any]()
     if counts.is_weighted or counts.is_clustered:
         del sides["both"]  # Its robust test is the one of the intercept and the slope again.
     else:
-        how = {"n_resamples": plan.resamples(found._risks, _DRAWS_FOR_CHANCE), "rng": plan.seed}
+        how = {"n_resamples": plan.resamples(found._counted, _DRAWS_FOR_CHANCE), "rng": plan.seed}
         if how["n_resamples"] is None:
             sheet.skip("the simulations that show how much miscalibration chance gives")
             return
@@ -194,7 +194,8 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
         sides = of_followed(followed, study.horizon, [rate], plan.level).bins
         ratios = dict.fromkeys(("high", "low"), sheet.undefined("Nobody's risk is on this side."))
         for row in rows_of(sides):
-            value, se, low, high = (_over(row[k], row) for k in ("observed", "se", "low", "high"))
+            value, low, high = row["ratio"], row["ratio_low"], row["ratio_high"]
+            se = row["rate_se"] / row["risk"] if row["risk"] else np.nan
             notes = (row["notes"],) if row["notes"] else ()
             ratio = Estimate(
                 value, se, low, high, plan.level, found.observed_expected.method, notes
@@ -209,19 +210,7 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
 
 
 def _at_horizon(bins: Table, edges: list[float]) -> Table:
-    """With the columns that bins have for a yes/no outcome, as far as they apply."""
-    found = rows_of(bins)
-    rows = [
-        {"lowest": lowest, "highest": highest, "n": row["n"], "n_censored": row["n_censored"]}
-        | {"observed": row["n_cases"], "risk": row["expected"], "rate": row["observed"]}
-        | {"rate_low": row["low"], "rate_high": row["high"], "ratio": _over(row["observed"], row)}
-        | {"ratio_low": _over(row["low"], row), "ratio_high": _over(row["high"], row)}
-        for (lowest, highest), row in zip(_between(edges), found, strict=True)
-    ]
-    return Table._from_rows(rows, dict.fromkeys(row["notes"] for row in found if row["notes"]))
-
-
-def _over(observed: float, row: dict[str, Any]) -> float:
-    """Over the bin's mean stated risk, which may be 0."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return float(np.divide(observed, row["expected"]))
+    """With the edges for each bin's range, since its own lowest and highest risk are someone's."""
+    columns = {name: bins[name] for name in bins if name not in ("rate_se", "notes")}
+    columns["lowest"], columns["highest"] = np.array(_between(edges)).T
+    return Table(columns, dict.fromkeys(filter(None, bins["notes"])))

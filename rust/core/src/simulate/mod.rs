@@ -7,6 +7,6 @@ mod population;
 mod scenario;
 
 pub use method::Method;
-pub use performance::{Findings, performance};
+pub use performance::{Findings, performance, rejection};
 pub use population::Population;
 pub use scenario::{Design, Question, Scenario, Size, Study};

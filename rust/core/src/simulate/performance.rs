@@ -11,6 +11,15 @@ fn mean(values: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
     [sum / n, (squares / (n - 1.0) / n).sqrt()]
 }
 
+/// The share of tests that reject at `alpha`, among those with a p-value, and the share without one.
+pub fn rejection(pvalues: &[f64], alpha: f64) -> [(&'static str, [f64; 2]); 2] {
+    let rejects = |&p: &f64| if p.is_nan() { p } else { f64::from(p < alpha) };
+    [
+        ("rejection", mean(pvalues.iter().map(rejects))),
+        ("undefined", mean(pvalues.iter().map(|p| f64::from(p.is_nan())))),
+    ]
+}
+
 /// Each measure with its Monte Carlo error, from a column for each of the [`Findings`].
 ///
 /// Power is the share of intervals that leave out `null`. Studies without an interval are counted
