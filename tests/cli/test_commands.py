@@ -163,7 +163,7 @@ def test_output_goes_to_the_file_alone():
         (f"{REPORT} --cutoff nan", "Give a number"),
         (f"{REPORT} --cutoff 1,000", "Write 1000 or 1.000"),
         (f"{REPORT} --cutoff 1.000 --decimal ,", "Write 1000 or 1,000"),
-        (f"{REPORT} --levels 1,,2", "empty level"),
+        (f"{REPORT} --levels 1,,2", "empty item"),
         (f"{REPORT} --prevalence 5%", "--prevalence 5% is not a share"),
         (f"{REPORT} --direction up", "'higher', 'lower'"),
         (f"{REPORT} --drop-missing --nan-policy raise", "contradicts"),

@@ -16,7 +16,7 @@ from rocval.cli.demo import demo_report
 from rocval.report import formats
 from rocval.survival import FollowUpOptions
 
-RENAMED = {"y_true": "outcome", "y_score": "score", "data": "files"}
+RENAMED = {"y_true": "outcome", "y_score": "score", "data": "path"}
 
 
 def commands(group=main, path=()):

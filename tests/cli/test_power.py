@@ -82,3 +82,10 @@ def test_failures_take_one_line(power, typed, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(("flag", "text"), [("--sd", "1,5"), ("--margin", "0,05")])
+def test_a_decimal_comma_is_not_taken_for_a_pair(power, flag, text):
+    result = power(f"paired --auc-a 0.85 --auc-b 0.8 --correlation 0.6 --power 0.8 {flag} {text}")
+    assert result.exit_code == 2
+    assert f"can be one number or two. Write {text.replace(',', '.')} or" in result.stderr

@@ -117,7 +117,7 @@ def test_flags_reach_the_analysis(run, frame, flags, keywords):
 
 
 def test_every_option_has_a_flag():
-    flags = {flag.name.removeprefix("no_") for flag in main.commands["readers"].params}
+    flags = {flag.name for flag in main.commands["readers"].params}
     options = {*inspect.signature(analyze).parameters, *inspect.signature(report).parameters}
     options |= rv.readers.formats._KNOWN
     assert options - flags == {"study", "study_options", "options"}
@@ -237,7 +237,7 @@ def test_repeat_readings_add_agreement_within_readers():
         (MARKS, "--truth-table truth.csv -o truth.csv", "truth.csv"),
         (FRAME, "--groups a=1,2 --groups b=2", "two groups"),
         (FRAME, "--groups 1,2", "expert=1,3,5"),
-        (FRAME, "--metric sensitivity --specificity 0,8", "with a point"),
+        (FRAME, "--metric sensitivity --specificity 0,8", "Write 0.8 or 0.0,8"),
         (FRAME, "--readers 1,9", "no reader '9'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -245,3 +245,9 @@ def test_repeat_readings_add_agreement_within_readers():
 def test_bad_input_gets_one_line(run, frame, flags, message):
     [line] = run(frame, flags, code=2).splitlines()
     assert message in line
+
+
+def test_a_report_records_a_table_without_its_folders(tmp_path):
+    FRAME[["case", "truth"]].drop_duplicates().to_csv(tmp_path / "truth.csv", index=False)
+    made = report(FRAME.drop(columns="truth"), truth_table=str(tmp_path / "truth.csv"))
+    assert made.options["truth_table"] == "truth.csv"

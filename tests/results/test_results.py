@@ -113,7 +113,7 @@ def test_an_estimate_prints_its_level_its_method_and_its_notes():
 def test_a_long_table_prints_its_ends_and_its_thresholds_in_full():
     lines = repr(rv.roc(Y * 100, np.arange(600) + 0.123456).sweep()).splitlines()
 
-    assert len(lines) < 30
+    assert lines.index("") < 30
     assert "[600 rows]" in lines
     assert any(line.split()[0] == "599.123456" for line in lines)
 

@@ -100,3 +100,9 @@ def test_refusals_are_one_line(line, message):
 def test_count_says_when_its_file_singles_people_out():
     assert "the file gives their outcomes" in count_both()[0]
     assert "outcomes" not in count_both("--bins 0.3")[0]
+
+
+def test_a_merged_report_names_no_folder():
+    count_both()
+    report = json.loads(run(f"merge {Path.cwd() / 'north'} south --fit binormal --format json"))
+    assert (report["cohort"]["source"], len(report["fits"])) == ("north and south", 1)

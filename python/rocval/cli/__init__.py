@@ -6,7 +6,7 @@ Each subcommand has a file, and imports what it needs as it runs, so that ``--he
 import click
 
 from rocval import _core
-from rocval.cli import demo, power, readers, report, sites
+from rocval.cli import demo, power, readers, report, simulate, sites
 from rocval.cli.failures import OneLineGroup
 
 __all__ = ["main"]
@@ -30,5 +30,6 @@ main.add_command(demo.demo)
 main.add_command(power.power)
 main.add_command(readers.readers)
 main.add_command(report.report)
+main.add_command(simulate.simulate)
 main.add_command(sites.count)
 main.add_command(sites.merge)

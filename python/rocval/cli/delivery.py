@@ -3,31 +3,28 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
-from rocval.cli.flags import once
+from rocval.cli import flags
 from rocval.errors import InputError, option
 
 if TYPE_CHECKING:
     from rocval.report import Report
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
-
-def options(command: _Command) -> _Command:
-    """Gives the command the arguments ``format_`` and ``output``."""
-    formats = click.Choice(["text", "json", "csv", "markdown", "html", "docx"])
-    format_ = once("--format", "format_", type=formats, help="What to print. The default is text.")
-    output = once(
-        "-o",
-        "--output",
-        metavar="PATH",
-        help="Save in place of printing, as .html, .docx, .md, .csv, .json or .txt.",
-    )
-    return format_(output(command))
+options = flags.together(
+    flags.choice(
+        "--format format_",
+        "text json csv markdown html docx",
+        "What to print. The default is text.",
+    ),
+    flags.text(
+        "-o --output",
+        "PATH",
+        "Save in place of printing, as .html, .docx, .md, .csv, .json or .txt.",
+    ),
+)
 
 
 def settled_format(format_: str | None, output: str | None) -> str:

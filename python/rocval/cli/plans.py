@@ -1,13 +1,18 @@
-"""How the subcommands of ``rocval power`` print a plan."""
+"""What the subcommands of ``rocval power`` share."""
 
 import json
 from typing import Any
 
 import click
 
-from rocval.cli.flags import once
+from rocval.cli import flags, shared
 
-output = once("--format", type=click.Choice(["text", "json"]), help="The default is text.")
+test = flags.together(
+    flags.number("--power", "SHARE", "The chance of success, such as 0.8."),
+    flags.number("--alpha", "SHARE", "The test's level: 0.05. With a margin it is one-sided."),
+    shared.alternative,
+)
+output = flags.choice("--format format_", "text json", "The default is text.")
 
 
 def show(plan: Any, format_: str | None) -> None:

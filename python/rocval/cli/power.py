@@ -1,78 +1,43 @@
 """``rocval power``."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from rocval.cli import flags, power_readers
-from rocval.cli.flags import once, repeated
-from rocval.cli.plans import output, show
+from rocval.cli import flags, plans, power_readers, shared
 from rocval.errors import InputError, option, plural
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+_OF_PILOT = {"outcome", "score", "direction", "count", "sample_weight", "cluster", "pos_label"}
+_OF_PILOT |= {"levels", "where", "nan_policy", "sheet", "encoding", "decimal"}
 
-_NUMERIC = {"auc", "auc_a", "auc_b", "value", "n_cases", "power", "ratio", "null", "difference"}
-_NUMERIC |= {"alpha", "width", "confidence_level"}
-_PAIRS = {"specificity", "sensitivity", "sd", "correlation", "margin"}
-_OF_DATA = {"pos_label", "direction", "levels", "count", "sample_weight", "cluster", "where"}
-_OF_PILOT = {"outcome", "score", "drop_missing", "encoding", "decimal", *_OF_DATA}
-
-
-def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
-    def apply(command: _Command) -> _Command:
-        for add in reversed(options):
-            command = add(command)
-        return command
-
-    return apply
-
-
-_size = _together(
-    once("--n-cases", metavar="N", help="The number of people with the outcome."),
-    once("--ratio", metavar="X", help="Controls for each case. The default is 1, or the pilot's."),
-    once("--sd", metavar="X", help="The cases' standard deviation over the controls'. Default 1."),
-    once("--specificity", metavar="A,B", help="For a partial area, as in 0.8,1."),
-    once("--sensitivity", metavar="A,B", help="For a partial area, as in 0.9,1."),
-    once("--standardize", type=click.Choice(["mcclish", "jiang"]), help="Of a partial area."),
+_size = flags.together(
+    flags.number("--n-cases", "N", "The number of people with the outcome."),
+    flags.number("--ratio", "X", "Controls for each case. The default is 1, or the pilot's."),
+    flags.number_or_pair("--sd", "X", "The cases' SD over the controls'. The default is 1."),
+    shared.part,
 )
-_test = _together(
-    once("--power", metavar="SHARE", help="The chance of success, such as 0.8."),
+_test = flags.together(
+    plans.test,
     _size,
-    once("--alpha", metavar="SHARE", help="The test's level: 0.05. With a margin it is one-sided."),
-    once("--alternative", type=click.Choice(["two-sided", "greater", "less"])),
-    once(
+    flags.choice(
         "--method",
-        type=click.Choice(["auto", "wald", "obuchowski", "obuchowski-mcclish"]),
-        help="The default is the power of rocval's own test. The others are formulas.",
+        "auto wald obuchowski obuchowski-mcclish",
+        "The default is the power of rocval's own test. The others are formulas.",
     ),
-    once("--difference", metavar="X", help="With a pilot: the one to detect, if not its own."),
+    flags.number("--difference", "X", "With a pilot: the one to detect, if not its own."),
 )
-_two_curves = _together(
-    once("--auc-a", metavar="AUC", help="The first score's conjectured AUC."),
-    once("--auc-b", metavar="AUC", help="The second's."),
-    once(
-        "--margin",
-        metavar="X",
-        help="Plan for equivalence, or with --alternative greater for non-inferiority.",
-    ),
+_two_curves = flags.together(
+    flags.number("--auc-a", "AUC", "The first score's conjectured AUC."),
+    flags.number("--auc-b", "AUC", "The second's."),
+    shared.margin,
 )
-_pilot = _together(
-    repeated("--pilot", metavar="FILE", help="Data in place of conjectured values."),
-    once("--outcome", metavar="COL", help="The pilot's column of what happened."),
-    repeated("--score", metavar="COL", help="What predicts it."),
-    once(
-        "--pos-label", metavar="VALUE", help="The outcome predicted, unless it is 1, true or yes."
-    ),
-    once("--direction", type=click.Choice(["higher", "lower"]), help="Which means more risk."),
-    once("--levels", metavar="A,B,C", help="The score's categories, from lowest to highest."),
-    once("--count", metavar="COL", help="How many people each row stands for."),
-    once("--sample-weight", metavar="COL", help="Survey or inverse-probability weights."),
-    once("--cluster", metavar="COL", help="Marks rows from one person or site."),
-    once("--where", metavar="CONDITION", help="Only rows that meet it, as in 'age >= 18'."),
-    click.option("--drop-missing", is_flag=True, help="Leave out rows that lack a value."),
-    once("--encoding", metavar="NAME", help="Unless it is UTF-8, UTF-16 or Windows-1252."),
-    once("--decimal", metavar="MARK", help="'.' or ',', for the pilot's numbers."),
+_pilot = flags.together(
+    flags.text("--pilot", "FILE", "Data in place of conjectured values.", repeats=True),
+    flags.column("--outcome", "The pilot's column of what happened."),
+    flags.column("--score", "What predicts it.", repeats=True),
+    shared.design,
+    shared.directions,
+    shared.reading,
 )
 
 
@@ -93,9 +58,9 @@ power.add_command(power_readers.readers)
 
 
 @power.command()
-@once("--auc", metavar="AUC", help="The conjectured AUC.")
-@once("--null", metavar="X", help="The value to beat. The default is chance.")
-@_together(_test, _pilot, output)
+@flags.number("--auc", "AUC", "The conjectured AUC.")
+@flags.number("--null", "X", "The value to beat. The default is chance.")
+@flags.together(_test, _pilot, plans.output)
 def auc(**typed: Any) -> None:
     """Test one area. Leave out --auc, --n-cases or --power.
 
@@ -109,8 +74,8 @@ def auc(**typed: Any) -> None:
 
 @power.command()
 @_two_curves
-@once("--correlation", metavar="R", help="Of the scores within a class; or cases,controls.")
-@_together(_test, _pilot, output)
+@flags.number_or_pair("--correlation", "R", "Of the scores within a class; or cases,controls.")
+@flags.together(_test, _pilot, plans.output)
 def paired(**typed: Any) -> None:
     """Compare two scores on the same people. Leave out --auc-a, --n-cases or --power.
 
@@ -128,7 +93,7 @@ def paired(**typed: Any) -> None:
 
 
 @power.command()
-@_together(_two_curves, _test, _pilot, output)
+@flags.together(_two_curves, _test, _pilot, plans.output)
 def independent(**typed: Any) -> None:
     """Compare two groups of equal size. Leave out --auc-a, --n-cases or --power.
 
@@ -143,14 +108,14 @@ def independent(**typed: Any) -> None:
 
 
 @power.command()
-@once("--statistic", type=click.Choice(["auc", "partial_auc", "sensitivity", "specificity"]))
-@once("--value", metavar="SHARE", help="The conjectured AUC, sensitivity or specificity.")
-@once("--width", metavar="X", help="From the low limit to the high one.")
+@flags.choice("--statistic", "auc partial_auc sensitivity specificity", "The default is auc.")
+@flags.number("--value", "SHARE", "The conjectured AUC, sensitivity or specificity.")
+@flags.number("--width", "X", "From the low limit to the high one.")
 @_size
-@once("--confidence-level", metavar="SHARE", help="The default is 0.95.")
-@once("--method", type=click.Choice(["auto", "wald"]), help="wald is the plain formula.")
-@once("--threshold", "--cutoff", metavar="X", help="For a pilot's sensitivity or specificity.")
-@_together(_pilot, output)
+@shared.confidence_level
+@flags.choice("--method", "auto wald", "wald is the plain formula.")
+@shared.threshold
+@flags.together(_pilot, plans.output)
 def precision(**typed: Any) -> None:
     """Size an interval. Leave out --width or --n-cases.
 
@@ -165,44 +130,28 @@ def precision(**typed: Any) -> None:
 def _run(name: str, typed: dict[str, Any], n_files: int = 1, n_scores: int = 1) -> None:
     import rocval.power
 
-    given = {key: value for key, value in typed.items() if value not in (None, (), False)}
-    format_, files = given.pop("format", None), given.pop("pilot", ())
+    given = shared.keywords(typed)
+    format_, paths = given.pop("format_", None), given.pop("pilot", ())
     of_pilot = {key: given.pop(key) for key in sorted(given.keys() & _OF_PILOT)}
-    for key in given.keys() & _NUMERIC:
-        given[key] = flags.number(key, given[key], None)
-    for key in given.keys() & _PAIRS:
-        numbers = [flags.number(key, text, None) for text in given[key].split(",")]
-        given[key] = numbers if len(numbers) > 1 else numbers[0]
-    if "threshold" in given and "levels" not in of_pilot:
-        given["threshold"] = flags.number("threshold", given["threshold"], of_pilot.get("decimal"))
-    if files:
-        given |= _read(files, of_pilot, n_files, n_scores)
+    if paths:
+        given |= _read(paths, of_pilot, n_files, n_scores)
     elif of_pilot:
         raise InputError(f"{option(next(iter(of_pilot)))} has no use without --pilot.")
-    show(getattr(rocval.power, name)(**given), format_)
+    plans.show(getattr(rocval.power, name)(**given), format_)
 
 
-def _read(
-    files: tuple[str, ...], given: dict[str, Any], n_files: int, n_scores: int
-) -> dict[str, Any]:
+def _read(paths: list[str], given: dict[str, Any], n_files: int, n_scores: int) -> dict[str, Any]:
     """The pilot, as the library's keywords."""
     from rocval.curve import roc
-    from rocval.inputs.files import File
 
-    scores = given.get("score", ())
-    if "outcome" not in given or (len(files), len(scores)) != (n_files, n_scores):
+    outcome, scores = given.pop("outcome", None), shared.pop_scores(given)
+    if outcome is None or (len(paths), len(scores)) != (n_files, n_scores):
         raise InputError(
             f"This pilot takes {plural(n_files, 'file')} as --pilot, one --outcome and "
             f"{plural(n_scores, 'column')} as --score."
         )
-    keywords = {key: given[key] for key in given.keys() & _OF_DATA}
-    if "levels" in keywords:
-        keywords["levels"] = flags.levels(keywords["levels"])
-    if "drop_missing" in given:
-        keywords["nan_policy"] = "omit"
-    how = {key: given.get(key) for key in ("encoding", "decimal")}
-    sources = [File(file, **how) for file in files]
+    files = shared.pop_files(given, *paths)
     if n_scores == 2:
-        return {"pilot": (given["outcome"], *scores), "data": sources[0], **keywords}
-    curves = [roc(given["outcome"], scores[0], data=source, **keywords) for source in sources]
+        return {"pilot": (outcome, *scores), "data": files[0], **given}
+    curves = [roc(outcome, scores[0], data=file, **given) for file in files]
     return {"pilot": curves if n_files == 2 else curves[0]}

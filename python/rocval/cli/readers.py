@@ -4,32 +4,31 @@ from typing import Any
 
 import click
 
-from rocval.cli import delivery, study_flags
-from rocval.cli.flags import once, repeated
-from rocval.cli.study_flags import choice
+from rocval.cli import delivery, flags, shared, study_flags, values
+from rocval.errors import InputError, option
 
 
 @click.command()
-@click.argument("files", metavar="FILE", nargs=-1, required=True)
+@flags.file("Put a name with spaces in quotes, and give a table of truths with --truth-table.")
 @study_flags.options
-@choice("--method", "or dbm gallas", "The default is or, for Obuchowski-Rockette.")
-@choice("--covariance", "jackknife delong unbiased bootstrap", "The default is jackknife.")
-@choice("--fixed", "readers cases", "By default both are random.")
-@once("--algorithm", metavar="READER", help="The reader that is an algorithm, to compare.")
-@repeated("--groups", metavar="NAME=A,B", help="A group and its readers. Repeat for each group.")
-@once("--null", metavar="X", help="Test each modality against this in place of chance.")
-@choice("--alternative", "two-sided greater less", "For first minus second.")
-@once("--margin", metavar="X[,Y]", help="For equivalence or, one-sided, non-inferiority.")
-@once("--correction", metavar="NAME", help="For the number of pairs. The default is holm.")
-@click.option("--no-truncate", is_flag=True, help="Let cov2 - cov3 be negative, as MRMCaov does.")
-@choice("--interval", "auto wald", "wald gives the limits of MRMCaov, RJafroc and iMRMC.")
-@choice("--agreement", "icc quadratic_kappa linear_kappa kappa", "By default, as fits the scale.")
-@once("--confidence-level", metavar="SHARE", help="The default is 0.95.")
-@once("--n-resamples", metavar="N", help="For the bootstrap. The default is 1999.")
-@once("--seed", "rng", metavar="N", type=click.IntRange(0, 2**64 - 1), help="The default is 0.")
-@click.option("--no-progress", is_flag=True, help="Show no bar while resampling.")
+@flags.choice("--method", "or dbm gallas", "The default is or, for Obuchowski-Rockette.")
+@flags.choice("--covariance", "jackknife delong unbiased bootstrap", "The default is jackknife.")
+@shared.fixed
+@flags.text("--algorithm", "READER", "The reader that is an algorithm, to compare.")
+@flags.text("--groups", "NAME=A,B", "A group and its readers. Repeat for each.", repeats=True)
+@flags.number("--null", "X", "Test each modality against this in place of chance.")
+@shared.alternative
+@shared.margin
+@flags.text("--correction", "NAME", "For the number of pairs. The default is holm.")
+@flags.switch("--no-truncate truncate", "Let cov2 - cov3 be negative, as MRMCaov does.", False)
+@flags.choice("--interval", "auto wald", "wald gives the limits of MRMCaov, RJafroc and iMRMC.")
+@flags.choice("--agreement", "icc quadratic_kappa linear_kappa kappa", "By default, by the scale.")
+@shared.confidence_level
+@flags.number("--n-resamples", "N", "For the bootstrap. The default is 1999.")
+@shared.seed
+@shared.no_progress
 @delivery.options
-def readers(files: tuple[str, ...], format_: str | None, output: str | None, **typed: Any) -> None:
+def readers(path: str, format_: str | None, output: str | None, **typed: Any) -> None:
     """Analyse a study in which several readers rate cases.
 
     FILE is a long or wide table, a JAFROC workbook, or an .imrmc or .lrc file. A long table has
@@ -48,12 +47,20 @@ def readers(files: tuple[str, ...], format_: str | None, output: str | None, **t
     """
     from rocval.report.readers import report
 
-    if len(files) > 1:
-        raise click.UsageError(
-            f"Got {len(files)} arguments for FILE. Put a name with spaces in quotes, and give a "
-            "table of truths with --truth-table."
-        )
-    format_ = delivery.settled_format(format_, output)
-    for name in ("truncate", "progress"):
-        typed[name] = False if typed.pop(f"no_{name}") else None
-    delivery.deliver(report(**study_flags.keywords(files[0], typed)), format_, output)
+    format_, given = delivery.settled_format(format_, output), shared.keywords(typed)
+    [study] = shared.pop_files(given, path)
+    if "groups" in given:
+        given["groups"] = _groups(given["groups"])
+    delivery.deliver(report(study, **given), format_, output)
+
+
+def _groups(texts: list[str]) -> dict[str, str]:
+    group_of: dict[str, str] = {}
+    for text in texts:
+        group, _, members = text.partition("=")
+        if not group.strip() or not members:
+            raise InputError(f"{option('groups', text)} is no group. Write it as expert=1,3,5.")
+        for reader in values.names("groups", members):
+            if group_of.setdefault(reader, group.strip()) != group.strip():
+                raise InputError(f"--groups puts reader {reader!r} in two groups. Choose one.")
+    return group_of

@@ -4,102 +4,78 @@ from typing import Any
 
 import click
 
-from rocval.cli import delivery, flags
-from rocval.cli.flags import once, repeated
+from rocval.cli import delivery, flags, shared
+
+_THE_SCORES = "\0"
+"""What a bare ``--risk`` gives. No argument can hold this character."""
+
+outcome = flags.column("--outcome", "The column of what happened.", required=True)
+of_counts = flags.together(
+    flags.cutoff(
+        "--cutoff",
+        "X",
+        "The score or level from which people are rated high risk. Without it, up to twenty "
+        "cut-offs are shown and none is picked. Repeat it for each score, or to cut one into bins.",
+        repeats=True,
+    ),
+    flags.text(
+        "--choose-cutoff",
+        "RULE",
+        "Choose it on the data: youden, closest, dor, cost (with --cost), or sensitivity, "
+        "specificity, ppv or npv (with --at-least).",
+    ),
+    flags.number("--at-least", "SHARE", "What the chosen cut-off must reach, such as 0.9."),
+    flags.number("--cost", "X", "Of a missed case, in false alarms."),
+    flags.text(
+        "--fit", "MODEL", "Add a smooth curve: binormal, proper, bigamma, contaminated or kernel."
+    ),
+    flags.text("--norms", "FILE", "Check a published table: score,risk or low,high,risk."),
+    flags.number("--min-cell", "N", "Hide counts below this, and whatever would give them away."),
+    shared.prevalence,
+    shared.confidence_level,
+    flags.number("--n-resamples", "N", "By default up to 1999, and fewer in large samples."),
+    shared.seed,
+)
+"""What a report can do without the rows."""
 
 
 @click.command()
-@click.argument("files", metavar="FILE", nargs=-1, required=True)
-@once("--outcome", metavar="COL", required=True, help="The column of what happened.")
-@repeated("--score", metavar="COL", required=True, help="What predicts it. Repeat to compare.")
-@repeated(
-    "--cutoff",
-    metavar="X",
-    help="The score or level from which people are rated high risk. Without it, up to twenty "
-    "cut-offs are shown and none is picked. Repeat it for each score, or to cut one into bins.",
-)
-@repeated("--by", metavar="COL", help="Report on each group too. Repeat it to cross columns.")
-@once(
-    "--min-cell",
-    metavar="N",
-    type=click.IntRange(1),
-    help="Hide counts below this, and whatever would give them away.",
-)
-@once(
-    "--choose-cutoff",
-    metavar="RULE",
-    help="Choose it on the data: youden, closest, dor, cost (with --cost), or sensitivity, "
-    "specificity, ppv or npv (with --at-least).",
-)
-@once("--at-least", metavar="SHARE", help="What the chosen cut-off must reach, such as 0.9.")
-@once("--cost", metavar="X", help="Of a missed case, in false alarms.")
-@once(
-    "--fit",
-    metavar="MODEL",
-    help="Add a smooth curve: binormal, proper, bigamma, contaminated or kernel.",
-)
-@repeated(
+@flags.file()
+@outcome
+@flags.column("--score", "What predicts it. Repeat to compare.", required=True, repeats=True)
+@flags.column("--by", "Report on each group too. Repeat it to cross columns.", repeats=True)
+@of_counts
+@flags.text(
     "--risk",
-    metavar="[COL]",
+    "[COL]",
+    "Check predicted risks, from 0 to 1: this column, or without one the scores.",
+    repeats=True,
     is_flag=False,
-    flag_value=flags.THE_SCORES,
-    help="Check predicted risks, from 0 to 1: this column, or without one the scores.",
+    flag_value=_THE_SCORES,
 )
-@once("--norms", metavar="FILE", help="Check a published table: score,risk or low,high,risk.")
-@once("--risk-thresholds", metavar="A,B", help="Categories for reclassification, as in 0.1,0.3.")
-@repeated("--adjust", metavar="COL", help="A covariate that the score should add to. Repeatable.")
-@repeated("--categorical", metavar="COL", help="A covariate whose numbers are only codes.")
-@once("--horizon", metavar="T", help="The time by which the event makes a case; days for dates.")
-@once("--time", metavar="COL", help="How long each row was followed.")
-@once("--start", metavar="COL", help="With --end, dates in place of --time.")
-@once("--end", metavar="COL", help="The date of the event, or of the end of follow-up.")
-@once("--date-order", type=click.Choice(["day-first", "month-first"]), help="For 01/02/2024.")
-@once("--cause", metavar="VALUE", help="The event of interest. Other events compete with it.")
-@once("--censored", metavar="VALUE", help="With --cause: what marks censoring, unless it is 0.")
-@once(
+@flags.numbers("--risk-thresholds", "A,B", "Categories for reclassification, as in 0.1,0.3.")
+@flags.column("--adjust", "A covariate that the score should add to. Repeatable.", repeats=True)
+@flags.column("--categorical", "A covariate whose numbers are only codes.", repeats=True)
+@flags.number("--horizon", "T", "The time by which the event makes a case; days for dates.")
+@flags.column("--time", "How long each row was followed.")
+@flags.column("--start", "With --end, dates in place of --time.")
+@flags.column("--end", "The date of the event, or of the end of follow-up.")
+@flags.choice("--date-order", "day-first month-first", "For 01/02/2024.")
+@flags.text("--cause", "VALUE", "The event of interest. Other events compete with it.")
+@flags.text("--censored", "VALUE", "With --cause: what marks censoring, unless it is 0.")
+@flags.choice(
     "--controls",
-    type=click.Choice(["all", "event-free"]),
-    help="Whether people with a competing event are controls. The default is all.",
+    "all event-free",
+    "Whether people with a competing event are controls. The default is all.",
 )
-@once("--censoring-strata", metavar="COL", help="Groups that are censored differently.")
-@once("--pos-label", metavar="VALUE", help="The outcome predicted, unless it is 1, true or yes.")
-@repeated(
-    "--direction",
-    type=click.Choice(["higher", "lower"]),
-    help="Which scores mean more risk. The default is higher; it is never inferred. Give one "
-    "for all scores, or one for each.",
-)
-@once("--levels", metavar="A,B,C", help="The score's categories, from lowest to highest.")
-@once("--count", metavar="COL", help="How many people each row stands for.")
-@once("--sample-weight", metavar="COL", help="Survey or inverse-probability weights.")
-@once("--cluster", metavar="COL", help="Marks rows from one person or site.")
-@once("--where", metavar="CONDITION", help="Only rows that meet it, as in 'age >= 18'.")
-@click.option(
-    "--weight-clusters-equally", is_flag=True, help="Count each person once, however many rows."
-)
-@click.option("--drop-missing", is_flag=True, help="Leave out, and count, rows that lack a value.")
-@once("--nan-policy", type=click.Choice(["raise", "omit"]), help="omit is --drop-missing.")
-@once("--prevalence", metavar="SHARE", help="Restate for this base rate, such as 0.05.")
-@once("--confidence-level", metavar="SHARE", help="The default is 0.95.")
-@once("--n-resamples", metavar="N", help="By default up to 1999, and fewer in large samples.")
-@once("--seed", "rng", metavar="N", type=click.IntRange(0, 2**64 - 1), help="The default is 0.")
-@once("--memory-limit", metavar="SIZE", help="Such as 2GB. A score that does not fit is streamed.")
-@once("--sheet", metavar="NAME", help="Of a workbook, if several have the columns.")
-@once("--encoding", metavar="NAME", help="Unless it is UTF-8, UTF-16 or Windows-1252.")
-@once("--decimal", metavar="MARK", help="'.' or ',', for numbers such as 1,234.")
+@flags.column("--censoring-strata", "Groups that are censored differently.")
+@shared.design
+@flags.switch("--weight-clusters-equally", "Count each person once, however many rows.")
+@shared.directions
+@shared.reading
+@flags.text("--memory-limit", "SIZE", "Such as 2GB. A score that does not fit is streamed.")
 @delivery.options
-def report(
-    files: tuple[str, ...],
-    outcome: str,
-    score: tuple[str, ...],
-    drop_missing: bool,
-    sheet: str | None,
-    encoding: str | None,
-    decimal: Any,
-    format_: str | None,
-    output: str | None,
-    **typed: Any,
-) -> None:
+def report(path: str, outcome: str, format_: str | None, output: str | None, **typed: Any) -> None:
     """Report the predictive validity of a score.
 
     FILE is a CSV, TSV, Parquet, Excel, SPSS, Stata or SAS file, a pattern in quotes, a folder of
@@ -121,16 +97,11 @@ def report(
       rocval report cohort.csv --outcome arrested --score total \\
           --start released --end last_seen --horizon 730
     """
-    from rocval.inputs.files import File
     from rocval.report import validate
 
-    if len(files) > 1:
-        raise click.UsageError(
-            f"Got {len(files)} arguments for FILE. Put a pattern, or a name with spaces, in quotes."
-        )
-    format_ = delivery.settled_format(format_, output)
-    data = File(files[0], encoding=encoding, decimal=decimal, sheet=sheet)
-    keywords = flags.keywords(typed, score, drop_missing, decimal)
-    if "norms" in keywords:
-        keywords["norms"] = File(keywords["norms"], encoding=encoding, decimal=decimal)
-    delivery.deliver(validate(outcome, list(score), data=data, **keywords), format_, output)
+    format_, given = delivery.settled_format(format_, output), shared.keywords(typed)
+    scores, [data] = shared.pop_scores(given), shared.pop_files(given, path)
+    if "risk" in given:
+        named = (scores if text == _THE_SCORES else [text] for text in given["risk"])
+        given["risk"] = list(dict.fromkeys(name for names in named for name in names))
+    delivery.deliver(validate(outcome, scores, data=data, **given), format_, output)

@@ -8,44 +8,20 @@ from typing import Any
 
 import click
 
-from rocval.cli import delivery, flags
-from rocval.cli.flags import once
-from rocval.cli.report import report
-
-_OF_FILES = ("encoding", "decimal", "sheet")
-_OF_ROWS = (
-    *("outcome", "pos_label", "direction", "levels", "count", "sample_weight", "cluster"),
-    *("where", "drop_missing", "nan_policy", *_OF_FILES),
-)
-_OF_REPORTS = (
-    *("cutoff", "choose_cutoff", "at_least", "cost", "norms", "min_cell", "prevalence"),
-    *("confidence_level", "n_resamples", "rng"),
-)
+from rocval.cli import delivery, flags, report, shared
+from rocval.errors import InputError, listed, option
 
 
-def _as_in_report(names: tuple[str, ...]) -> list[click.Parameter]:
-    return [flag for flag in report.params if flag.name in names]
-
-
-def _edges(typed: str | None) -> list[int | float | str] | None:
-    """With decimal points, since commas separate them."""
-    return None if typed is None else [flags.number("bins", t, ".") for t in flags.levels(typed)]
-
-
-@click.command(params=_as_in_report(_OF_ROWS))
-@click.argument("file", metavar="FILE")
-@once("--score", metavar="COL", required=True, help="What predicts the outcome.")
-@once("--bins", metavar="A,B,C", help="Count between these agreed cut-offs, not at every score.")
-@once("-o", "--output", metavar="PATH", required=True, help="The file to write.")
-def count(
-    file: str,
-    outcome: str,
-    score: str,
-    bins: str | None,
-    output: str,
-    drop_missing: bool,
-    **typed: Any,
-) -> None:
+@click.command()
+@flags.file()
+@report.outcome
+@flags.column("--score", "What predicts it.", required=True)
+@flags.numbers("--bins", "A,B,C", "Count between these agreed cut-offs, not at every score.")
+@shared.design
+@shared.direction
+@shared.reading
+@flags.text("-o --output", "PATH", "The file to write.", required=True)
+def count(path: str, outcome: str, score: str, bins: Any, output: str, **typed: Any) -> None:
     """Save the counts at each score, for `rocval merge`.
 
     Counts of a score with many values reveal as much as its rows do. To share less, agree on
@@ -57,16 +33,15 @@ def count(
       rocval count cohort.csv --outcome died --score risk --bins 0.05,0.1,0.2 -o north.rocval
     """
     from rocval.curve import Curve, roc
-    from rocval.inputs.files import File
     from rocval.inputs.files.paths import find_files
     from rocval.report.analysis.thinning import FEWEST_BETWEEN, n_sparse_levels
     from rocval.sites import storage
 
-    data = File(file, **{name: typed.pop(name) for name in _OF_FILES if name in typed})
-    edges, keywords = _edges(bins), flags.keywords(typed, (score,), drop_missing, data.decimal)
-    curve = roc(outcome, score, data=data, **keywords)
-    counted = (curve if edges is None else curve.binned(edges))._counted
-    storage.save(counted, output, keep=() if file == "-" else find_files(file))
+    given = shared.keywords(typed)
+    [data] = shared.pop_files(given, path)
+    curve = roc(outcome, score, data=data, **given)
+    counted = (curve if bins is None else curve.binned(bins))._counted
+    storage.save(counted, output, keep=find_files(path))
     click.echo(f"Saved: {Curve(counted)!r}")
     if n_sparse := n_sparse_levels(counted.counts):
         click.echo(
@@ -76,16 +51,17 @@ def count(
         )
 
 
-@click.command(params=_as_in_report(_OF_REPORTS))
+@click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--risk", is_flag=True, default=None, help="The scores are predicted risks.")
-@once("--bins", metavar="A,B,C", help="First bring each file to these cut-offs.")
-@once("--save-curve", metavar="PATH", help="Save the merged curve, in place of a report.")
+@flags.numbers("--bins", "A,B,C", "First bring each file to these cut-offs.")
+@flags.text("--save-curve", "PATH", "Save the merged curve, in place of a report.")
+@report.of_counts
+@flags.switch("--risk", "The scores are predicted risks.")
+@shared.spelling
 @delivery.options
 def merge(
     files: tuple[str, ...],
-    risk: bool | None,
-    bins: str | None,
+    bins: Any,
     save_curve: str | None,
     format_: str | None,
     output: str | None,
@@ -101,20 +77,22 @@ def merge(
       rocval merge north.rocval south.rocval --save-curve both.rocval
     """
     from rocval.curve import Curve
-    from rocval.errors import InputError, listed
     from rocval.report import validate
     from rocval.sites import merging, storage
 
-    keywords, paths = flags.keywords(typed, (), False, None), [Path(f).absolute() for f in files]
-    if save_curve is not None and (keywords or risk or format_ or output):
+    given, paths = shared.keywords(typed), [Path(file).absolute() for file in files]
+    if save_curve is not None and (given or format_ or output):
         raise InputError("--save-curve makes no report. Leave out the options for one.")
+    if "norms" not in given and (idle := given.keys() & {"encoding", "decimal"}):
+        raise InputError(f"{option(min(idle))} has no use here without --norms. Leave it out.")
+    shared.pop_files(given)
     format_ = delivery.settled_format(format_, output)
-    total = merging.merged(files, _edges(bins))
+    total = merging.merged(files, bins)
     if save_curve is not None:
         storage.save(total, save_curve, keep=paths)
         click.echo(f"Saved: {Curve(total)!r}")
         return
-    found = validate(Curve(total), risk=risk, **keywords)
-    cohort = replace(found.cohort, source=listed(sorted(files)))
+    found = validate(Curve(total), **given)
+    cohort = replace(found.cohort, source=listed(sorted(path.name for path in paths)))
     found = replace(found, cohort=cohort, _input_files=(*found._input_files, *paths))
     delivery.deliver(found, format_, output)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _Column: TypeAlias = NDArray[Any] | Callable[[], NDArray[Any]]
 _ROWS_SHOWN = 24
+_WIDEST = 120
 
 
 class Table(Immutable):
@@ -109,9 +111,7 @@ class Table(Immutable):
         return [list(self.columns), *rows]
 
     def __repr__(self) -> str:
-        rows = self._texts()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+        lines = _set([list(column) for column in zip(*self._texts(), strict=True)])
         return with_notes("\n".join([*lines, f"[{plural(len(self), 'row')}]"]), self.notes)
 
     def _repr_html_(self) -> str:
@@ -124,6 +124,14 @@ class Table(Immutable):
         body = "".join(line("td", row) for row in rows)
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
         return f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table>{notes}"
+
+
+def _set(columns: list[list[str]]) -> list[str]:
+    """The lines of a table. Columns that a terminal would wrap follow beneath, beside the first."""
+    widths = [max(map(len, column)) for column in columns]
+    kept = max(2, sum(end - 2 <= _WIDEST for end in accumulate(width + 2 for width in widths)))
+    lines = ["  ".join(map(str.rjust, row, widths)) for row in zip(*columns[:kept], strict=True)]
+    return [*lines, "", *_set([columns[0], *columns[kept:]])] if columns[kept:] else lines
 
 
 def _is_column(column: object) -> bool:

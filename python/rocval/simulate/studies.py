@@ -159,7 +159,7 @@ def _grid(scores: Any, sizes: Any) -> list[BuiltIn | Own]:
     each_size = list(sizes) if is_several(sizes) else [sizes]
     if not generators or not each_size:
         raise InputError("There is nothing to simulate. Give at least one generator and one size.")
-    if all(map(is_number, each_size)):
+    if is_several(sizes) and all(map(is_number, each_size)):
         each_size = [tuple(each_size)]
     if sizes is not None and all(isinstance(generator, Custom) for generator in generators):
         raise InputError("A Custom generator sets its own size. Leave sizes out.")
