@@ -208,3 +208,10 @@ def test_an_unnamed_covariate_is_called_one():
 
     assert "adjusted for covariate 0" in repr(found)
     assert found.coefficients["term"][1] == "covariate 0"
+
+
+def test_a_word_among_a_files_numbers_is_pointed_out(tmp_path):
+    file = tmp_path / "cohort.csv"
+    file.write_text("y,s,age\n0,1,30\n1,2,unknown\n1,0,41\n0,3,52\n")
+    with pytest.raises(rv.InputError, match="'unknown' at line 3"):
+        rv.odds_ratio("y", "s", adjust="age", data=file)

@@ -154,3 +154,15 @@ def test_a_blank_end_of_the_censored_is_to_be_filled_in():
 def test_a_horizon_in_years_has_no_length():
     with pytest.raises(rv.InputError, match=r"not a time.*in days"):
         between(START, END, np.timedelta64(1, "Y"))
+
+
+def test_numbers_in_a_file_follow_its_decimal_mark(tmp_path):
+    file = tmp_path / "cohort.csv"
+    file.write_text('y,s,a,b\n1,2,0,"1,200"\n0,1,0,900\n1,3,0,100\n0,2,0,"1,500"\n0,0,0,950\n')
+    named = {"event": "y", "y_score": "s", "start": "a", "end": "b"}
+
+    found = rv.survival.concordance(**named, data=rv.File(file, decimal="."))
+
+    assert found.value == 0.9
+    with pytest.raises(rv.InputError, match="may mark decimals or group thousands"):
+        rv.survival.concordance(**named, data=file)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Set
-from contextlib import suppress
 from itertools import compress
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from rocval.association.scores import as_floats
-from rocval.errors import InputError, listed, option, quoted
+from rocval.errors import InputError, option, quoted
 from rocval.inputs import gate
 from rocval.inputs.containers import frame_names, is_number, is_several, library_of
 from rocval.inputs.labels import as_labels, fold, rows_of_each
@@ -104,26 +103,23 @@ def gather(
     others: Mapping[str, tuple[Any, Kind]] | None = None,
 ) -> gate.Sample:
     """The sample, whose extra columns are the covariates and then any others."""
-
-    def read(as_text: list[bool]) -> gate.Sample:
-        kinds: list[Kind] = ["label" if is_text else "number" for is_text in as_text]
-        extra = {c.argument: (c.value, kind) for c, kind in zip(covariates, kinds, strict=True)}
-        return gate.gather(y_true, scores, given, {**extra, **(others or {})})
-
-    if not covariates:
-        return read([])
-
-    # A file's columns have no types, so only reading them shows which hold text.
-    with suppress(InputError):
-        return read([covariate.is_categorical for covariate in covariates])
-    columns = read([True] * len(covariates)).extra
-    return read([c.is_categorical or not _numerals(columns[c.argument]) for c in covariates])
+    extra: dict[str, tuple[Any, Kind]] = {
+        c.argument: (c.value, "label" if c.is_categorical else "either") for c in covariates
+    }
+    return gate.gather(y_true, scores, given, {**extra, **(others or {})})
 
 
-def _numerals(column: Column) -> list[object]:
-    """Those of its labels that are numbers, or spell one."""
-    labels = () if column.categories is None else column.categories
-    return [label for label in labels if is_number(fold(label)) and str(label)[-1:].isdigit()]
+def _refuse_numerals(covariate: Covariate, column: Column) -> None:
+    """One stray word would otherwise make a category of every age."""
+    labels, codes = as_labels(column)
+    are_numerals = np.array([is_number(fold(x)) and str(x)[-1:].isdigit() for x in labels], bool)
+    if (rows := are_numerals[codes]).any():
+        row = column.first(rows if rows.all() else ~rows)
+        raise InputError(
+            f"There are numbers as text or among text in {column.name}, which has "
+            f"{quoted(labels[codes[row]])} at {column.place(row)}. Make them all numbers, or if "
+            f"they are only codes, use {option('categorical', [covariate.name])}."
+        )
 
 
 def as_term(covariate: Covariate, column: Column) -> tuple[Predictor, list[str]]:
@@ -134,12 +130,8 @@ def as_term(covariate: Covariate, column: Column) -> tuple[Predictor, list[str]]
             return (column.name, as_floats(column.values), ()), [name]
         if all(map(is_number, column.categories)):
             return (column.name, as_floats(column.categories)[column.values], ()), [name]
-        if not column.ordered and (numerals := _numerals(column)):
-            raise InputError(
-                f"There are numbers as text or among text in {column.name}: "
-                f"{listed(map(quoted, numerals), 3)}. Convert the column to numbers, or if they "
-                f"are only codes, use {option('categorical', [covariate.name])}."
-            )
+        if not column.ordered:
+            _refuse_numerals(covariate, column)
     labels, codes = as_labels(column)
     present = list(map(bool, rows_of_each(labels, codes)))
     # "Male" and "male" are one category. The ids 01 and 1 are two.

@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Kind = Literal["number", "label"]
-"""What is asked of a file's column. Labels stay text, so that the ids 01 and 1 differ."""
+Kind = Literal["number", "label", "either"]
+"""What is asked of a file's column. Labels stay text, so that the ids 01 and 1 differ. "either"
+gives numbers if every cell is one, and otherwise labels."""
 
 
 def _position(row: int) -> str:

@@ -1,15 +1,15 @@
 """Follow-up from dates and durations. Each distinct spelling is read once."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocval.errors import InputError, option, plural, quoted
+from rocval.inputs import calendar
 from rocval.inputs.column import Column
 from rocval.inputs.containers import is_number
 from rocval.inputs.labels import fold
@@ -20,17 +20,6 @@ DATE_ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
 _MICROSECOND = timedelta(microseconds=1)
 _DAY = timedelta(days=1) // _MICROSECOND
 _EPOCH = datetime(1970, 1, 1)
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
-_MONTH_OF = {name[:length]: n for n, name in enumerate(_MONTHS, 1) for length in (3, 4, 9)}
-
-_CLOCK = r"(?:[ t,:]+(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?)?"
-_YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d{1,2}|[a-z]+)[-/. ](\d{1,2})" + _CLOCK)
-_YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4})" + _CLOCK)
-_DAY_THEN_NAME = re.compile(r"(\d{1,2})[-/. ]*([a-z]+)[-/., ]*(\d{4})" + _CLOCK)
-_NAME_THEN_DAY = re.compile(r"([a-z]+)[-/. ]*(\d{1,2})[-/., ]+(\d{4})" + _CLOCK)
 _NO_DAY = re.compile(r"\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}")
 _SENTINEL_YEAR = 9999
 # Dates run together as digits, and what the largest must reach to be more than a count of days.
@@ -179,7 +168,7 @@ def _dates(column: Column) -> _Dates | None:
         labels = [f"{number:.0f}" for number in distinct]
     else:
         return None
-    pairs = list(map(_readings, labels))
+    pairs = list(map(calendar.readings, labels))
     readings = {name: [pair[i] for pair in pairs] for i, name in enumerate(DATE_ORDERS)}
     dates = _Dates(column, labels, codes, readings)
     for index, (one, other) in enumerate(pairs):
@@ -258,45 +247,3 @@ def _days_between(first: _Dates, last: _Dates, order: DateOrder) -> NDArray[np.f
     # Whole numbers are subtracted, so that equal spans stay exactly tied.
     days: NDArray[np.float64] = (until[last.codes] - since[first.codes]) / _DAY
     return days
-
-
-def _readings(label: object) -> tuple[datetime | None, datetime | None]:
-    """The moment if days come before months, and if months come first. None if impossible."""
-    if isinstance(label, date):
-        label = label.isoformat()
-    if not isinstance(label, str):
-        return None, None
-    if label.rstrip().casefold().endswith(" utc"):
-        readings = _text_readings(label.rstrip()[:-4])
-        one, other = (own and own.replace(tzinfo=own.tzinfo or UTC) for own in readings)
-        return one, other
-    return _text_readings(label)
-
-
-def _text_readings(label: str) -> tuple[datetime | None, datetime | None]:
-    with suppress(ValueError):
-        moment = datetime.fromisoformat(label.strip())
-        return moment, moment
-    text = label.strip().casefold()
-    if match := _YEAR_LAST.fullmatch(text):
-        first, second, year, *clock = match.groups()
-        return _moment(year, second, first, clock), _moment(year, first, second, clock)
-    forms = [(_YEAR_FIRST, (1, 2, 3)), (_DAY_THEN_NAME, (3, 2, 1)), (_NAME_THEN_DAY, (3, 1, 2))]
-    for form, (year_at, month_at, day_at) in forms:
-        if match := form.fullmatch(text):
-            only = _moment(match[year_at], match[month_at], match[day_at], [*match.groups()[3:]])
-            return only, only
-    return None, None
-
-
-def _moment(year: str, month: str, day: str, clock: list[Any]) -> datetime | None:
-    hour, minute, second, half = clock
-    try:
-        hours = int(hour or 0)
-        if half:
-            hours = hours % 12 + 12 * (half == "pm")
-        month_number = _MONTH_OF.get(month) or int(month)
-        moment = datetime(int(year), month_number, int(day), hours, int(minute or 0))
-        return moment + timedelta(seconds=float(second or 0))
-    except (ValueError, OverflowError):
-        return None

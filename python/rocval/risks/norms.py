@@ -168,7 +168,7 @@ def _has_ranges(table: Any) -> bool:
 
 
 def _columns(table: Any, names: tuple[str, ...]) -> list[list[Any]]:
-    wanted = [Wanted("norms", name, "number" if name == "risk" else "label") for name in names]
+    wanted = [Wanted("norms", name, "number" if name == "risk" else "either") for name in names]
     columns = []
     for column in fetch(wanted, table):
         labels, codes = as_labels(column)

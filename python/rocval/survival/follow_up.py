@@ -51,8 +51,8 @@ class FollowUpOptions(DataOptions, total=False):
 _OWN = FollowUpOptions.__optional_keys__ - DataOptions.__optional_keys__
 _FROM_FILES: dict[str, Kind] = {
     "time": "number",
-    "start": "label",
-    "end": "label",
+    "start": "either",
+    "end": "either",
     "censoring_strata": "label",
 }
 

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+import rocval as rv
 from rocval.errors import InputError, command_line_spelling
 from rocval.inputs.files import File, read_rows
 
@@ -103,3 +104,12 @@ def test_the_other_mark_is_not_dropped_unless_it_groups(numbers, cell, decimal):
 def test_the_command_line_hears_of_its_flag(numbers):
     with command_line_spelling(), pytest.raises(InputError, match="--decimal ,"):
         numbers(["0,5", "0.5"])
+
+
+def test_the_scores_of_norms_follow_the_decimal_mark(tmp_path):
+    file = tmp_path / "norms.csv"
+    file.write_text('low,high,risk\n0,999,0.1\n"1,000","1,999",0.4\n')
+
+    found = rv.calibration([0, 1, 0, 1], [5, 900, 1000, 1500], norms=rv.File(file, decimal="."))
+
+    assert found.expected.value == pytest.approx(0.25)

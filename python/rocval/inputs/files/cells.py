@@ -18,6 +18,9 @@ MISSING = (
     *("NaN", "nan", "NULL", "null", "#NULL!", "\\N"),
 )
 
+EXACT_BELOW = 2**53
+"""A float holds every whole number of a smaller size."""
+
 _INTEGERS = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT")
 FLOAT_TYPES = ("FLOAT", "DOUBLE")
 NUMPY_TYPES = ("BOOLEAN", *FLOAT_TYPES, *_INTEGERS, *(f"U{name}" for name in _INTEGERS))

@@ -1,15 +1,16 @@
 """Text as numbers: integers exactly, fractions correctly rounded, and no cell dropped."""
 
+from typing import get_args
+
 import numpy as np
 
 from rocval.errors import InputError, listed, option, quoted
 from rocval.inputs.column import Column
-from rocval.inputs.files.cells import MISSING, Cell, Cells, one_of
+from rocval.inputs.files.cells import EXACT_BELOW, MISSING, Cell, Cells, one_of
 from rocval.inputs.files.database import literal
 from rocval.inputs.files.file import DecimalMark
 from rocval.inputs.files.marks import grouped, grouping_sign, matches, other_mark
 
-_EXACT_BELOW = 2**53
 _FLOAT_DIGITS = 15
 _MOST_CATEGORIES = 20
 
@@ -17,7 +18,7 @@ _MOST_CATEGORIES = 20
 def read_numbers(cells: Cells, mark: DecimalMark) -> Column:
     values = cells.fetch(f"coalesce({parsed(cells, mark)}, 'NaN'::DOUBLE)")
     absent = np.isnan(values)
-    any_large = bool((values >= _EXACT_BELOW).any() or (values <= -_EXACT_BELOW).any())
+    any_large = bool((values >= EXACT_BELOW).any() or (values <= -EXACT_BELOW).any())
     type_ = _exact_type(cells, mark, any_gap=bool(absent.any()), any_large=any_large)
     if type_ != "DOUBLE" and any_large:
         values = cells.fetch(f"coalesce({parsed(cells, mark, type_)}, 0::{type_})")
@@ -30,9 +31,15 @@ def read_numbers(cells: Cells, mark: DecimalMark) -> Column:
 def numbers_as_sql(cells: Cells, mark: DecimalMark) -> str:
     """What :func:`read_numbers` would give, after the same checks, with nothing fetched."""
     [(any_gap, any_large)] = cells.database.rows(f"""
-        SELECT bool_or(number IS NULL), bool_or(abs(number) >= {_EXACT_BELOW} AND NOT isnan(number))
+        SELECT bool_or(number IS NULL), bool_or(abs(number) >= {EXACT_BELOW} AND NOT isnan(number))
         FROM (SELECT {parsed(cells, mark)} AS number FROM {cells.table})""")
     return parsed(cells, mark, _exact_type(cells, mark, any_gap=any_gap, any_large=any_large))
+
+
+def has_words(cells: Cells) -> bool:
+    """Whether some cell is no number, whichever the decimal mark."""
+    unparsed = (f"{parsed(cells, mark)} IS NULL" for mark in get_args(DecimalMark))
+    return cells.meeting(*unparsed, _present(cells)) is not None
 
 
 def is_finer_than_floats(cells: Cells) -> bool:
@@ -95,7 +102,7 @@ def _all_written_whole(cells: Cells, mark: DecimalMark) -> bool:
 def _refuse_merged_integers(cells: Cells, mark: DecimalMark) -> None:
     number = parsed(cells, mark)
     digits = rf"regexp_extract({_standard(cells, mark)}, '^[-+]?0*(\d+)(\.0*)?$', 1)"
-    large = f"CASE WHEN abs({number}) >= {_EXACT_BELOW} THEN nullif({digits}, '') END"
+    large = f"CASE WHEN abs({number}) >= {EXACT_BELOW} THEN nullif({digits}, '') END"
     _refuse_merged(cells, number=number, exact=large)
 
 

@@ -10,7 +10,7 @@ from rocval.inputs.column import Column, Fetched, Kind, Reading
 from rocval.inputs.files.cells import NUMPY_TYPES, SPACES, Cells
 from rocval.inputs.files.file import File
 from rocval.inputs.files.labels import in_order, read_labels
-from rocval.inputs.files.numbers import is_finer_than_floats, read_numbers
+from rocval.inputs.files.numbers import has_words, is_finer_than_floats, read_numbers
 from rocval.inputs.files.table import Table, open_table
 
 _EVERY_ROW = Reading()
@@ -34,10 +34,10 @@ def read_column(table: Table, name: str, cells: Cells, kind: Kind) -> Column:
         return fetch_native(cells)
     if (categories := table.relation.category_order(order)) is not None:
         column = in_order(read_labels(cells), [text.strip(SPACES) for text in categories])
-    elif kind == "label" and _holds_labels(cells):
+    elif _holds_labels(cells) and (kind == "label" or (kind == "either" and has_words(cells))):
         column = read_labels(cells)
     else:
-        require_numerals(cells, kind)
+        require_numerals(cells, "label" if kind == "label" else "number")
         column = read_numbers(cells, table.mark(cells))
     place, first_rows = cells.origin
     names = table.relation.value_labels.get(order)

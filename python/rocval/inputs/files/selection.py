@@ -11,7 +11,15 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from rocval.errors import InputError, option, plural, quoted
-from rocval.inputs.files.cells import FLOAT_TYPES, MISSING, NUMPY_TYPES, SPACES, Cells, one_of
+from rocval.inputs.files.cells import (
+    EXACT_BELOW,
+    FLOAT_TYPES,
+    MISSING,
+    NUMPY_TYPES,
+    SPACES,
+    Cells,
+    one_of,
+)
 from rocval.inputs.files.condition import Comparison, Condition, Constant
 from rocval.inputs.files.database import literal
 from rocval.inputs.files.numbers import parsed
@@ -19,7 +27,6 @@ from rocval.inputs.files.numbers import parsed
 if TYPE_CHECKING:
     from rocval.inputs.files.table import Table
 
-_EXACT_BELOW = 2**53
 _ISO_DATE = r"^(\d{4}-\d\d-\d\d)([ T].*)?$"
 
 
@@ -202,7 +209,7 @@ def _number(cells: Cells, number: Decimal) -> str:
     is_whole = number == number.to_integral_value() and abs(number) < 2**64
     if cells.type_ in NUMPY_TYPES and cells.type_ not in FLOAT_TYPES and is_whole:
         return f"{int(number)}::HUGEINT"
-    if cells.type_ not in FLOAT_TYPES and is_whole and abs(number) >= _EXACT_BELOW:
+    if cells.type_ not in FLOAT_TYPES and is_whole and abs(number) >= EXACT_BELOW:
         raise InputError(
             f"{number} has too many digits for {option('where')} to compare exactly. "
             "If it is an id, put it in quotes."

@@ -7,16 +7,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rocval.inputs.files.cells import EXACT_BELOW
 from rocval.inputs.files.file import DecimalMark
 from rocval.inputs.files.intake import Intake
-
-_EXACT_BELOW = 2**53
 
 
 def as_text(value: object, mark: DecimalMark | None) -> str:
     if not isinstance(value, float | np.float32):
         return "" if value is None else str(value)
-    if value.is_integer() and abs(float(value)) <= _EXACT_BELOW:
+    if value.is_integer() and abs(float(value)) <= EXACT_BELOW:
         return str(int(value))
     return str(value).replace(".", mark or ".")
 

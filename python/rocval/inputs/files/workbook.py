@@ -12,7 +12,6 @@ import fastexcel
 from rocval.errors import InputError, listed, option, quoted
 from rocval.inputs.files.cells import SPACES, Relation
 from rocval.inputs.files.file import File
-from rocval.inputs.files.formats import format_of
 from rocval.inputs.files.formulas import uncalculated
 from rocval.inputs.files.header import RECORDS_SEARCHED, Header, best_header
 from rocval.inputs.files.intake import Intake
@@ -81,10 +80,6 @@ class Sheet:
         return self._book.load_sheet(self.name, header_row=None, skip_rows=0, dtypes=type_)
 
 
-def is_workbook(path: Path) -> bool:
-    return format_of(path) == "Excel"
-
-
 def sheet_names(path: Path) -> list[str]:
     return _open(path).sheet_names
 
@@ -113,10 +108,8 @@ def find_table(path: Path, wanted: Sequence[str], named: str | None) -> tuple[Sh
     if not tables:
         empty = shown(path) if named is None else f"sheet {quoted(names[0])} of {shown(path)}"
         raise InputError(f"{empty} is empty. Export the data again.")
-    if (
-        len(fitting := [sheet.name for sheet, header in tables if wanted and header.has(wanted)])
-        > 1
-    ):
+    fitting = [sheet.name for sheet, header in tables if wanted and header.has(wanted)]
+    if len(fitting) > 1:
         raise InputError(
             f"the sheets {listed(map(quoted, fitting))} of {shown(path)} each have these columns. "
             f"Name one, as in {option('sheet', fitting[0])}."
