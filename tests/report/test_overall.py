@@ -113,3 +113,17 @@ def test_several_cutoffs_give_bins_and_both_foldings():
     words = " ".join(report.to_text().split())
     assert "middle as high risk (cut-off 2): People Cases Controls All Rated high risk 35" in words
     assert "middle as low risk (cut-off 3): People Cases Controls All Rated high risk 25" in words
+
+
+@pytest.mark.parametrize(("scale", "step"), [(1, 0.1), (0.1, 0.01)])
+def test_the_odds_ratio_of_a_risk_is_printed_for_a_step_that_it_can_take(cohort, scale, step):
+    y, risk, age = cohort["y"], scale * cohort["risk"], {"age": cohort["age"]}
+    report = rv.validate(y, risk, adjust=age, n_resamples=9)
+
+    shown = " ".join(report.to_text().split())
+
+    assert report.rules[0].step == step
+    for kind, adjust in [("Logistic", None), ("Adjusted", age)]:
+        ratio = rv.odds_ratio(y, risk / step, adjust=adjust).per_point
+        assert f"{kind} odds ratio per {step} {ratio.value:.2f} {ratio.low:.2f} to" in shown
+    assert f"covariates {step} {ratio.value:.2f} ({ratio.low:.2f} to" in shown

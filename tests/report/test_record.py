@@ -67,3 +67,13 @@ def test_cutoffs_are_exact(scores, cutoff, written):
     entry = by_name(rv.validate([0, 1], scores, cutoff))["youden"]
 
     assert (entry["threshold"], entry["value"]) == (written, 1)
+
+
+def test_the_recorded_options_run_a_report_at_a_horizon_again(cohort):
+    asked = {"time": "days", "horizon": 300, "cause": 1, "controls": "event-free"}
+    report = rv.validate("fate", "total", 6, data=cohort, **asked)
+
+    recorded = {k: it for k, it in report.to_dict()["options"].items() if it not in (None, [])}
+
+    assert rv.validate("fate", "total", data=cohort, **recorded) == report
+    assert "horizon=300" in report.to_text()

@@ -142,3 +142,16 @@ def test_a_report_does_not_grow_with_the_rows(continuous):
 def test_bad_input(outcome, options, message):
     with pytest.raises(rv.InputError, match=message):
         rv.validate(outcome, S, **options)
+
+
+def test_a_curve_brings_its_weights_and_clusters_into_the_words(cohort):
+    design = {"sample_weight": "weight", "cluster": "site", "data": cohort}
+    of_rows = rv.validate("y", "total", 6, **design)
+
+    report = rv.validate(rv.roc("y", "total", **design), cutoff=6)
+
+    shown = " ".join(report.to_text().split())
+    assert "Sums of weights" in shown
+    assert f"allowed for sampling weights and {report.n_clusters} clusters" in shown
+    assert report.not_shown == of_rows.not_shown
+    assert report.outlines[0].rates == of_rows.outlines[0].rates

@@ -35,12 +35,16 @@ class Report(ABC):
     def _record(self) -> dict[str, Any]:
         """The record for programs, without the version."""
 
+    def _options(self) -> dict[str, Any]:
+        """What is needed to run it again."""
+        return {}
+
     def _document(self) -> list[Block]:
         return [document.printed(block) for block in self._blocks()]
 
     def _settings(self) -> dict[str, Any]:
         """The options that were set, as the record has them. Not all are set by the user."""
-        options: dict[str, Any] = self.to_dict().get("options", {})
+        options: dict[str, Any] = json.plain(self._options())
         return {name: value for name, value in options.items() if value not in (None, [])}
 
     @property

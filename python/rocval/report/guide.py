@@ -93,7 +93,8 @@ _ODDS_RATIOS = _family(
     (
         "odds_ratio",
         "Logistic odds ratio per point",
-        "The factor by which the odds of the outcome grow with each point of the score.",
+        "The factor by which the odds of the outcome grow with each point of the score, or with "
+        "a smaller step where that is named.",
     ),
     (
         "odds_ratio_per_sd",

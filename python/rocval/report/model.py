@@ -1,7 +1,7 @@
 """The validity report: the one model that feeds every format."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from rocval.report import omissions, parts, record, sections, statements
@@ -53,6 +53,11 @@ class ValidityReport(Report):
         return self.cohort.n_clusters
 
     @property
+    def is_weighted(self) -> bool:
+        """Whether the cells of its tables are sums of weights."""
+        return self.cohort.has_sampling_weights or bool(self.options.weight_clusters_equally)
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """How the cut-offs were picked, if none was given, and what was skipped or hidden."""
         notes = [*(rule.note for rule in self.rules), self.skipped, statements.hiding(self)]
@@ -69,9 +74,8 @@ class ValidityReport(Report):
         everyone = super().indicators
         return stacked(everyone, self.subgroups.indicators) if self.subgroups else everyone
 
-    def _settings(self) -> dict[str, Any]:
-        # They are read from the record, which with many groups is long.
-        return Report._settings(replace(self, subgroups=None))
+    def _options(self) -> dict[str, Any]:
+        return asdict(self.options)
 
     def _blocks(self) -> Iterable[Block]:
         return sections.of(self)

@@ -13,7 +13,7 @@ _OF_OVERLAP = "Whether two intervals overlap is not a test of their difference."
 def of(report: ValidityReport) -> dict[str, str]:
     """Each topic that it leaves out, and why that matters."""
     options, is_timed = report.options, report.cohort.follow_up is not None
-    is_plain = options.sample_weight is None and options.cluster is None
+    is_plain = not report.is_weighted and report.n_clusters is None
     topics = [
         (
             not report.calibration_bins,

@@ -30,18 +30,21 @@ class Options:
     prevalence: float | None
     confidence_level: float
     n_resamples: int | None
-    seed: int
+    seed: int | None
+    """None at a horizon, where nothing is resampled."""
     risk: tuple[str, ...]
     norms: str | None
     risk_thresholds: tuple[float, ...]
     adjust: tuple[str, ...]
     categorical: tuple[str, ...]
+    horizon: float | None
     time: str | None
     start: str | None
     end: str | None
     date_order: str | None
     cause: Any
     censored: Any
+    controls: str | None
     censoring_strata: str | None
     pos_label: Any
     direction: Direction | tuple[Direction, ...]
@@ -55,10 +58,6 @@ class Options:
     memory_limit: str | int | None
     encoding: str | None
     decimal: str | None
-
-    @property
-    def is_weighted(self) -> bool:
-        return self.sample_weight is not None or bool(self.weight_clusters_equally)
 
 
 # A _Record equals its copy even where it holds NaN.
@@ -101,6 +100,8 @@ class Cohort(_Record):
     n_cases: int
     n_controls: float
     n_clusters: int | None
+    has_sampling_weights: bool
+    """Given with the rows, or held by a curve."""
     effective_cases: float
     """As many independent, equally weighted cases would give the AUC the same precision."""
     effective_controls: float
@@ -143,6 +144,8 @@ class Rule:
     choice: Choice | None
     note: str | None
     """How they were spread."""
+    step: float
+    """The rise in the score for which odds ratios are printed: 1, or less on a narrow scale."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,7 +62,7 @@ def _subgroups(found: Subgroups, report: ValidityReport) -> dict[str, Any]:
 
 def _rows(table: Table, report: ValidityReport) -> list[dict[str, Any]]:
     """With notes as lists, and with whole counts although a NaN made their column floats."""
-    are_sums = report.options.is_weighted or report.cohort.follow_up is not None
+    are_sums = report.is_weighted or report.cohort.follow_up is not None
     counts = [c for c in table if c == "n" or c.startswith("n_") or (c in CELLS and not are_sums)]
     rows = rows_of(table)
     for row in rows:

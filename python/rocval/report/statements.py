@@ -27,12 +27,13 @@ def facts(report: ValidityReport) -> Iterator[tuple[str, str]]:
         yield "Follow-up", _follow_up(report, cohort.follow_up)
     if options.sample_weight is not None:
         yield "Weights", f"{quoted(options.sample_weight)}, as sampling weights"
-    if options.cluster is not None:
-        each = "; each counts once, however many rows it has" * bool(
-            options.weight_clusters_equally
-        )
-        whom = f"people or sites, marked by {quoted(options.cluster)}"
-        yield "Clusters", f"{cohort.n_clusters:,} {whom}{each}"
+    elif cohort.has_sampling_weights:
+        yield "Weights", "Sampling weights, as the curve was counted"
+    if cohort.n_clusters is not None:
+        marked = "" if options.cluster is None else f", marked by {quoted(options.cluster)}"
+        once = "; each counts once, however many rows it has"
+        each = once if options.weight_clusters_equally else ""
+        yield "Clusters", f"{cohort.n_clusters:,} people or sites{marked}{each}"
     if hidden := hiding(report):
         yield "Hidden", hidden
     if options.levels is not None:
@@ -129,7 +130,7 @@ def _sample(report: ValidityReport) -> str:
             groups.append(f"{_few(follow_up.n_competing)} with a competing event")
         groups.append(f"{_few(follow_up.n_censored)} censored")
     classes = listed(groups)
-    is_simple = report.options.sample_weight is None and cohort.n_clusters is None
+    is_simple = not cohort.has_sampling_weights and cohort.n_clusters is None
     is_simple |= math.isnan(cohort.effective_size)
     effective = "" if is_simple else f"; effective size {cohort.effective_size:,.0f}"
     return f"{size}: {classes}{effective}"

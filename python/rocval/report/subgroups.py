@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocval.errors import InputError, listed, plural, quoted
 from rocval.inputs.containers import is_missing
@@ -46,10 +47,8 @@ class Subgroups(_Record):
         """
         found = self.indicators
         for column, wanted in {"name": name, "score": score, "threshold": threshold}.items():
-            is_value = isinstance(wanted, Hashable) and not is_missing(wanted)
-            rows = [i for i, it in enumerate(found[column].tolist()) if is_value and it == wanted]
-            chosen = found if wanted is None else rows_where(found, rows)
-            if len(set(chosen[column].tolist())) != 1:
+            chosen = found if wanted is None else rows_where(found, _equal(found[column], wanted))
+            if not len(chosen) or (chosen[column] != chosen[column][:1]).any():
                 known = listed(map(quoted, dict.fromkeys(found[column].tolist())), 40, "or")
                 raise InputError(f"Give one {column} of those that the groups have: {known}.")
             found = chosen
@@ -59,6 +58,13 @@ class Subgroups(_Record):
         title = f"{plural(len(self.groups), 'group')} by {listed(map(quoted, self.by))}"
         tests = Table({c: self.tests[c] for c in ("name", "score", "threshold", "pvalue")})
         return with_notes(f"{title}\n{self.groups!r}\nTests of difference\n{tests!r}", self.notes)
+
+
+def _equal(values: NDArray[Any], wanted: Any) -> NDArray[np.bool_]:
+    if not isinstance(wanted, Hashable) or is_missing(wanted):
+        return np.zeros(len(values), dtype=bool)
+    are_equal: NDArray[np.bool_] = values == np.fromiter([wanted], dtype=object)
+    return are_equal
 
 
 def rows_where(table: Table, chosen: Any) -> Table:

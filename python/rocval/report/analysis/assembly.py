@@ -71,7 +71,7 @@ def report(plan: Plan) -> ValidityReport:
     found = ValidityReport(
         scores=tuple(plan.scores),
         cohort=cohort,
-        options=describing.options(plan, study, sheet.rules),
+        options=describing.options(plan, study, sheet.rules, follow_up),
         rules=tuple(sheet.rules),
         splits=tuple(sheet.splits),
         findings=tuple(sheet.findings),
@@ -86,7 +86,7 @@ def report(plan: Plan) -> ValidityReport:
         subgroups=in_groups.subgroups if in_groups else None,
         cautions=(),
         skipped=_skipped(sheet.skipped),
-        _input_files=describing.input_files(plan),
+        _input_files=describing.input_files(plan.request.given.get("data"), plan.request.norms),
     )
     if plan.min_cell not in (None, 1):
         from rocval.report import disclosure

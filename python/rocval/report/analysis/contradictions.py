@@ -18,19 +18,16 @@ def refuse(request: Request) -> None:
     given = {name for name, value in values.items() if value is not None}
     given -= {name for name in ("risk", "weight_clusters_equally") if values[name] is False}
 
-    def spelt(name: str) -> str:
-        return option(name).replace("--rng", "--seed")
-
     def needs(names: tuple[str, ...], other: str) -> None:
         for name in names:
             if name in given and other not in given:
-                raise InputError(f"{spelt(name)} needs {spelt(other)}. Give both, or neither.")
+                raise InputError(f"{option(name)} needs {option(other)}. Give both, or neither.")
 
     def excludes(name: str, others: tuple[str, ...], why: str) -> None:
         for other in others:
             if {name, other} <= given:
                 raise InputError(
-                    f"{spelt(name)} cannot go with {spelt(other)}: {why}. Leave one of them out."
+                    f"{option(name)} cannot go with {option(other)}: {why}. Leave one of them out."
                 )
 
     needs(("time", *OF_FOLLOW_UP), "horizon")

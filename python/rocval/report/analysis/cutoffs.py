@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
@@ -44,13 +45,22 @@ def describe(sheet: Sheet, plan: Plan, study: Study, index: int, score: str) -> 
         note = f"{why}, and this report does not pick one. {how}"
         tables = [study.table(index, plain(cutoff)) for cutoff in curve.scores()[levels]]
 
-    sheet.rules.append(Rule(score, curve.scale.direction, thresholds, choice, note))
+    sheet.rules.append(Rule(score, curve.scale.direction, thresholds, choice, note, _step(curve)))
     for table in tables:
         cells = table.tp, table.fn, table.fp, table.tn
         sheet.splits.append(Split(score, None, table.threshold, *cells))
         for name, estimate in _estimates(table, plan, asked_for=bool(thresholds)):
             own = tuple(note for note in estimate.notes if note not in table.notes)
             sheet.find(name, score, replace(estimate, notes=own), table.threshold)
+
+
+def _step(curve: Counted) -> float:
+    """The largest of 1, 0.1, 0.01 ... that the scores span twice. A risk never rises by a point."""
+    counts = curve.counts
+    if len(counts) <= 2 or curve.scale.labels is not None:
+        return 1
+    span = abs(counts.score(len(counts) - 1) - counts.score(0))
+    return float(f"1e{math.floor(math.log10(span) - math.log10(2))}") if span < 2 else 1
 
 
 def as_the_scale_spells_it(cutoff: Any, scale: Scale) -> Any:

@@ -30,8 +30,8 @@ def plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def input_files(plan: Plan) -> tuple[Path, ...]:
-    files = filter(None, map(as_file, (plan.request.given.get("data"), plan.request.norms)))
+def input_files(*sources: Any) -> tuple[Path, ...]:
+    files = filter(None, map(as_file, sources))
     return tuple(path.absolute() for file in files for path in find_files(file.path))
 
 
@@ -57,6 +57,8 @@ def cohort(plan: Plan, study: Study, base_rate: float, follow_up: FollowUp | Non
         n_cases=int(n_cases),
         n_controls=int(n_controls),
         n_clusters=n_clusters,
+        has_sampling_weights=plan.data_options.get("sample_weight") is not None
+        or (curve.counts.is_weighted and plan.curve is not None),
         effective_cases=effective_cases,
         effective_controls=effective_controls,
         base_rate=base_rate,
@@ -64,7 +66,7 @@ def cohort(plan: Plan, study: Study, base_rate: float, follow_up: FollowUp | Non
     )
 
 
-def options(plan: Plan, study: Study, rules: Sequence[Rule]) -> Options:
+def options(plan: Plan, study: Study, rules: Sequence[Rule], follow_up: FollowUp | None) -> Options:
     request, criterion = plan.request, plan.criterion
     given: dict[str, Any] = {"time": request.time, **request.given}
 
@@ -85,18 +87,20 @@ def options(plan: Plan, study: Study, rules: Sequence[Rule]) -> Options:
         prevalence=plan.prevalence,
         confidence_level=plan.level,
         n_resamples=plan.n_resamples,
-        seed=plan.seed,
+        seed=None if follow_up else plan.seed,
         risk=tuple(plan.risks),
         norms=None if plan.norms is None else file_name(request.norms) or "a table",
         risk_thresholds=tuple(plan.risk_thresholds or ()),
         adjust=tuple(str(c.name) for c in plan.covariates),
         categorical=tuple(str(c.name) for c in plan.covariates if c.is_categorical),
+        horizon=follow_up.horizon if follow_up else None,
         time=column("time"),
         start=column("start"),
         end=column("end"),
         date_order=given.get("date_order"),
         cause=plain(given.get("cause")),
         censored=plain(given.get("censored")),
+        controls=given.get("controls"),
         censoring_strata=column("censoring_strata"),
         pos_label=plain(given.get("pos_label")),
         direction=_one_or_each([rule.direction for rule in rules]),

@@ -47,12 +47,12 @@ def at_cuts(plan: Plan, curve: Counted, score: str, cuts: list[int]) -> Outline 
         "controls": as_counts(joined, joined.counts.weights(False)).copy(),
         **{name: swept[name] for name in _AT_EACH_CUTOFF},
     }
-    return Outline(score, Table(bands), _rates(plan, joined))
-
-
-def _rates(plan: Plan, joined: Counted) -> Table:
-    found = predictiveness(joined, _GROUPS_BY_PERCENTILE, plan.prevalence, plan.level)
     # Joined bands no longer know their clusters, or how their censoring weights were estimated.
-    has_limits = not plan.is_timed and plan.data_options.get("cluster") is None
+    has_limits = not (plan.is_timed or curve.counts.is_clustered)
+    return Outline(score, Table(bands), _rates(plan, joined, has_limits))
+
+
+def _rates(plan: Plan, joined: Counted, has_limits: bool) -> Table:
+    found = predictiveness(joined, _GROUPS_BY_PERCENTILE, plan.prevalence, plan.level)
     names = ["percentile_from", "percentile_to", "rate", *["rate_low", "rate_high"] * has_limits]
     return Table({name: found[name] for name in names})

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from inspect import signature
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from rocval.inputs.sources import as_file
 from rocval.readers import Analysis, Study, concordance, metrics
 from rocval.readers.operating import KINDS, Kind
 from rocval.readers.study import as_study
-from rocval.report.analysis.describing import file_name
+from rocval.report.analysis.describing import file_name, input_files
 from rocval.report.formats import json
 from rocval.report.parts import Finding
 from rocval.report.readers.model import Outline, ReaderReport
@@ -23,6 +22,7 @@ from rocval.report.readers.sections.cells import rows
 from rocval.results import Estimate, Table
 
 _OF_ANALYSIS = signature(readers.analyze).parameters.keys() - {"study", "study_options"}
+_TABLES = ("truth_table", "readings_table")
 _MOST_POINTS = 21
 
 
@@ -55,7 +55,9 @@ def report(
         asked["rng"] = 0
     selected = as_study(study, **reading).select(**chosen)
     settings = {**reading, **chosen, **asked, "agreement": agreement}
-    sources = [study, reading.get("truth_table"), reading.get("readings_table")]
+    tables = {name: reading[name] for name in _TABLES if reading.get(name) is not None}
+    settings |= {name: file_name(table) or "a table" for name, table in tables.items()}
+    sources = [study, *tables.values()]
     return _assembled(selected, asked, settings, sources)
 
 
@@ -81,27 +83,15 @@ def _assembled(
         study=study.to_dict(),
         options={name: _recorded(settings[name]) for name in recorded},
         outlines=tuple(_outline(study, humans, kind) for kind in _kinds(study, metric)),
-        _input_files=tuple(_files(sources)),
+        _input_files=input_files(*sources),
     )
 
 
 def _recorded(value: Any) -> Any:
-    """An option as plain values. A table is recorded by its file's name, never by its rows."""
-    if as_file(value) is not None and not isinstance(value, str):
-        return file_name(value)
+    """An option as plain values."""
     if isinstance(value, Mapping):
-        is_table = any(np.ndim(item) and not isinstance(item, tuple) for item in value.values())
-        return "a table" if is_table else {str(key): _recorded(item) for key, item in value.items()}
-    if isinstance(value, np.generic | np.ndarray):
-        return json.plain(value.tolist()) if not value.dtype.names else "a table"
-    return "a table" if hasattr(value, "columns") else json.plain(value)
-
-
-def _files(sources: list[Any]) -> Iterator[Path]:
-    for file in filter(None, map(as_file, sources)):
-        from rocval.inputs.files.paths import find_files
-
-        yield from (path.absolute() for path in find_files(file.path))
+        return {str(key): _recorded(item) for key, item in value.items()}
+    return json.plain(value.tolist() if isinstance(value, np.generic | np.ndarray) else value)
 
 
 def _findings(found: Analysis, metric: str, threshold: Any, algorithm: Any) -> Iterator[Finding]:

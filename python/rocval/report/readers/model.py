@@ -55,6 +55,9 @@ class ReaderReport(Report):
     def _blocks(self) -> Iterable[Block]:
         return sections.blocks(self)
 
+    def _options(self) -> dict[str, Any]:
+        return self.options
+
     def _record(self) -> dict[str, Any]:
         found, agreement = self.analysis, self.agreement
         agreed: dict[str, Any] | None = None

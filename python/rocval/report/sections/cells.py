@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rocval.report import guide, statements
@@ -20,6 +21,25 @@ def value(found: Finding) -> str:
 
 def interval(found: Finding) -> str:
     return _span(found.name, found.estimate)
+
+
+def labelled(report: ValidityReport, found: Finding) -> list[str]:
+    """Its label, its value and its interval."""
+    title = guide.ENTRIES[found.name].label
+    if found.name.endswith("odds_ratio"):
+        step, estimate = per_step(report, found.score, found.estimate)
+        title, found = title.replace("point", step), replace(found, estimate=estimate)
+    return [title, value(found), interval(found)]
+
+
+def per_step(report: ValidityReport, score: str, per_point: Estimate) -> tuple[str, Estimate]:
+    """An odds ratio for its score's step, unless that for a point overflowed."""
+    step = report.rules[report.scores.index(score)].step
+    numbers = per_point.value, per_point.low, per_point.high
+    if step == 1 or not all(0 < number < math.inf for number in numbers):
+        return "point", per_point
+    ratio, low, high = (number**step for number in numbers)
+    return f"{step:g}", replace(per_point, value=ratio, se=math.nan, low=low, high=high)
 
 
 def bracketed(name: str, estimate: Estimate) -> str:
@@ -61,7 +81,7 @@ def short_label(name: str) -> str:
 
 
 def unit(report: ValidityReport) -> str:
-    if report.options.is_weighted:
+    if report.is_weighted:
         return "Sums of weights"
     return "People" if report.n_clusters is None else "Observations"
 

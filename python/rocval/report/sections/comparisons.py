@@ -64,15 +64,12 @@ def added_value(report: ValidityReport) -> Iterator[Block]:
     if not report.added_value:
         return
     yield Heading("What does a score add?")
-    rows = [
-        [
-            _beyond(report, addition),
-            *(cells.bracketed("odds_ratio", e) for e in (addition.per_point, addition.per_sd)),
-            pvalue(addition.pvalue),
-        ]
-        for addition in report.added_value
-    ]
-    yield Tabular(["", "Odds ratio per point", "Odds ratio per SD", "p"], rows, "<<<>")
+    rows = []
+    for addition in report.added_value:
+        step, ratio = cells.per_step(report, addition.score, addition.per_point)
+        per_step, per_sd = (cells.bracketed("odds_ratio", e) for e in (ratio, addition.per_sd))
+        rows.append([_beyond(report, addition), step, per_step, per_sd, pvalue(addition.pvalue)])
+    yield Tabular(["", "Per", "Odds ratio", "Odds ratio per SD", "p"], rows, "<<<<>")
     adjusted = listed(map(quoted, report.options.adjust), most=50)
     yield Paragraph(
         f"The covariates are {adjusted}. "

@@ -76,9 +76,7 @@ def _names(outlines: Sequence[Outline]) -> str:
 
 def _roc(report: ValidityReport, outlines: Sequence[Outline]) -> Figure:
     areas = {
-        found.score: f"AUC {cells.value(found)}"
-        for found in report.findings
-        if found.name == "auc" and found.group is None
+        found.score: f"AUC {cells.value(found)}" for found in report.findings if found.name == "auc"
     }
     drawings, is_marked = [], False
     for outline in outlines:
@@ -106,7 +104,7 @@ def _marks(report: ValidityReport, score: str) -> Table | None:
     at = {
         (found.name, found.threshold): found.estimate.value
         for found in report.findings
-        if found.score == score and found.group is None
+        if found.score == score
     }
     rows = [
         {"threshold": _tick(t), "fpr": 1 - at["specificity", t], "tpr": at["sensitivity", t]}

@@ -52,7 +52,7 @@ def _methods_of(report: ValidityReport, *names: str) -> str:
     return "; ".join(
         found.estimate.method
         for found in report.findings
-        if found.name in names and found.group is None and not math.isnan(found.estimate.value)
+        if found.name in names and not math.isnan(found.estimate.value)
     )
 
 
@@ -67,7 +67,7 @@ def _design(report: ValidityReport) -> Iterator[str]:
         yield "Rows with a missing value were left out; nothing was imputed."
     if options.weight_clusters_equally:
         yield "Each row was weighted by the inverse of its cluster's number of rows."
-    allowed = ["sampling weights"] * (options.sample_weight is not None)
+    allowed = ["sampling weights"] * cohort.has_sampling_weights
     if cohort.n_clusters is not None:
         allowed.append(plural(cohort.n_clusters, "cluster"))
     level = f"Confidence intervals were two-sided at {statements.confidence(report)} and"
@@ -171,7 +171,7 @@ def _overall(report: ValidityReport) -> Iterator[str]:
         )
     if used := _methods_of(report, "odds_ratio"):
         how = listed(dict.fromkeys(used.split("; ")), last="or")
-        yield f"The odds ratio for a point of the score came from logistic regression ({how})."
+        yield f"The odds ratio for a rise in the score came from logistic regression ({how})."
     if fitted := [a for a in report.added_value if not math.isnan(a.pvalue)]:
         adjusted = listed(map(quoted, report.options.adjust), most=50)
         bases = [adjusted] * bool(adjusted) + ["the first score"] * (len(report.scores) > 1)

@@ -85,8 +85,10 @@ def limitations(report: ValidityReport) -> Iterator[Block]:
         terms = []
         for entry in family:
             findings = [found for found in report.findings if found.name == entry.name]
-            value = f": {cells.value(findings[0])}" if len(findings) == 1 else ""
-            terms.append((entry.label + value, entry.meaning))
+            title = entry.label
+            if len(findings) == 1:
+                title = ": ".join(cells.labelled(report, findings[0])[:2])
+            terms.append((title, entry.meaning))
         yield Terms(terms, f"Limitation: {limitation}")
 
 

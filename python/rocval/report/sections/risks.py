@@ -58,7 +58,7 @@ def _estimates(report: ValidityReport, findings: list[Finding]) -> Tabular:
 
 
 def _bins(report: ValidityReport, bins: Bins) -> Tabular:
-    is_timed, is_weighted = report.cohort.follow_up, report.options.is_weighted
+    is_timed, is_weighted = report.cohort.follow_up, report.is_weighted
     header = [
         *(
             "Scores" if bins.by_score else "Risk from",

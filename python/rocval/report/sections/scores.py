@@ -48,11 +48,11 @@ def surveys(report: ValidityReport) -> Iterator[Block]:
 
 
 def _findings(report: ValidityReport, rule: Rule) -> list[Finding]:
-    return [found for found in report.findings if (found.score, found.group) == (rule.score, None)]
+    return [found for found in report.findings if found.score == rule.score]
 
 
 def _splits(report: ValidityReport, rule: Rule) -> list[Split]:
-    return [split for split in report.splits if (split.score, split.group) == (rule.score, None)]
+    return [split for split in report.splits if split.score == rule.score]
 
 
 def _unit(report: ValidityReport, rule: Rule | None = None) -> str:
@@ -95,10 +95,7 @@ def _risk_bins(report: ValidityReport, rule: Rule, bins: Bins) -> Iterator[Block
 
 def _grid(report: ValidityReport, findings: list[Finding]) -> Grid:
     def cell(facet: str, focus: str) -> Tabular:
-        rows = [
-            [GRID[found.name].label, cells.value(found), cells.interval(found)]
-            for found in _cell(findings, facet, focus)
-        ]
+        rows = [cells.labelled(report, found) for found in _cell(findings, facet, focus)]
         return Tabular(["", "Estimate", cells.interval_title(report)], rows, "<><", FOCUSES[focus])
 
     return Grid([(title, [cell(facet, f) for f in FOCUSES]) for facet, title in FACETS.items()])

@@ -64,9 +64,7 @@ class _Teller:
         self.report = report
         self.people = "people" if report.n_clusters is None else "observations"
         self.had = "had" if report.options.prevalence is None else "would have"
-        self.estimates = {
-            (f.name, f.score, f.threshold): f.estimate for f in report.findings if f.group is None
-        }
+        self.estimates = {(f.name, f.score, f.threshold): f.estimate for f in report.findings}
 
     def share(self, name: str, score: str, threshold: Any = None) -> _Share:
         found = self.estimates.get((name, score, threshold))
@@ -89,7 +87,7 @@ class _Teller:
                     else "may flatter the score."
                 )
             )
-        if options.sample_weight is not None:
+        if report.cohort.has_sampling_weights:
             said.append("The numbers are for the population that the weights stand for.")
         if options.weight_clusters_equally:
             said.append("Each cluster counts once, however many observations it has.")
@@ -118,7 +116,7 @@ class _Teller:
 
     def groups(self, rule: Rule) -> list[tuple[str, _Share]]:
         """Groups of people, the riskiest first, each with its rate of the outcome."""
-        splits = [s for s in self.report.splits if s.score == rule.score and s.group is None]
+        splits = [s for s in self.report.splits if s.score == rule.score]
         if len(rule.thresholds) > 1:
             groups = self.bins(rule)
         elif rule.thresholds:
@@ -161,7 +159,7 @@ class _Teller:
     ) -> Iterator[str | Stressed]:
         for split in self.report.splits if len(rule.thresholds) == 1 else ():
             for side, size in (("high", split.high_risk), ("low", split.low_risk)):
-                if size == 0 and split.group is None:
+                if size == 0:
                     yield Stressed("", f"Nobody was rated {side} risk", ".")
         for who, rate in groups:
             yield self.rate(f"Of {among:,} {self.people} {who}", rate, among)

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from rocval.report import figures
+from rocval.report.parts import rows_of
 from rocval.report.sections.cells import short
 from rocval.results import Table, TestResult
 
 
 def rows(table: Table | None) -> list[dict[str, Any]]:
-    columns = {} if table is None else table.to_dict()
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return [] if table is None else rows_of(table)
 
 
 def name(label: object) -> str:
