@@ -36,6 +36,20 @@ pub fn t_of_deviate(z: f64, df: f64) -> f64 {
     if df > 1e5 {
         return (df * (z * z / (df - 0.5)).exp_m1()).sqrt();
     }
+    let s = z * z;
+    if df > 60.0 * (1.0 + s) {
+        // Cornish and Fisher's expansion in 1 / df, which is as exact here as a search.
+        let terms = [
+            1.0,
+            (s + 1.0) / 4.0,
+            ((5.0 * s + 16.0) * s + 3.0) / 96.0,
+            (((3.0 * s + 19.0) * s + 17.0) * s - 15.0) / 384.0,
+            ((((79.0 * s + 776.0) * s + 1482.0) * s - 1920.0) * s - 945.0) / 92160.0,
+            (((((27.0 * s + 339.0) * s + 930.0) * s - 1782.0) * s - 765.0) * s + 17955.0)
+                / 368640.0,
+        ];
+        return z * terms.iter().rfold(0.0, |sum, term| term + sum / df);
+    }
     let tail = normal_cdf(-z);
     if df >= 1.0 && z > 0.1 && z < 8.0 {
         // The usual case, which every interval with weights or clusters meets, in few steps.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::{f64x8, prelude::*};
+
 use super::link::chances_and_losses;
 use super::{Failure, Regression, TASK};
 use crate::input::{CASE, CONTROL};
@@ -48,9 +50,9 @@ impl Regression<'_> {
         let parts = threads::map(tasks, |task| {
             let mut point = Point::zero(self.size);
             let mut columns = vec![[1.0; BATCH]; 1 + self.numbers.len()];
-            vectorized!(for start in task.clone().step_by(BATCH) {
+            vectorized!(simd => for start in task.clone().step_by(BATCH) {
                 let rows = start..task.end.min(start + BATCH);
-                self.add_batch(rows, coefficients, &mut columns, &mut point);
+                self.add_batch(simd, rows, coefficients, &mut columns, &mut point);
             });
             point
         });
@@ -61,6 +63,7 @@ impl Regression<'_> {
     #[inline(always)]
     fn add_batch(
         &self,
+        simd: impl Simd,
         rows: Range<usize>,
         coefficients: &[f64],
         columns: &mut [[f64; BATCH]],
@@ -84,15 +87,15 @@ impl Regression<'_> {
                 *scaled = term.of(value);
             }
         }
-        point.log_likelihood -= dot(&losses, &columns[0], len);
+        point.log_likelihood -= dot(simd, &losses, &columns[0], len);
         let place = |column: usize| if column == 0 { 0 } else { self.numbers[column - 1].0 };
         for (a, column) in columns.iter().enumerate() {
-            point.gradient[place(a)] += dot(&residuals, column, len);
+            point.gradient[place(a)] += dot(simd, &residuals, column, len);
             for i in 0..len {
                 weighted[i] = variances[i] * column[i];
             }
             for (b, other) in columns[..=a].iter().enumerate() {
-                point.inform(place(a), place(b), dot(&weighted, other, len));
+                point.inform(place(a), place(b), dot(simd, &weighted, other, len));
             }
         }
         // A row is in one category of each factor, so the number of categories costs nothing.
@@ -137,16 +140,17 @@ impl Regression<'_> {
 
 /// Summed in sixteen lanes, whatever the vector width. `a` is zero from `len` on.
 #[inline(always)]
-fn dot(a: &[f64; BATCH], b: &[f64; BATCH], len: usize) -> f64 {
-    let mut sums = [0.0; 16];
+fn dot<S: Simd>(simd: S, a: &[f64; BATCH], b: &[f64; BATCH], len: usize) -> f64 {
+    // Left to itself, the optimiser takes these two at a time.
+    let (mut low, mut high) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
     for (a, b) in a.as_chunks::<16>().0[..len.div_ceil(16)].iter().zip(b.as_chunks::<16>().0) {
-        for lane in 0..16 {
-            sums[lane] += a[lane] * b[lane];
-        }
+        low += f64x8::from_slice(simd, &a[..8]) * f64x8::from_slice(simd, &b[..8]);
+        high += f64x8::from_slice(simd, &a[8..]) * f64x8::from_slice(simd, &b[8..]);
     }
+    let (low, high) = (low.as_slice(), high.as_slice());
     let mut quarters = [0.0; 4];
     for lane in 0..4 {
-        quarters[lane] = (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12]);
+        quarters[lane] = (low[lane] + low[lane + 4]) + (high[lane] + high[lane + 4]);
     }
     (quarters[0] + quarters[1]) + (quarters[2] + quarters[3])
 }
