@@ -144,3 +144,16 @@ def test_what_cannot_fit_is_refused_with_the_remedy(frame, saved, monkeypatch, m
     assert rv.roc("y", "s", data=saved(frame)).n == len(frame)
     with pytest.raises(rv.InputError, match=r"Given memory_limit=\.\.\., rv.validate"):
         rv.roc("y", "s", data=saved(frame.assign(s=np.arange(len(frame)))))
+
+
+@pytest.mark.parametrize("dtype", ["boolean", "Int8", "UInt64"])
+@pytest.mark.parametrize("values", [[0, 1], [0, 1, None], [1, None]])
+def test_an_outcome_that_is_added_up_gives_what_its_rows_would(frame, saved, dtype, values):
+    outcomes = np.random.default_rng(1).choice(np.array(values, object), len(frame))
+    frame = frame.assign(
+        y=pd.array(np.where(frame["s"] == 4, None, outcomes), "Int64").astype(dtype)
+    )
+
+    found, expected = (rv.roc("y", "s", data=it, nan_policy="omit") for it in (saved(frame), frame))
+
+    assert (found, found.n_dropped) == (expected, expected.n_dropped)

@@ -142,5 +142,6 @@ def open_database(memory_limit: object = None) -> Iterator[Database]:
             # DuckDB's own limit allows for a container's, as the size of the memory would not.
             [(own_limit,)] = connection.execute("""
                 SET enable_progress_bar_print = false; SET enable_progress_bar = true;
+                SET parquet_metadata_cache = true;
                 SELECT current_setting('memory_limit')""").fetchall()
             yield Database(connection, folder, budget or Budget(in_bytes(own_limit) or 0, False))

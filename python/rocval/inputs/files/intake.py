@@ -33,17 +33,22 @@ class Intake:
     def columns(self) -> list[str]:
         return [f"c{order}" for order in range(self.width)]
 
-    def load(self, query: str, n_rows: int, *, as_view: bool = False) -> None:
+    def load(
+        self, query: str, n_rows: int, *, as_view: bool = False, whole_type: str | None = None
+    ) -> None:
         """Make ``part`` of these rows, in place of any not yet kept.
 
-        ``n_rows`` is a guess at the size of all the parts together.
+        ``n_rows`` is a guess at the size of all the parts together. ``whole_type`` is c0's, if it
+        holds whole numbers whose range the file states.
         """
         if self.counted is None:
             self.counted = self._counting_pays(query, n_rows)
         if self.numbered:
             before = sum(self.sizes)
             query = f"SELECT *, row_number() OVER () - 1 + {before} AS first_row FROM ({query})"
-        if self.counted:
+        if self.counted and whole_type and not self.numbered and self._starts_with_flag(query):
+            query = self._tally_beside_flag(query, whole_type)
+        elif self.counted:
             query = self._tally(f"({query})", "count(*)")
         self.is_view = as_view and not self.counted
         self.database.rows(f"CREATE OR REPLACE {self.holder} part AS {query}")
@@ -92,6 +97,20 @@ class Intake:
     def _tally(self, source: str, size: str) -> str:
         first = ", min(first_row) AS first_row" if self.numbered else ""
         return f"SELECT {', '.join(self.columns)}, {size} AS n{first} FROM {source} GROUP BY ALL"
+
+    def _starts_with_flag(self, query: str) -> bool:
+        extremes = f"SELECT min(c0), max(c0) FROM ({query})"
+        return self.width > 1 and self.database.rows(extremes) == [(0, 1)]
+
+    def _tally_beside_flag(self, query: str, type_: str) -> str:
+        """Adding up an outcome of 0 or 1 takes a fifth less time than grouping by it."""
+        others = ", ".join(self.columns[1:])
+        return f"""FROM (
+            SELECT unnest([0, 1, NULL]::{type_}[]) AS c0, {others},
+                unnest([known - ones, ones, everyone - known]) AS n
+            FROM (
+                SELECT {others}, count(*) AS everyone, count(c0) AS known, sum(c0)::BIGINT AS ones
+                FROM ({query}) GROUP BY ALL)) WHERE n > 0"""
 
     def _counting_pays(self, query: str, n_rows: int) -> bool:
         if n_rows < _SAMPLE:

@@ -56,7 +56,9 @@ def open_parquet(
     ]
     # Numbers are fetched in one pass, straight from the files. Text takes several.
     as_view = streamed or set(types) <= set(NUMPY_TYPES)
-    intake.load(f"SELECT {', '.join(columns)} FROM {source}", sum(sizes), as_view=as_view)
+    whole_type = types[0] if types[0] in NUMPY_TYPES and types[0] not in _EXACT_BELOW else None
+    query = f"SELECT {', '.join(columns)} FROM {source}"
+    intake.load(query, sum(sizes), as_view=as_view, whole_type=whole_type)
     intake.keep(*sizes)
 
     for order, (name, type_) in enumerate(zip(names, types, strict=True)):
