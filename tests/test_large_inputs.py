@@ -1,7 +1,8 @@
 """Every way of counting, against a plain sort.
 
-Under 1,024 rows are ranked directly. From there few distinct scores are tallied in a hash table,
-which gives up on many. Those are ranked in one piece up to 65,536 rows, and partitioned above.
+Whole numbers from -128 to 383 are counted in place. Of other scores, under 1,024 rows are ranked
+directly. From there few distinct scores are tallied in a hash table, which gives up on many.
+Those are ranked in one piece up to 65,536 rows, and partitioned above.
 """
 
 from dataclasses import replace
@@ -31,6 +32,11 @@ SHAPES = {
     "constant": lambda rng, x: np.full(len(x), 0.25),
     "constant but for one row": lambda rng, x: np.append(np.ones(len(x) - 1), 0.5),
     "ten levels": lambda rng, x: np.clip(2 * x, -4, 5).astype(int),
+    "five halves": lambda rng, x: np.clip(x, -1, 1).round(1) // 0.5 / 2,
+    "every small whole number": lambda rng, x: np.clip(150 * x, -128, 383).round(),
+    "small but for one above": lambda rng, x: np.append(x[1:].astype(int), 384),
+    "small but for one below": lambda rng, x: np.append(x[1:].round(), -129),
+    "whole but for a speck": lambda rng, x: np.append(x[1:].round(), 1e-300),
     "two decimals": lambda rng, x: x.round(2),
     "four decimals": lambda rng, x: x.round(4),
     "tied, then continuous": lambda rng, x: np.append(x[: -len(x) // 8].round(), x[-len(x) // 8 :]),
@@ -125,6 +131,15 @@ def test_any_bit_pattern_of_any_type(dtype, rows, direction):
     assert_matches_sorting(replace(simulated(rows), a=scores, direction=direction))
 
 
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+@pytest.mark.parametrize("dtype", DTYPES[:-1])
+def test_small_whole_numbers_of_any_type(dtype, direction):
+    study = simulated(3000)
+    scores = (3 * study.a).astype(int).astype(dtype)
+
+    assert_matches_sorting(replace(study, a=scores, direction=direction))
+
+
 @pytest.mark.parametrize("design", list(DESIGNS)[1:])
 @pytest.mark.parametrize("rows", [20_000, MANY])
 @pytest.mark.parametrize("shape", ["continuous", "ten levels", "one common score"])
@@ -170,7 +185,7 @@ def test_a_long_sweep_is_the_running_sums(design):
 
 
 @pytest.mark.parametrize("rows", [3000, MANY])
-@pytest.mark.parametrize("shape", ["continuous", "two decimals"])
+@pytest.mark.parametrize("shape", ["continuous", "two decimals", "ten levels"])
 @pytest.mark.parametrize(
     ("column", "value"),
     [("a", np.nan), ("y", 2), ("y", -1), ("count", 0.5), ("sample_weight", -1)],

@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
+from rocval import _core
 from rocval.curve import Curve
 from rocval.errors import InputError, option
 from rocval.inputs import gate, options, ranges
 from rocval.inputs.containers import is_several
+from rocval.results import Estimate, TestResult
 from rocval.statistics import comparison, counted, resampling
 from rocval.statistics.comparison import Alternative, ComparisonMethod, Question
 from rocval.statistics.resampling import DEFAULT_RESAMPLES, BootstrapMethod
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from rocval.inputs.hypotheses import Margin
     from rocval.inputs.options import Rng
     from rocval.inputs.ranges import Rates, Standardize
-    from rocval.results import BootstrapEstimate, TestResult
+    from rocval.results import BootstrapEstimate
     from rocval.statistics.executors import Executor
 
 
@@ -200,6 +202,16 @@ def compare_paired(
     >>> round(compare_paired(y, a, b, method="delong").pvalue, 3)
     0.157
     """
+    is_plain = (
+        specificity is sensitivity is standardize is prevalence is fit is margin is None
+        and n_resamples is rng is stratify is None
+        and partly_paired is False
+        and isinstance(progress, bool)
+        and not data_options
+    )
+    asked = statistic, threshold, method, alternative, confidence_level
+    if is_plain and (fields := _core.plain_paired((y_true, score_a, score_b), asked)):
+        return TestResult._from_core(fields, Estimate._from_core(fields[3], confidence_level), ())
     sample = gate.gather(y_true, {"score_a": score_a, "score_b": score_b}, data_options)
     question = Question(
         statistic,

@@ -36,7 +36,7 @@ def test_each_column_is_a_score(study):
     assert_each_as_alone(study.y, scores, **study.options)
 
 
-@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("order", ["CC", "CF", "FC", "FF"])
 @pytest.mark.parametrize("design", DESIGNS)
 @pytest.mark.parametrize(("rows", "columns"), [(40, 60), (70_000, 2)])
 def test_each_column_is_a_study_when_the_outcome_is_a_matrix_too(rows, columns, design, order):
@@ -44,7 +44,29 @@ def test_each_column_is_a_study_when_the_outcome_is_a_matrix_too(rows, columns, 
     y, scores = (np.column_stack([getattr(s, name) for s in simulations]) for name in "ya")
     options = simulated(rows, DESIGNS[design]).design
 
-    assert_each_as_alone(y.copy(order), scores.copy(order), "delong", **options)
+    assert_each_as_alone(y.copy(order[0]), scores.copy(order[1]), "delong", **options)
+
+
+@pytest.mark.parametrize("dtype", ["?", "i2", "f4", "f8"])
+@pytest.mark.parametrize(("rows", "columns"), [(301, 131), (5000, 19), (600_000, 7)])
+def test_a_matrix_stored_by_rows_is_read_a_few_columns_at_a_time(rows, columns, dtype):
+    rng = np.random.default_rng(0)
+    y, scores = rng.random(rows) < 0.3, rng.integers(9, size=(rows, columns)).astype(dtype)
+
+    assert rv.auc(y, scores).tolist() == [rv.auc(y, score) for score in scores.T]
+
+
+def test_a_dict_names_its_scores():
+    scores = {"up": S, "down": -np.array(S)}
+    matrix = np.column_stack(list(scores.values()))
+
+    assert rv.auc(Y, scores) == close([8 / 9, 1 / 9])
+    assert rv.auc_intervals(Y, scores)["score"].tolist() == ["up", "down"]
+    assert np.array_equal(rv.auc_covariance(Y, scores), rv.auc_covariance(Y, matrix))
+    assert np.array_equal(
+        rv.auc_covariance("y", {1: "up", 2: "down"}, data=scores | {"y": Y}),
+        rv.auc_covariance(Y, matrix),
+    )
 
 
 @pytest.mark.parametrize("frame", FRAMES)

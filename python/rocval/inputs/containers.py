@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from itertools import compress, count
 from numbers import Integral, Number
+from operator import not_
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ NEVER_ROUNDED = (Integral, np.floating)
 
 def as_column(values: Any, name: str) -> Column:
     """Never a copy where the user's memory will serve."""
-    if isinstance(values, np.ma.MaskedArray):
+    if is_masked(values):
         mask = _one_dimension(np.ma.getmaskarray(values), name)
         column = as_column(values.data, name)
         return replace(column, absent=mask if column.absent is None else mask | column.absent)
@@ -46,6 +47,12 @@ def as_column(values: Any, name: str) -> Column:
         codes, first_rows = _core.text_codes(text, array.itemsize)
         return from_codes(codes, array[first_rows].tolist(), name)
     return from_objects(array.tolist(), name)
+
+
+def is_masked(values: object) -> bool:
+    """Spares other arrays the import of ``np.ma``, which takes 8 ms."""
+    is_subclass = isinstance(values, np.ndarray) and type(values) is not np.ndarray
+    return is_subclass and isinstance(values, np.ma.MaskedArray)
 
 
 def library_of(value: object) -> str:
@@ -76,6 +83,8 @@ def _from_iterable(values: Any, name: str) -> Column:
             f"{name} is of type {type(values).__name__}. Give a list, an array or a series."
         )
     values = values if isinstance(values, list) else list(values)
+    if values and (numbers := _core.list_numbers(values)) is not None:
+        return Column(name, numbers)
     if values and isinstance(values[0], str):
         return from_objects(values, name)
     try:
@@ -122,6 +131,9 @@ def for_core(values: NDArray[Any]) -> NDArray[Any]:
 
 def from_objects(values: list[Any], name: str) -> Column:
     """Python objects of any kind. Work other than hashing is done once for each distinct one."""
+    is_text = values and isinstance(values[0], str)
+    if is_text and (found := _core.list_codes(values)) is not None:
+        return from_codes(found[0], [values[row] for row in found[1]], name)
     code_of: dict[Any, int] = defaultdict(count().__next__)
     try:
         codes = np.fromiter(map(code_of.__getitem__, values), dtype=np.intp, count=len(values))
@@ -132,12 +144,16 @@ def from_objects(values: list[Any], name: str) -> Column:
 
 def from_codes(codes: NDArray[Any], labels: list[Any], name: str, ordered: bool = False) -> Column:
     """Rows as indices into ``labels``, and -1 where missing. A label may stand for missing too."""
-    present = [not is_missing(label) for label in labels]
+    # Ids may be many, and plain text needs no look at each in Python.
+    is_text = set(map(type, labels)) == {str}
+    is_blank = map(not_, map(str.strip, labels)) if is_text else map(is_missing, labels)
+    present = list(map(not_, is_blank))
     if not all(present):
         codes = np.where([*present, False], np.cumsum([*present, False]) - 1, -1)[codes]
         labels = list(compress(labels, present))
     absent = codes < 0
-    labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
+    if not is_text:
+        labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
     if not labels:
         return Column(name, np.full(len(codes), np.nan))
     numeric = all(map(is_number, labels))
@@ -145,11 +161,11 @@ def from_codes(codes: NDArray[Any], labels: list[Any], name: str, ordered: bool 
         if (numbers := _exactly(labels)) is not None:
             return Column(name, numbers[codes], absent=absent if absent.any() else None)
         ordered = False
-    if not ordered:
-        keys = labels if numeric else list(map(str, labels))
-        order = sorted(range(len(labels)), key=keys.__getitem__)
-        labels, codes = [labels[index] for index in order], np.argsort(order)[codes]
     categories = np.fromiter(labels, dtype=object, count=len(labels))
+    if not ordered:
+        keys = labels if numeric or is_text else list(map(str, labels))
+        order = np.array(sorted(range(len(labels)), key=keys.__getitem__))
+        categories, codes = categories[order], order.argsort().take(codes)
     return Column(name, codes, categories, ordered, absent if absent.any() else None)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
@@ -23,6 +23,8 @@ _Columns: TypeAlias = "list[Any] | NDArray[Any]"
 
 
 def is_matrix(y_score: Any, given: DataOptions) -> bool:
+    if isinstance(y_score, Mapping):
+        return True
     if isinstance(y_score, list | tuple):
         rows_are_lists = bool(y_score) and isinstance(y_score[0], list | tuple | np.ndarray)
         return rows_are_lists or given.get("data") is not None
@@ -35,19 +37,24 @@ class Matrix(NamedTuple):
     samples: Callable[[], Iterator[Sample]]
     """One for each column."""
     whole: _core.Rows | None = None
-    """All columns end to end, if they are plain numbers."""
+    """All columns in one array, if they are plain numbers."""
+    by_row: tuple[bool, bool] = (False, False)
+    """Whether its outcomes, and whether its scores, come row by row."""
 
-    def each(self, kernel: Callable[[_core.Rows, int], _Answer]) -> list[tuple[_Answer, int]]:
+    def each(
+        self, kernel: Callable[[_core.Rows, _core.Layout], _Answer]
+    ) -> list[tuple[_Answer, int]]:
         """The kernel's answers, with the number of rows dropped: one for all, or one a column.
 
-        The kernel gets rows and how many columns they hold.
+        The kernel gets rows and how they hold their columns.
         """
         if self.whole is not None:
             try:
-                return [(kernel(self.whole, len(self.names)), 0)]
+                return [(kernel(self.whole, (len(self.names), self.by_row)), 0)]
             except _core.Unclean:
                 pass
-        runs = (gate.run(lambda rows: kernel(rows[0], 1), sample) for sample in self.samples())
+        alone = 1, (False, False)
+        runs = (gate.run(lambda rows: kernel(rows[0], alone), sample) for sample in self.samples())
         return [(answer, passed.n_dropped) for answer, passed in runs]
 
 
@@ -119,12 +126,14 @@ def gather(y_true: Any, y_score: Any, given: DataOptions) -> Matrix:
     def sample_of(column: int) -> Sample:
         return gather_scores(truths[column % len(truths)], {names[column]: scores[column]}, given)
 
-    whole = _end_to_end(sample_of(0), truths, scores)
-    return Matrix(names, lambda: map(sample_of, range(len(names))), whole)
+    whole, by_row = _as_one(sample_of(0), truths, scores), (_is_by_row(truths), _is_by_row(scores))
+    return Matrix(names, lambda: map(sample_of, range(len(names))), whole, by_row)
 
 
 def _split(values: Any, argument: str, given: DataOptions) -> tuple[list[Any], _Columns]:
     """The names and the columns. A frame's stay apart, since each has a type of its own."""
+    if isinstance(values, Mapping):
+        return _each_once(list(values), argument), list(values.values())
     names = frame_names(values)
     if given.get("data") is not None:
         columns = list(values) if isinstance(values, list | tuple) else [values]
@@ -154,14 +163,22 @@ def _array(values: Any, name: str) -> NDArray[Any]:
     return np.asarray(array) if isinstance(array, np.matrix) else array
 
 
-def _end_to_end(first: Sample, truths: _Columns, columns: _Columns) -> _core.Rows | None:
-    """The first column's rows with the other columns appended, unless one may need cleaning."""
+def _is_by_row(columns: _Columns) -> bool:
+    return isinstance(columns, np.ndarray) and columns.T.flags.c_contiguous
+
+
+def _as_stored(columns: NDArray[Any]) -> NDArray[Any]:
+    return (columns.T if _is_by_row(columns) else columns).ravel()
+
+
+def _as_one(first: Sample, truths: _Columns, columns: _Columns) -> _core.Rows | None:
+    """The first column's rows with the other columns too, unless one may need cleaning."""
     if isinstance(columns, list) or columns.dtype.kind not in "biuf":
         return None
     if first.options.get("levels") is not None or (isinstance(truths, list) and len(truths) > 1):
         return None
-    scores = as_column(columns.ravel(), "y_score")
-    truth = first.outcome if isinstance(truths, list) else as_column(truths.ravel(), "y_true")
+    scores = as_column(_as_stored(columns), "y_score")
+    truth = first.outcome if isinstance(truths, list) else as_column(_as_stored(truths), "y_true")
     whole = first._replace(outcome=truth, scores=[scores])
     if scores.categories is not None or any(c.absent is not None for c in whole.columns()):
         return None

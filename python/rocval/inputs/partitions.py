@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rocval import _core
 from rocval.errors import quoted
 from rocval.inputs.column import Column
 from rocval.inputs.containers import as_column
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     import pandas as pd
+    from numpy.typing import NDArray
 
+_PLAIN = frozenset(map(np.dtype, "?bhilqBHILQfd"))
 _MERGED_AT_ONCE = 8
 # A row's place is its partition and its position there, in one number.
 _ROWS_A_PARTITION = 2**36
@@ -50,25 +53,22 @@ def _counted(rows: pd.DataFrame, partition_info: dict[str, Any] | None = None) -
     for name, column in rows.items():
         if column.dtype == object:
             as_column(column, f"column {quoted(name)}")  # Names what cannot be counted.
-    table = rows.set_axis(list(map(str, range(rows.shape[1]))), axis=1).reset_index(drop=True)
-    places = np.arange(start, start + len(rows), dtype=np.int64)
-    return _merged(table.assign(repeats=np.int64(1), first=places))
+    firsts, repeats = _core.distinct_rows([_comparable(column) for _, column in rows.items()], None)
+    table = rows.take(firsts).set_axis(list(map(str, range(rows.shape[1]))), axis=1)
+    return table.reset_index(drop=True).assign(repeats=repeats, first=start + firsts.astype(int))
 
 
 def _merged(table: pd.DataFrame) -> pd.DataFrame:
-    """Alike rows become one. Their values are never converted, so no two scores can merge."""
-    import pandas as pd
+    """Alike rows become the first of them."""
+    table = table.sort_values("first", kind="stable")
+    *columns, repeats, _ = (_comparable(column) for _, column in table.items())
+    firsts, repeats = _core.distinct_rows(columns, repeats)
+    return table.take(firsts).reset_index(drop=True).assign(repeats=repeats)
 
-    groups, bound = np.zeros(len(table), np.int64), 1
-    for name in table.columns[:-2]:
-        codes, values = pd.factorize(table[name], use_na_sentinel=False)
-        groups, bound = groups * len(values) + codes, bound * len(values)
-        if bound > len(table):
-            groups, kinds = pd.factorize(groups)
-            bound = len(kinds)
-    repeats, firsts = np.zeros(bound, np.int64), np.full(bound, np.iinfo(np.int64).max)
-    np.add.at(repeats, groups, table["repeats"].to_numpy())
-    np.minimum.at(firsts, groups, places := table["first"].to_numpy())
-    is_first = places == firsts[groups]
-    kept: pd.DataFrame = table[is_first].assign(repeats=repeats[groups[is_first]])
-    return kept.reset_index(drop=True)
+
+def _comparable(column: pd.Series[Any]) -> NDArray[Any]:
+    """Numbers that are equal just where the values are. None is converted, so no two can merge."""
+    dtype = column.dtype
+    if isinstance(dtype, np.dtype) and dtype in _PLAIN and not column.hasnans:
+        return np.require(column.to_numpy(), requirements="CA")
+    return column.factorize(use_na_sentinel=False)[0]

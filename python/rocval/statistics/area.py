@@ -28,10 +28,10 @@ def auc(
 ) -> Any:
     """The chance that a case outscores a control; ties count half.
 
-    Returns a float. A matrix of scores, or a list of column names, gives an array with one AUC
-    a column; ``y_true`` may then be a matrix too. A column with only one class gives NaN and a
-    warning. For an interval, or the number of rows that ``nan_policy="omit"`` left out, use
-    ``roc(...).auc()`` or :func:`auc_intervals`.
+    Returns a float. A matrix, a frame or a dict of scores, or a list of column names, gives an
+    array with one AUC a column; ``y_true`` may then be a matrix too. A column with only one class
+    gives NaN and a warning. For an interval, or the number of rows that ``nan_policy="omit"`` left
+    out, use ``roc(...).auc()`` or :func:`auc_intervals`.
 
     Examples
     --------
@@ -82,7 +82,7 @@ def auc_intervals(
         options.text("method", method),
     )
     columns = matrix.gather(y_true, y_score, data_options)
-    parts = columns.each(lambda rows, n: _core.auc_intervals(rows, n, name, level))
+    parts = columns.each(lambda rows, layout: _core.auc_intervals(rows, layout, name, level))
     numbers = np.concatenate([numbers for (numbers, _), _ in parts]).reshape(-1, 4)
     notes = np.full(len(numbers), "", dtype=object)
     for first, ((_, own_notes), n_dropped) in enumerate(parts):
@@ -100,7 +100,8 @@ def auc_covariance(
 ) -> NDArray[np.float64]:
     """The covariance matrix of the AUCs of several scores on the same people.
 
-    ``y_score`` has a column for each score. A row that lacks one score is left out of all.
+    ``y_score`` is a matrix, a frame or a dict with a column for each score, or with ``data=`` their
+    names. A row that lacks one score is left out of all.
 
     References
     ----------

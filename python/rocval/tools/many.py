@@ -157,8 +157,7 @@ def _holds_curves(given: Any) -> bool:
 
 
 def _of_rows(y_true: Any, y_score: Any, given: gate.DataOptions) -> dict[Any, Counted]:
-    own_names = isinstance(y_score, Mapping)
-    scores = dict(y_score) if own_names else matrix.named_scores(y_score, given)
+    scores = matrix.named_scores(y_score, given)
     if len(scores) < 2:
         raise InputError(f"y_score has {plural(len(scores), 'column')}. Give two scores or more.")
     curves = count_paired(matrix.gather_scores(y_true, scores, given))

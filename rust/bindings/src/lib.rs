@@ -5,6 +5,7 @@ mod arrays;
 mod association;
 mod calibration;
 mod call;
+mod columns;
 mod curve;
 mod cutoffs;
 mod fits;
@@ -14,6 +15,7 @@ mod inference;
 mod multiclass;
 mod partial;
 mod pickle;
+mod plain;
 mod power;
 mod readers;
 mod results;
@@ -36,6 +38,7 @@ mod _core {
         association::module as association,
         calibration::module as calibration,
         call::Unclean,
+        columns::{distinct_rows, list_codes, list_numbers, text_codes},
         curve::Counts,
         cutoffs::module as cutoffs,
         fits::module as fits,
@@ -44,12 +47,10 @@ mod _core {
         multiclass::module as multiclass,
         partial::module as partial,
         pickle::unpickle,
+        plain::{plain_auc, plain_paired},
         power::module as power,
         readers::module as readers,
-        rows::{
-            auc, auc_columns, auc_components, auc_intervals, count, count_paired, plain_auc,
-            text_codes,
-        },
+        rows::{auc, auc_columns, auc_components, auc_intervals, count, count_paired},
         simulate::{Population, Scenario, child_seed, findings, performance, rejection},
         stream::module as stream,
         survival::module as survival,

@@ -1,10 +1,10 @@
 //! The functions that take rows.
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use rocval_core::area::{self, Area, AreaMethod};
 use rocval_core::estimate::Confidence;
-use rocval_core::input::{self, Matrix, Rows, Scores, Weights};
+use rocval_core::input::{Matrix, Rows, Scores, Weights};
 use rocval_core::{Curve, count as counting};
 
 use crate::arrays::{Array, Floats, NewFloats, slice};
@@ -37,13 +37,8 @@ impl Columns<'_> {
     }
 }
 
-/// The AUC of two clean arrays, or None. Raising would cost more than a small call does.
-#[pyfunction]
-pub fn plain_auc(py: Python, outcome: &Bound<PyAny>, scores: &Bound<PyAny>) -> Option<f64> {
-    let (outcome, scores): (Array, Array) = (outcome.extract().ok()?, scores.extract().ok()?);
-    let rows = Rows::plain(outcome.numbers().ok()?, scores.numbers().ok()?);
-    py.detach(|| counting::auc(&rows)).ok().filter(|area| !area.is_nan())
-}
+/// The number of columns, and whether the outcomes and the scores are stored row by row.
+type Layout = (usize, [bool; 2]);
 
 #[pyfunction]
 pub fn auc(py: Python, columns: Columns) -> PyResult<f64> {
@@ -55,9 +50,9 @@ pub fn auc(py: Python, columns: Columns) -> PyResult<f64> {
 pub fn auc_columns<'py>(
     py: Python<'py>,
     matrix: Columns,
-    columns: usize,
+    layout: Layout,
 ) -> PyResult<NewFloats<'py>> {
-    let matrix = Matrix { rows: matrix.rows()?, columns };
+    let matrix = Matrix { rows: matrix.rows()?, columns: layout.0, by_row: layout.1 };
     Ok(detached(py, || matrix.map(counting::auc))?.into_pyarray(py))
 }
 
@@ -66,11 +61,11 @@ pub fn auc_columns<'py>(
 pub fn auc_intervals<'py>(
     py: Python<'py>,
     matrix: Columns,
-    columns: usize,
+    layout: Layout,
     method: &str,
     level: f64,
 ) -> PyResult<(NewFloats<'py>, Vec<(usize, String)>)> {
-    let matrix = Matrix { rows: matrix.rows()?, columns };
+    let matrix = Matrix { rows: matrix.rows()?, columns: layout.0, by_row: layout.1 };
     let estimates = detached(py, || {
         let (method, confidence): (AreaMethod, _) = (method.parse()?, Confidence::new(level)?);
         matrix.map(|rows| {
@@ -98,15 +93,4 @@ pub fn count_paired(py: Python, scores: Vec<Columns>) -> PyResult<Vec<Counts>> {
 #[pyfunction]
 pub fn auc_components<'py>(py: Python<'py>, counts: &Counts) -> PyResult<NewFloats<'py>> {
     Ok(detached(py, || area::components(&counts.0))?.into_pyarray(py))
-}
-
-#[pyfunction]
-pub fn text_codes<'py>(
-    py: Python<'py>,
-    text: PyReadonlyArray1<u8>,
-    width: usize,
-) -> PyResult<(Bound<'py, PyArray1<i64>>, Vec<usize>)> {
-    let bytes = slice(&text)?;
-    let (codes, first_rows) = detached(py, || input::text_codes(bytes, width))?;
-    Ok((codes.into_pyarray(py), first_rows))
 }

@@ -2,9 +2,12 @@
 
 use super::methods::Question;
 use super::{Departure, Test, sum_over_pairs};
+use crate::count::add_counts;
 use crate::curve::Correction;
 use crate::distributions::boundary;
 use crate::estimate::{Confidence, Estimate, Limits, Measure};
+use crate::input::BATCH;
+use crate::machine::simd::vectorized;
 use crate::machine::threads;
 use crate::table::{Cells, Chances, Share, Table, table_cell};
 use crate::{Curve, Error, Result};
@@ -22,22 +25,24 @@ struct Crossed([Cells; 4]);
 impl Crossed {
     fn new([(first, first_cut), (second, second_cut)]: Cuts) -> Result<Self> {
         let (a, b) = (first.paired_units()?, second.paired_units()?);
-        let weights = a.people.weights();
         let parts = threads::map(threads::ranges(a.cells.len(), 1 << 17), |rows| {
-            let pairs = a.cells[rows.clone()].iter().zip(&b.cells[rows.clone()]);
-            let places =
-                pairs.map(|(&a, &b)| [table_cell(a, first_cut), table_cell(b, second_cut)]);
-            // Each addition waits for the one before it, and integers keep it waiting less.
-            if weights.count.is_none() {
-                let mut people = [[0u32; 4]; 4];
-                places.for_each(|[i, j]| people[i][j] += 1);
-                return people.map(|row| row.map(f64::from));
+            let (of_a, of_b) = (&a.cells[rows.clone()], &b.cells[rows.clone()]);
+            let place = |(&a, &b)| 4 * table_cell(a, first_cut) + table_cell(b, second_cut);
+            if let Some(count) = &a.people.count {
+                let (places, mut people) = (of_a.iter().zip(of_b).map(place), [0.0; 16]);
+                places.zip(&count[rows]).for_each(|(place, count)| people[place] += count);
+                return people;
             }
-            let mut people = [[0.0; 4]; 4];
-            places.zip(rows).for_each(|([i, j], row)| people[i][j] += weights.of(row).0);
-            people
+            let (mut codes, mut people) = ([0; BATCH], [0; 16]);
+            for (of_a, of_b) in of_a.chunks(BATCH).zip(of_b.chunks(BATCH)) {
+                vectorized!(for (code, pair) in codes.iter_mut().zip(of_a.iter().zip(of_b)) {
+                    *code = place(pair) as u16;
+                });
+                add_counts(&codes[..of_a.len()], &mut people);
+            }
+            people.map(f64::from)
         });
-        let total = |i: usize, j: usize| parts.iter().map(|people| people[i][j]).sum();
+        let total = |i: usize, j: usize| parts.iter().map(|people| people[4 * i + j]).sum();
         Ok(Self([0, 1, 2, 3].map(|i| [0, 1, 2, 3].map(|j| total(i, j)))))
     }
 

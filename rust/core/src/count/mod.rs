@@ -1,8 +1,10 @@
 //! From rows to the distinct scores in order, with the weight of each class at each.
 //!
-//! Few distinct scores are tallied in hash tables. Many are partitioned into buckets that fit
-//! the cache, and each bucket is ranked. Nothing is sorted by comparison unless it is skewed.
+//! Small whole numbers are counted in place, and other scores with few distinct values are tallied
+//! in hash tables. Many are partitioned into buckets that fit the cache, and each bucket is ranked.
+//! Nothing is sorted by comparison unless it is skewed.
 
+mod distinct;
 mod levels;
 mod pairs;
 mod partition;
@@ -10,9 +12,13 @@ mod ranker;
 mod ranking;
 mod tally;
 mod tree;
+mod whole;
 
+pub use distinct::distinct_rows;
 pub use levels::{Level, Levels};
 pub use pairs::auc;
+use whole::Whole;
+pub(crate) use whole::add_counts;
 
 use crate::Result;
 use crate::input::{Numbers, Rows};
@@ -27,15 +33,23 @@ pub fn levels(rows: &Rows) -> Result<Levels> {
 }
 
 fn levels_of_checked(rows: &Rows) -> Result<Levels> {
-    match tally::levels(rows)? {
+    match few_levels(rows)? {
         Some(levels) => Ok(levels),
         None => Ok(ranking::levels(rows, false)?.0),
     }
 }
 
+/// The levels, if they are few enough to be counted without ranking the rows.
+fn few_levels(rows: &Rows) -> Result<Option<Levels>> {
+    Whole::new(rows)?.map_or_else(|| tally::levels(rows), |whole| Ok(Some(whole.levels(rows))))
+}
+
 /// The levels, and the cell that each row fell in.
 pub fn levels_and_cells(rows: &Rows) -> Result<(Levels, Vec<Cell>)> {
     rows.check()?;
+    if let Some(whole) = Whole::new(rows)? {
+        return Ok((whole.levels(rows), whole.cells(rows)?));
+    }
     match tally::levels(rows)? {
         Some(levels) => tally::cells(rows, &levels).map(|cells| (levels, cells)),
         None => ranking::levels(rows, true),

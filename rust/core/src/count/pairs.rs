@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use super::partition::{Partition, STRIPE};
 use super::ranker::Ranker;
-use super::tally;
 use crate::Result;
 use crate::curve::Totals;
 use crate::input::{CASE, CONTROL, Key, Rows, Weights};
@@ -21,7 +20,7 @@ pub fn auc(rows: &Rows) -> Result<f64> {
         };
         return Ok(Totals::checked(&super::levels_of_checked(&Rows { weights, ..*rows })?)?.area);
     }
-    if let Some(levels) = tally::levels(rows)? {
+    if let Some(levels) = super::few_levels(rows)? {
         return Ok(Totals::new(&levels).area);
     }
     let buckets =

@@ -11,6 +11,7 @@ pub(crate) use key::key_of_float;
 pub use key::{Key, Score, ScoreKind};
 pub use matrix::Matrix;
 pub use numbers::Numbers;
+pub(crate) use numbers::PLACES;
 pub(crate) use rows::{BATCH, Seen};
 pub use rows::{Rows, Scores, Weights};
 pub use text::text_codes;

@@ -2,7 +2,8 @@
 
 use std::ops::BitOrAssign;
 
-use super::{Key, Numbers, ScoreKind};
+use super::numbers::PLACE_OF_ZERO;
+use super::{Key, Numbers, ScoreKind, key_of_float};
 use crate::error::require;
 use crate::machine::simd::vectorized;
 use crate::machine::threads;
@@ -27,6 +28,17 @@ impl Scores<'_> {
 
     pub(crate) fn keys(&self, start: usize, keys: &mut [Key]) -> Seen {
         self.values.keys(start, self.lower_is_riskier, keys)
+    }
+
+    /// The key of the whole number that has this place.
+    pub(crate) fn key_of_place(&self, place: usize) -> Key {
+        let score = place as i64 - PLACE_OF_ZERO;
+        let key = match self.values.kind() {
+            ScoreKind::Signed => score,
+            ScoreKind::Unsigned => score ^ Key::MIN,
+            ScoreKind::Float => key_of_float(score as f64),
+        };
+        if self.lower_is_riskier { !key } else { key }
     }
 }
 

@@ -1,0 +1,79 @@
+//! The gate's loops over rows. A list that is not all of one plain kind is left to Python.
+
+use std::num::NonZeroUsize;
+
+use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString};
+use rocval_core::{count, input};
+
+use crate::arrays::{Array, slice};
+use crate::call::{detached, exception};
+
+/// Each row's index among the distinct texts, and the first row that holds each of those.
+type Codes<'py> = (Bound<'py, PyArray1<i64>>, Vec<usize>);
+
+/// Of text of a fixed width, as NumPy holds it.
+#[pyfunction]
+pub fn text_codes<'py>(
+    py: Python<'py>,
+    text: PyReadonlyArray1<u8>,
+    width: NonZeroUsize,
+) -> PyResult<Codes<'py>> {
+    let texts = slice(&text)?.chunks_exact(width.get());
+    let (codes, first_rows) = detached(py, || input::text_codes(texts))?;
+    Ok((codes.into_pyarray(py), first_rows))
+}
+
+/// Of strings, among which None is a text of its own.
+#[pyfunction]
+pub fn list_codes<'py>(list: &Bound<'py, PyList>) -> PyResult<Option<Codes<'py>>> {
+    let mut is_text = true;
+    let text = |item: Bound<PyAny>| {
+        let text = item.cast_exact::<PyString>().ok().cloned();
+        let text = text.and_then(|text| PyBackedStr::try_from(text).ok());
+        is_text &= text.is_some() || item.is_none();
+        text
+    };
+    let (codes, first_rows) = input::text_codes(list.iter().map(text)).map_err(exception)?;
+    Ok(is_text.then(|| (codes.into_pyarray(list.py()), first_rows)))
+}
+
+/// Booleans, or integers, or floats among which None is NaN.
+#[pyfunction]
+pub fn list_numbers<'py>(list: &Bound<'py, PyList>) -> Option<Bound<'py, PyAny>> {
+    let float = |item: &Bound<PyAny>| match item.is_none() {
+        true => Some(f64::NAN),
+        false => Some(item.cast_exact::<PyFloat>().ok()?.value()),
+    };
+    array_of(list, float)
+        .or_else(|| array_of::<i64>(list, |item| item.cast_exact::<PyInt>().ok()?.extract().ok()))
+        .or_else(|| array_of(list, |item| Some(item.cast_exact::<PyBool>().ok()?.is_true())))
+}
+
+fn array_of<'py, T: Element>(
+    list: &Bound<'py, PyList>,
+    read: impl Fn(&Bound<PyAny>) -> Option<T>,
+) -> Option<Bound<'py, PyAny>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(list.len()).ok()?;
+    for item in list {
+        values.push(read(&item)?);
+    }
+    Some(values.into_pyarray(list.py()).into_any())
+}
+
+type Distinct<'py> = (Bound<'py, PyArray1<usize>>, Bound<'py, PyArray1<i64>>);
+
+#[pyfunction]
+pub fn distinct_rows<'py>(
+    py: Python<'py>,
+    columns: Vec<Array>,
+    repeats: Option<PyReadonlyArray1<i64>>,
+) -> PyResult<Distinct<'py>> {
+    let columns = columns.iter().map(Array::numbers).collect::<PyResult<Vec<_>>>()?;
+    let repeats = repeats.as_ref().map(slice).transpose()?;
+    let (first_rows, sums) = detached(py, || count::distinct_rows(&columns, repeats))?;
+    Ok((first_rows.into_pyarray(py), sums.into_pyarray(py)))
+}
