@@ -215,3 +215,13 @@ def test_a_word_among_a_files_numbers_is_pointed_out(tmp_path):
     file.write_text("y,s,age\n0,1,30\n1,2,unknown\n1,0,41\n0,3,52\n")
     with pytest.raises(rv.InputError, match="'unknown' at line 3"):
         rv.odds_ratio("y", "s", adjust="age", data=file)
+
+
+def test_how_a_category_is_spelt_changes_nothing():
+    rng = np.random.default_rng(0)
+    y, score, towns = rng.random(60) < 0.5, rng.normal(size=60), ["bern", "z\xfcrich"] * 30
+
+    found = rv.odds_ratio(y, score, adjust={"town": [*towns[:-1], "Zu\u0308rich"]})
+
+    tidy = rv.odds_ratio(y, score, adjust={"town": towns})
+    assert found.coefficients["coefficient"].tolist() == tidy.coefficients["coefficient"].tolist()

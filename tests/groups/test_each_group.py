@@ -248,3 +248,11 @@ def test_the_command_takes_the_same_options(visits, tmp_path):
     expected = rv.validate("y", "total", 5, ["site", "sex"], data=path, **asked)
     assert json.loads(result.stdout) == expected.to_dict()
     assert expected.subgroups.groups["group"][:2].tolist() == ["north, F", "north, M"]
+
+
+def test_how_an_accent_is_stored_makes_no_group():
+    towns = ["Bern"] * 10 + ["Z\xfcrich"] * 6 + ["Zu\u0308rich"] * 4
+
+    groups = rv.validate([0, 1] * 10, range(20), 9, by=towns, n_resamples=9).subgroups.groups
+
+    assert (groups["group"].tolist(), groups["n"].tolist()) == (["Bern", "Z\xfcrich"], [10, 10])

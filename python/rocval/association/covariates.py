@@ -13,7 +13,7 @@ from rocval.association.scores import as_floats
 from rocval.errors import InputError, option, quoted
 from rocval.inputs import gate
 from rocval.inputs.containers import frame_names, is_number, is_several, library_of
-from rocval.inputs.labels import as_labels, fold, rows_of_each
+from rocval.inputs.labels import as_labels, caseless, fold, rows_of_each
 
 if TYPE_CHECKING:
     from rocval._core.association import Predictor
@@ -135,10 +135,13 @@ def as_term(covariate: Covariate, column: Column) -> tuple[Predictor, list[str]]
     labels, codes = as_labels(column)
     present = list(map(bool, rows_of_each(labels, codes)))
     # "Male" and "male" are one category. The ids 01 and 1 are two.
-    keys = [label.strip().casefold() if isinstance(label, str) else label for label in labels]
+    keys = list(map(caseless, labels))
     spellings: dict[object, object] = {}
     for key, label in compress(zip(keys, labels, strict=True), present):
         spellings.setdefault(key, label)
+    if not column.ordered and all(isinstance(key, str) for key in spellings):
+        # A stray capital would otherwise change the reference category.
+        spellings = {key: spellings[key] for key in sorted(spellings, key=str)}
     if len(spellings) == 1:
         raise InputError(f"Collinearity: {column.name} is the same for everybody. Leave it out.")
     places = {key: place for place, key in enumerate(spellings)}

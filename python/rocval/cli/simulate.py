@@ -39,7 +39,8 @@ def simulate(auc: Any, sd: Any, cut: Any, size: Any, format_: str | None, **type
 
     curves = [Binormal(area, 1 if sd is None else sd) for area in auc]
     scores = [curve if cut is None else curve.cut(cut) for curve in curves]
-    table = run(scores, list(map(tuple, size)), **{"rng": 0} | shared.keywords(typed))
+    given: dict[str, Any] = {"rng": 0} | shared.keywords(typed)
+    table = run(scores, list(map(tuple, size)), **given)
     if format_ == "json":
         record = {"rows": list(map(measured, rows_of(table))), "notes": table.notes}
         click.echo(json.dumps(record, indent=2, allow_nan=False))

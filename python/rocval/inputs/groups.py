@@ -13,6 +13,7 @@ import numpy as np
 from rocval import _core
 from rocval.errors import InputError, listed, option
 from rocval.inputs.containers import for_core
+from rocval.inputs.labels import caseless
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -86,7 +87,7 @@ def _coded(column: Column) -> tuple[Codes, NDArray[np.object_]]:
 def _as_mostly_spelt(values: list[Any], sizes: NDArray[Any]) -> list[Any]:
     """Yes, yes and YES are one group, as they are one outcome and one value in a condition."""
     values = [value.strip() if isinstance(value, str) else value for value in values]
-    keys = [value.casefold() if isinstance(value, str) else value for value in values]
+    keys = list(map(caseless, values))
     spelling: dict[Any, Any] = {}
     for place in np.argsort(-sizes, kind="stable").tolist():
         spelling.setdefault(keys[place], values[place])

@@ -2,11 +2,17 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 
 from rocval.errors import InputError, listed, quoted
 from rocval.inputs.column import Column
+
+
+def caseless(label: object) -> object:
+    """Text without its letter case, its stray spaces, or how its accents are stored."""
+    return normalize("NFC", label.strip().casefold()) if isinstance(label, str) else label
 
 
 def fold(label: object) -> Hashable:
@@ -18,7 +24,7 @@ def fold(label: object) -> Hashable:
             hash(label)
             return label
         return repr(label)
-    text = label.strip().casefold()
+    text = str(caseless(label))
     if text[-1:].isdigit() and "_" not in text:
         for number in (int, float):
             with suppress(ValueError):

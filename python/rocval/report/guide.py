@@ -104,7 +104,7 @@ _ODDS_RATIOS = _family(
     (
         "adjusted_odds_ratio",
         "Adjusted odds ratio per point",
-        "The odds ratio for a point among people who are alike in the covariates.",
+        "The odds ratio for a point or step among people who are alike in the covariates.",
     ),
     (
         "adjusted_odds_ratio_per_sd",
