@@ -16,7 +16,7 @@ from rocval.inputs.ranges import Rates, Standardize
 from rocval.results import Table
 from rocval.simulate.generators import Custom, Generator, Size
 from rocval.simulate.plugins import Method
-from rocval.simulate.scenarios import BuiltIn, Outcome, Own, Plan
+from rocval.simulate.scenarios import BuiltIn, Outcome, Own, Plan, with_errors
 from rocval.statistics import executors
 from rocval.statistics.indicators import INDICATORS
 from rocval.statistics.naming import check_statistics
@@ -39,9 +39,9 @@ def run(
     prevalence: float | None = None,
     method: Method | Sequence[Method] | Mapping[str, Method] = "auto",
     n_studies: int = 1000,
-    n_resamples: int | None = None,
     null: float | None = None,
     confidence_level: float = 0.95,
+    n_resamples: int | None = None,
     rng: options.Rng = None,
     progress: bool = True,
     executor: executors.Executor = None,
@@ -109,9 +109,7 @@ def run(
             for name, columns in zip(methods, findings, strict=True):
                 row = {**scenario.labels, "method": name, "truth": truth}
                 measures = _core.performance(columns, truth, usual if null is None else null)
-                for measure, (value, error) in measures:
-                    row |= {measure: value, f"{measure}_mcse": error}
-                rows.append(row)
+                rows.append(row | with_errors(measures))
     notes = _notes(rows, studies, how.seed)
     follows_base_rate = statistic in INDICATORS and INDICATORS[statistic].depends_on_base_rate
     if follows_base_rate and rate is None and any(row["fixed"] for row in rows):

@@ -24,7 +24,11 @@ AucMethod = Literal[
 
 # scikit-learn's searches leave out the weights unless the signature names sample_weight.
 def auc(
-    y_true: Any, y_score: Any, *, sample_weight: Any = None, **others: Unpack[UnweightedOptions]
+    y_true: Any,
+    y_score: Any,
+    *,
+    sample_weight: Any = None,
+    **data_options: Unpack[UnweightedOptions],
 ) -> Any:
     """The chance that a case outscores a control; ties count half.
 
@@ -38,13 +42,13 @@ def auc(
     >>> auc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
     0.75
     """
-    is_plain = sample_weight is None and not others
+    is_plain = sample_weight is None and not data_options
     if is_plain and (area := _core.plain_auc(y_true, y_score)) is not None:
         return area
-    data_options: DataOptions = {**others, "sample_weight": sample_weight}
-    if matrix.is_matrix(y_score, data_options):
-        return _auc_of_columns(matrix.gather(y_true, y_score, data_options))
-    sample = gate.gather(y_true, {"y_score": y_score}, data_options)
+    given: DataOptions = {**data_options, "sample_weight": sample_weight}
+    if matrix.is_matrix(y_score, given):
+        return _auc_of_columns(matrix.gather(y_true, y_score, given))
+    sample = gate.gather(y_true, {"y_score": y_score}, given)
     area, _ = gate.run(lambda rows: _core.auc(rows[0]), sample)
     if area != area:
         count_sample(sample).require_both_classes()
