@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 import rocval as rv
 from tests import naive
@@ -211,3 +212,26 @@ def test_one_cluster_gives_no_band():
 
     assert np.isnan([band["low"], band["high"]]).all()
     assert "one cluster" in " ".join(band.notes)
+
+
+def test_the_default_interval_of_a_function_is_expanded_as_students_t():
+    curve = rv.Curve.from_counts([2, 3, 3, 4], [20, 15, 10, 5])
+    deviate = stats.t.ppf(0.975, 11) * (12 / 11) ** 0.5
+    how = {"statistic": rv.Curve.auc, "n_resamples": 999, "rng": 1}
+
+    found = rv.bootstrap(curve, **how)
+
+    wider = rv.bootstrap(
+        curve, **how, method="bca", confidence_level=2 * stats.norm.cdf(deviate) - 1
+    )
+    assert (found.low, found.high) == pytest.approx((wider.low, wider.high))
+    assert found.method == "expanded BCa bootstrap"
+
+
+def test_a_function_of_five_clusters_has_an_interval_only_by_name():
+    rng = np.random.default_rng(1)
+    curve = rv.roc(np.arange(100) % 2, rng.normal(size=100), cluster=np.arange(100) // 20)
+    default, named = (rv.bootstrap(curve, rv.Curve.auc, 99, 1, method=m) for m in ("auto", "bca"))
+    assert np.isnan(default.low)
+    assert noted(default, "too few people or clusters")
+    assert named.low < named.value < named.high

@@ -15,6 +15,9 @@ use crate::machine::lanes::LANES;
 use crate::machine::{Watcher, memory};
 use crate::{Curve, Result};
 
+/// Replicates stay within the range of the clusters, which so few too often leave the truth out of.
+const FEWEST_DF: f64 = 7.0;
+
 /// In two steps, so that other processes can draw some of the replicates.
 pub struct FunctionBootstrap<'a> {
     curve: &'a Curve,
@@ -70,17 +73,24 @@ impl<'a> FunctionBootstrap<'a> {
                 frame.units[unit].size - u32::from(unit == left_out)
             })),
         };
-        let mut summary = Summary::new(frame, value, replicates, options.confidence);
-        let interval = summary
+        let (area, mut confidence) = (Area::new(curve)?, options.confidence);
+        let df = area.sizes.iter().fold(area.df, |df, size| df.min(size - 1.0)).max(1.0);
+        if method == BootstrapMethod::Auto {
+            // There is no analytic interval to give way to. So allow, as Student's t does, for a
+            // spread that is estimated and too small by Bessel's factor (Hesterberg 2015).
+            confidence.z = confidence.with_df(df).z * (1.0 + 1.0 / df).sqrt();
+        }
+        let mut summary = Summary::new(frame, value, replicates, confidence);
+        let (interval, name) = summary
             .interval(if affordable { method } else { BootstrapMethod::Percentile }, || {
                 (0..frame.units.len()).map(without).collect()
             })?;
-        let (mut resampled, area) = (summary.finish(Some(interval), None), Area::new(curve)?);
-        if area.df < LEAST_DF || area.sizes.iter().any(|&size| size < LEAST_DF) {
-            resampled.estimate.notes.push(
-            "With so few cases, controls or clusters, a bootstrap interval tends to be too narrow."
-                .into(),
-        );
+        let name = if method == BootstrapMethod::Auto { &format!("expanded {name}") } else { name };
+        let holds = method != BootstrapMethod::Auto || area.df >= FEWEST_DF;
+        let mut resampled = summary.finish(holds.then_some((interval, name)), None);
+        if holds && df < LEAST_DF {
+            let note = "With so few cases, controls or clusters, a bootstrap interval tends to be too narrow.";
+            resampled.estimate.notes.push(note.into());
         }
         Ok(resampled)
     }
