@@ -215,3 +215,12 @@ def test_many_rows_agree_with_their_counts():
     for statistic in (STATISTICS["auc"], S.concordance, STATISTICS["uno"]):
         found = statistic(time, event, score, cause=1)
         assert numbers(found) == same(statistic(*distinct, cause=1, count=count))
+
+
+def test_curves_that_differ_in_their_clusters_alone_are_unequal():
+    data = np.arange(1, 13), np.arange(12) % 3 > 0, np.arange(12) * 5 % 12
+    first, again, second = (
+        S.roc(*data, horizon=6, cluster=np.arange(12) // size % 3) for size in (1, 1, 2)
+    )
+    assert first.to_dict() == second.to_dict()
+    assert first == again != second

@@ -13,6 +13,7 @@ from rocval.errors import InputError
 from rocval.inputs import options, ranges, shares
 from rocval.results import Estimate, Table, TestResult
 from rocval.results.base import Immutable, number, read_only, with_notes
+from rocval.results.table import by_column
 from rocval.statistics.area import direction_notes
 from rocval.statistics.partial import crossings_of
 
@@ -25,10 +26,6 @@ IntervalMethod = Literal["auto", "wald"]
 
 _FITTED = ("latent", "fpr", "tpr", "z_k", "beta")
 _OBSERVED = ("observed_fpr", "observed_tpr", "d_prime", "criterion", "observed_beta")
-
-
-def columns(names: tuple[str, ...], rows: Floats) -> dict[str, Floats]:
-    return dict(zip(names, rows.reshape(-1, len(names)).T.copy(), strict=True))
 
 
 class Fit(Immutable):
@@ -143,12 +140,12 @@ class Fit(Immutable):
         ``observed_beta``. A rate of 0 or 1 makes those infinite or undefined.
         """
         cuts, rows = self._parametric("thresholds").operating_points()
-        found = columns(_FITTED + _OBSERVED, rows)
+        found = by_column(_FITTED + _OBSERVED, rows)
         return Table({"threshold": self._counted.scores()[cuts], **found}, self.notes)
 
     def points(self) -> Table:
         """``fpr`` and ``tpr`` along the fitted curve, from (0, 0) to (1, 1)."""
-        return Table(columns(("fpr", "tpr"), self._fitted.points()), self.notes)
+        return Table(by_column(("fpr", "tpr"), self._fitted.points()), self.notes)
 
     def crossings(self, other: Fit) -> Table:
         """Where two fitted curves change places, as :meth:`Curve.crossings`.
@@ -168,7 +165,9 @@ class Fit(Immutable):
         """``sensitivity``, ``low`` and ``high`` at each ``specificity``, as :meth:`Curve.band`."""
         grid = shares.of_band(specificity)
         whole_curve, level = options.flag("simultaneous", simultaneous), _level(confidence_level)
-        found = columns(("sensitivity", "low", "high"), self._fitted.band(grid, whole_curve, level))
+        found = by_column(
+            ("sensitivity", "low", "high"), self._fitted.band(grid, whole_curve, level)
+        )
         kind = "Simultaneous" if whole_curve else "Pointwise"
         summary = f"{kind} {100 * level:g}% band of the {self.model} fit."
         return Table({"specificity": np.array(grid), **found}, (summary, *self.notes))

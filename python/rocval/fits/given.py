@@ -10,10 +10,10 @@ from typing import Any
 
 from rocval import _core
 from rocval.errors import InputError, listed
-from rocval.fits.fit import columns
 from rocval.inputs import options, ranges
 from rocval.results import Table
 from rocval.results.base import Immutable
+from rocval.results.table import by_column
 
 
 class ModelCurve(Immutable):
@@ -62,7 +62,7 @@ class ModelCurve(Immutable):
 
     def points(self) -> Table:
         """``fpr`` and ``tpr`` along the curve, from (0, 0) to (1, 1)."""
-        return Table(columns(("fpr", "tpr"), self._given.points()))
+        return Table(by_column(("fpr", "tpr"), self._given.points()))
 
     def to_dict(self) -> dict[str, Any]:
         return {"model": self.model, "params": dict(self.params)}

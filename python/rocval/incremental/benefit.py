@@ -10,6 +10,7 @@ from rocval import _core
 from rocval.cutoffs.columns import restated_notes
 from rocval.inputs import gate, options, risks, shares
 from rocval.results import Table
+from rocval.results.table import by_column
 from rocval.statistics.counted import Counted, count_sample
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ def of_counted(
     counted.require_both_classes()
     cuts = [(counted.cut(threshold), threshold) for threshold in thresholds]
     found = _core.association.net_benefit(counted.counts, cuts, prevalence, level)
-    columns = dict(zip(_COLUMNS, found.reshape(len(cuts), -1).T.copy(), strict=True))
+    columns = by_column(_COLUMNS, found)
     notes = [*counted.notes(), *restated_notes(prevalence)]
     if np.isnan(columns["low"]).any():
         notes.append("There is no interval where all the rows that count are in one cluster.")

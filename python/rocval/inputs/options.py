@@ -15,6 +15,7 @@ from rocval.inputs.containers import is_missing, is_number
 Rng: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
 
 MOST_RESAMPLES = 1_000_000_000
+OR_BOOTSTRAP = ", or use method='bootstrap'"
 # As near to 0 as a float can be to 1. Products of smaller shares can round to 0.
 _SMALLEST_SHARE = 1e-16
 
@@ -93,11 +94,11 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
-def refuse_unused(what: str, **given: object) -> None:
+def refuse_unused(what: str, otherwise: str = "", /, **given: object) -> None:
     """Refuses any of these keywords that is not None."""
     for name, value in given.items():
         if value is not None:
-            raise InputError(f"{what} has no use for {option(name)}. Leave it out.")
+            raise InputError(f"{what} has no use for {option(name)}. Leave it out{otherwise}.")
 
 
 def seed(rng: Rng) -> int:

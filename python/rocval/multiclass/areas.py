@@ -16,6 +16,7 @@ from rocval.inputs.labels import fold
 from rocval.multiclass.classes import Classified, classify
 from rocval.multiclass.counted import BY_RISK, Method
 from rocval.results import Estimate, Table
+from rocval.results.table import by_column
 from rocval.statistics.counted import dropped_notes
 
 
@@ -142,7 +143,7 @@ def _mean(found: Classified, averaging: str, method: Method, confidence_level: f
     else:
         first, second = np.triu_indices(k, 1)
         names = {"first": labels[first], "second": labels[second]}
-    numbers = dict(zip(("auc", "se", "low", "high"), parts.reshape(-1, 4).T, strict=True))
+    numbers = by_column(("auc", "se", "low", "high"), parts)
     notes = dropped_notes(found.passed.n_dropped)
     check = f"Check the order of the classes and {option('direction')}."
     if fields[0] < 0.5 - 1e-12:

@@ -134,6 +134,11 @@ def _set(columns: list[list[str]]) -> list[str]:
     return [*lines, "", *_set([columns[0], *columns[kept:]])] if columns[kept:] else lines
 
 
+def by_column(names: Sequence[str], rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """Named columns from the core's numbers, which come row after row."""
+    return dict(zip(names, rows.reshape(-1, len(names)).T.copy(), strict=True))
+
+
 def _is_column(column: object) -> bool:
     return column.ndim > 0 if isinstance(column, np.ndarray) else callable(column)
 

@@ -110,11 +110,11 @@ def _method(curves: Sequence[Counted], paired: bool, name: str) -> str:
 
 
 def _resampling(question: Question) -> Resampling:
-    what = option("method", question.method)
+    what = option("method", question.method), options.OR_BOOTSTRAP
     if not question.method.startswith("bootstrap"):
-        options.refuse_unused(what, stratify=question.stratify)
+        options.refuse_unused(*what, stratify=question.stratify)
         if question.method not in _PERMUTED:
-            options.refuse_unused(what, n_resamples=question.n_resamples, rng=question.rng)
+            options.refuse_unused(*what, n_resamples=question.n_resamples, rng=question.rng)
     n_resamples = DEFAULT_RESAMPLES if question.n_resamples is None else question.n_resamples
     return Resampling.checked(
         n_resamples, question.rng, question.stratify, question.confidence_level

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from rocval import _core
 from rocval.inputs import options
 from rocval.results import Estimate, Table
+from rocval.results.table import by_column
 from rocval.statistics.area import direction_notes
 
 if TYPE_CHECKING:
@@ -31,11 +32,11 @@ def crossings(first: Counted, second: Counted) -> Table:
 
 def crossings_of(first: _core.Counts | _core.Floats, second: _core.Counts | _core.Floats) -> Table:
     """Each line is a curve's counts, or the points of a smooth one."""
-    columns = _core.partial.crossings(first, second).reshape(-1, 4).T.copy()
+    rows = _core.partial.crossings(first, second)
     names = ("specificity", "sensitivity", "area_before", "area_after")
     note = (
         "Sample curves cross by chance too: go by the areas, and test with method='venkatraman'."
-        if columns.size
+        if rows.size
         else "The curves do not cross."
     )
-    return Table(dict(zip(names, columns, strict=True)), (note,))
+    return Table(by_column(names, rows), (note,))

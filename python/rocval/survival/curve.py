@@ -189,7 +189,8 @@ class HorizonCurve(Immutable):
         return columns | self._record("horizon", "direction", *_COUNTS, "notes")
 
     def _identity(self) -> object:
-        return self.to_dict()
+        # The cells alone would not tell two ways of clustering apart.
+        return self.to_dict(), self.n_clusters and self._followed.cohort
 
     def __repr__(self) -> str:
         unit = " days" if self._followed.in_days else ""

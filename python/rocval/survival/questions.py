@@ -48,7 +48,8 @@ class How(NamedTuple):
     ) -> How:
         options.one_of("method", method, get_args(Method))
         if method in ("auto", "wald"):
-            options.refuse_unused(option("method", method), n_resamples=n_resamples, rng=rng)
+            what = option("method", method)
+            options.refuse_unused(what, options.OR_BOOTSTRAP, n_resamples=n_resamples, rng=rng)
             rng = 0
         n_resamples = DEFAULT_RESAMPLES if n_resamples is None else n_resamples
         return cls(method, Resampling.checked(n_resamples, rng, None, level), progress)

@@ -33,8 +33,8 @@ class ManyComparison(_Record):
     statistic: float
     """A chi-square. With a margin, the test is that of the weakest pair."""
     pvalue: float
-    df: float
-    """By the default method it may be a fraction."""
+    df: float | None
+    """By the default method it may be a fraction. None with a margin."""
     method: str
     correction: Correction
     confidence_level: float
@@ -47,7 +47,7 @@ class ManyComparison(_Record):
 
     def __repr__(self) -> str:
         name = "statistic" if self.method.endswith("of every pair") else "chi-square"
-        df = "" if np.isnan(self.df) else f", df {number(self.df)}"
+        df = "" if self.df is None else f", df {number(self.df)}"
         test = f"{name} {number(self.statistic)}{df}, p {number(self.pvalue)}"
         head = with_notes(f"{self.method}: {test}", self.notes)
         return (
@@ -141,13 +141,17 @@ def compare_many(
     reversals = [
         f"{name}: {note}" for name, curve in named.items() for note in direction_notes(curve)
     ]
+    overall, pvalue, df, test, notes = omnibus
     return ManyComparison(
-        *omnibus[:4],
+        overall,
+        pvalue,
+        None if hypothesis.margin else df,
+        test,
         correction,
         level,
         Table({"name": names, **parts.columns(each, "value")}),
         Table({"first": names[first], "second": names[second], **tests}),
-        (*omnibus[4], *reversals, *notes_of(curves, paired)),
+        (*notes, *reversals, *notes_of(curves, paired)),
     )
 
 

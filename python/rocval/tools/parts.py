@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from rocval.errors import InputError, quoted
+from rocval.results.table import by_column
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -42,6 +43,4 @@ def objects(values: Sequence[Any]) -> NDArray[Any]:
 def columns(rows: Rows, value: str, *others: str) -> dict[str, NDArray[Any]]:
     """The core's estimates, with the other numbers that it gives for each."""
     numbers, notes = rows
-    names = (value, "se", "low", "high", *others)
-    found = dict(zip(names, numbers.reshape(-1, len(names)).T, strict=True))
-    return found | {"notes": objects(notes)}
+    return by_column((value, "se", "low", "high", *others), numbers) | {"notes": objects(notes)}
