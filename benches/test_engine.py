@@ -52,7 +52,7 @@ def test_paired_ratings(timed, n):
 
 
 PEAK = """
-import re, numpy as np, rocval as rv
+import re, time, numpy as np, rocval as rv
 from pathlib import Path
 from benches.workloads import normal, thirteen_levels
 
@@ -61,17 +61,18 @@ def kilobytes(field):
 
 y, s = {data}
 Path("/proc/self/clear_refs").write_text("5")  # forgets the peak from making the data
-before = kilobytes("VmRSS")
+before, started = kilobytes("VmRSS"), time.perf_counter()
 {work}
-print(1024 * (kilobytes("VmHWM") - before))
+print(1024 * (kilobytes("VmHWM") - before), time.perf_counter() - started)
 """
 
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 
 
-def peak_bytes(data, work):
-    return int(subprocess.check_output([sys.executable, "-c", PEAK.format(data=data, work=work)]))
+def bytes_and_seconds(data, work):
+    output = subprocess.check_output([sys.executable, "-c", PEAK.format(data=data, work=work)])
+    return map(float, output.split())
 
 
 @on_linux
@@ -90,7 +91,7 @@ def peak_bytes(data, work):
     ],
 )
 def test_memory(figure, name, data, work, goal):
-    peak = peak_bytes(data, work)
+    peak, _ = bytes_and_seconds(data, work)
     figure(f"memory beyond the input: {name}", f"{peak / 1e7:.1f} bytes each", goal)
     assert peak >= 0
 
@@ -114,6 +115,6 @@ def test_memory(figure, name, data, work, goal):
     ids=["covariance", "band"],
 )
 def test_memory_of_work_in_blocks(figure, name, data, work):
-    peak = peak_bytes(data, work)
-    figure(f"memory beyond the input: {name}", f"{peak / 1e9:.2f} GB", "2 GB")
-    assert peak >= 0
+    peak, seconds = bytes_and_seconds(data, work)
+    figure(f"memory beyond the input: {name}", f"{peak / 1e9:.2f} GB, in {seconds:.0f} s", "2 GB")
+    assert peak <= 2e9

@@ -1,0 +1,97 @@
+"""What one call costs: CPU time, the part of it spent in the Rust kernels, and memory."""
+
+import ctypes
+import re
+import sys
+from inspect import getmembers, isclass, ismodule
+from pathlib import Path
+from time import process_time
+from timeit import Timer
+from typing import NamedTuple
+
+import matplotlib.pyplot as plt
+
+from rocval import _core
+
+_SECONDS_OF_REPEATS = 0.03
+_MOST_RUNS = 30
+_MODULES = [_core, *(module for _, module in getmembers(_core, ismodule))]
+_CLASSES = {name for module in _MODULES for name, _ in getmembers(module, isclass)}
+# The profiler is not told when a class of the extension is called, and these do little else.
+_CONSTRUCTING = {"Fit.__init__", "Calibration._stated"}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak: int
+    """Bytes beyond those held before."""
+    kernel: float = 0.0
+
+
+def cost(source, names):
+    """The quickest of a few runs, or a single one if it is long."""
+    seconds, peak = _once(source, names)
+    times = [seconds]
+    while sum(times) < _SECONDS_OF_REPEATS and len(times) < _MOST_RUNS:
+        times.append(_seconds(source, names))
+    return Cost(min(times), peak)
+
+
+def _once(source, names, watcher=None):
+    ctypes.CDLL(None).malloc_trim(0)  # What was freed earlier would hide what is taken now.
+    Path("/proc/self/clear_refs").write_text("5")
+    before = _bytes("VmRSS")
+    return _seconds(source, names, watcher), _bytes("VmHWM") - before
+
+
+def _seconds(source, names, watcher=None):
+    timer = Timer(source, "", process_time, names)
+    sys.setprofile(watcher)
+    try:
+        return timer.timeit(1)
+    finally:
+        sys.setprofile(None)
+        plt.close("all")
+
+
+def _bytes(field):
+    return 1024 * int(re.search(field + r":\s+(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+class Kernels:
+    """Watches calls, for the time that they spend in the extension and the functions they enter."""
+
+    def __init__(self):
+        self.entered = set()
+        self._seconds, self._depth = 0.0, 0
+
+    def cost(self, source, names):
+        """With the kernel's share. Watching slows Python, so only a call that is long and nearly
+        all kernel is not run again. That also leaves out the loading of modules."""
+        self._seconds = 0.0
+        first = Cost(*_once(source, names, self._notice), self._seconds)
+        if first.kernel > max(_SECONDS_OF_REPEATS, 0.8 * first.seconds):
+            return first
+        found, kernels = cost(source, names), [first.kernel]
+        for _ in range(min(5, int(_SECONDS_OF_REPEATS / found.seconds))):
+            self._seconds = 0.0
+            _seconds(source, names, self._notice)
+            kernels.append(self._seconds)
+        return found._replace(kernel=min(*kernels, found.seconds))
+
+    def _notice(self, frame, event, function):
+        if event == "call":
+            self.entered.add(frame.f_code)
+        is_compiled = event.startswith("c_")
+        if _is_kernel(function) if is_compiled else frame.f_code.co_qualname in _CONSTRUCTING:
+            if event.endswith("call"):
+                self._depth += 1
+                self._seconds -= process_time() * (self._depth == 1)
+            else:
+                self._seconds += process_time() * (self._depth == 1)
+                self._depth -= 1
+
+
+def _is_kernel(function):
+    kind, is_method, _ = function.__qualname__.partition(".")
+    return kind in _CLASSES if is_method else function.__self__ in _MODULES
