@@ -18,6 +18,11 @@ CONTAINERS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def query_polars_for_few_rows(monkeypatch):
+    monkeypatch.setattr("rocval.inputs.series._FEWEST_ROWS_FOR_A_QUERY", 5)
+
+
 @pytest.mark.parametrize("container", CONTAINERS.values(), ids=CONTAINERS)
 @given(texts=st.lists(st.text("ab é\N{GRINNING FACE}", max_size=3), max_size=30))
 def test_rows_point_to_their_own_text_and_blanks_are_missing(container, texts):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import compress, count
 from numbers import Integral, Number
 from operator import not_
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +49,7 @@ def as_column(values: Any, name: str) -> Column:
     return from_objects(array.tolist(), name)
 
 
-def is_masked(values: object) -> bool:
+def is_masked(values: object) -> TypeGuard["np.ma.MaskedArray[Any, Any]"]:
     """Spares other arrays the import of ``np.ma``, which takes 8 ms."""
     is_subclass = isinstance(values, np.ndarray) and type(values) is not np.ndarray
     return is_subclass and isinstance(values, np.ma.MaskedArray)

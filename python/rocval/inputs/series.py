@@ -10,6 +10,8 @@ from rocval.inputs.column import Column
 from rocval.inputs.containers import as_column, frame_names, from_codes, from_objects, library_of
 
 _TEXT = (nw.String, nw.Categorical, nw.Enum)
+# Polars takes longer to plan its queries than Python does to go through fewer.
+_FEWEST_ROWS_FOR_A_QUERY = 5000
 
 
 def series_column(values: Any, name: str) -> Column:
@@ -50,6 +52,8 @@ def _from_polars_text(values: Any, name: str) -> Column:
     import polars as pl
 
     ordered = values.dtype == pl.Enum
+    if not ordered and len(values) < _FEWEST_ROWS_FOR_A_QUERY:
+        return from_objects(values.to_list(), name)
     if not ordered:
         text = values.cast(pl.String)
         values = text.cast(pl.Enum(text.unique().drop_nulls()))

@@ -4,7 +4,6 @@ use std::num::NonZeroUsize;
 
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString};
 use rocval_core::{count, input};
 
@@ -29,14 +28,13 @@ pub fn text_codes<'py>(
 /// Of strings, among which None is a text of its own.
 #[pyfunction]
 pub fn list_codes<'py>(list: &Bound<'py, PyList>) -> PyResult<Option<Codes<'py>>> {
-    let mut is_text = true;
-    let text = |item: Bound<PyAny>| {
-        let text = item.cast_exact::<PyString>().ok().cloned();
-        let text = text.and_then(|text| PyBackedStr::try_from(text).ok());
+    let (items, mut is_text) = (Vec::from_iter(list), true);
+    let texts = items.iter().map(|item| {
+        let text = item.cast_exact::<PyString>().ok().and_then(|text| text.to_str().ok());
         is_text &= text.is_some() || item.is_none();
         text
-    };
-    let (codes, first_rows) = input::text_codes(list.iter().map(text)).map_err(exception)?;
+    });
+    let (codes, first_rows) = input::text_codes(texts).map_err(exception)?;
     Ok(is_text.then(|| (codes.into_pyarray(list.py()), first_rows)))
 }
 

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from rocval.errors import InputError, quoted
 from rocval.inputs.column import Column, Fetched, Kind, Reading
+from rocval.inputs.containers import is_masked
 from rocval.inputs.files.cells import NUMPY_TYPES, SPACES, Cells
 from rocval.inputs.files.file import File
 from rocval.inputs.files.labels import in_order, read_labels
@@ -47,8 +46,8 @@ def read_column(table: Table, name: str, cells: Cells, kind: Kind) -> Column:
 def fetch_native(cells: Cells) -> Column:
     """A column that DuckDB holds in one of NumPy's types."""
     values, (place, first_rows) = cells.fetch(cells.sql), cells.origin
-    absent = np.ma.getmaskarray(values) if np.ma.is_masked(values) else None
-    values = np.ma.filled(values, 0)
+    absent = values.mask if is_masked(values) and values.mask.any() else None
+    values = values.filled(0) if is_masked(values) else values
     return Column(cells.name, values, absent=absent, place=place, first_rows=first_rows)
 
 

@@ -55,13 +55,19 @@ impl Curve {
     pub fn count_paired(scores: &[Rows]) -> Result<Vec<Self>> {
         let Some(first) = scores.first() else { return Ok(vec![]) };
         let people = Arc::new(People::new(first)?);
-        scores.iter().map(|rows| Self::count_units(rows, people.clone())).collect()
+        let count = |rows| Self::count_units(rows, people.clone());
+        let curve = count(first)?;
+        // Each row has a cell and, once compared, a component. Each level has a key and two sums.
+        let bytes = (12 * first.len() + 24 * curve.levels.len()) as f64 * scores.len() as f64;
+        memory::require_bytes(bytes, "Compare fewer scores at a time, or use rv.auc_covariance.")?;
+        [Ok(curve)].into_iter().chain(scores[1..].iter().map(count)).collect()
     }
 
     fn count_units(rows: &Rows, people: Arc<People>) -> Result<Self> {
         let (levels, cells) = count::levels_and_cells(rows)?;
         let units = Units { cells, people };
-        Self::new(levels, &rows.scores, Some(units.class_sizes()), Some(units))
+        let people = rows.weights.sampling.map(|_| units.class_sizes());
+        Self::new(levels, &rows.scores, people, Some(units))
     }
 
     /// From a table in any order. `squares` and `people` go with sampling weights.
