@@ -104,14 +104,14 @@ def test_what_cannot_fit_in_memory_is_refused_with_the_remedy(tmp_path):
         "simulate.RoeMetz().run(50, (500_000, 500_000))": "fewer readers or cases",
         "simulate.RoeMetz().run(3, (5, 5), n_studies=10**8)": "fewer resamples or studies",
         "rv.auc_covariance([0, 1, 0, 1], [[i] * 10_000 for i in range(4)])": "fewer scores",
-        "rv.compare_many([0, 1] * 10**5, dict.fromkeys(range(200), range(2 * 10**5)))": "at a time",
+        "rv.compare_many([0, 1] * 10**5, dict.fromkeys(range(200), np.arange(2e5)))": "at a time",
         "rv.multiclass.roc([0, 1, 2], [1, 2, 3], [0, 1, 2]).points(10**6)": "from 2 to",
     }
     program = """
         import os, resource, sys
         os.environ["ROCVAL_NUM_THREADS"] = "1"
         resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
-        import rocval as rv
+        import numpy as np, rocval as rv
         from rocval import simulate
         curve, scores = rv.roc([0, 1, 0, 1], [1, 2, 3, 4]), simulate.Binormal(0.8)
         for request in sys.argv[1:]:
