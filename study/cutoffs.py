@@ -76,5 +76,5 @@ GRIDS = [
     ),
     Grid(averages("Two equal averages", AVERAGES[::3], True), simulated(EQUAL, COHORTS), 1000),
     choices("Corrected indicators, cut-off chosen by J", [{}], 1000),
-    choices("The same, by a cost, the DOR or a requirement", OTHER_RULES, 300),
+    choices("The same, by a cost, the DOR or a requirement", OTHER_RULES, 1000),
 ]

@@ -1,7 +1,13 @@
 """A 2x2 table's indicators: sensitivities from 0.3 to 0.98, specificities from 0.5 to 0.99."""
 
-from study.harness import Grid, Row, simulated
-from study.populations import COHORTS, EQUAL_PAIRS, SIZES, TESTS
+from functools import partial
+from itertools import product
+
+from scipy.special import ndtr
+
+import rocval as rv
+from study.harness import Drawn, Grid, Row, simulated
+from study.populations import COHORTS, EQUAL_PAIRS, SAMPLINGS, SIZES, TESTS
 from study.surveys import SURVEYS, THRESHOLD
 
 
@@ -9,8 +15,15 @@ def indicator(name, statistic, customary, **options):
     return Row(name, {"statistic": statistic, "threshold": 2, **options}, customary)
 
 
-def sensitivity(curve, **how):
-    return curve.at(THRESHOLD).sensitivity(**how)
+def at_threshold(statistic, curve, **how):
+    return curve.at(THRESHOLD).estimate(statistic, **how)
+
+
+def of_surveys(design):
+    customary = {"sensitivity": "wald", "youden": "wald", "lr_positive": "log", "dor": "log"}
+    for statistic, method in customary.items():
+        name = "Sensitivity" if statistic == "sensitivity" else "J, LR+ and DOR"
+        yield Row(f"{name}, {design}", partial(at_threshold, statistic), method, part=statistic)
 
 
 OF_CLASSES = [
@@ -33,12 +46,27 @@ PAIRED = Row(
     is_test=True,
 )
 
+
+def unrelated_rating(cohort, positive, sampling):
+    def table(rng):
+        (latent, score), design = sampling.draw(rng, cohort.n, 2)
+        curve = rv.roc(ndtr(latent) < cohort.base_rate, ndtr(score) < positive, **design)
+        return curve.at(1)
+
+    return Drawn(f"{cohort}, {positive} positive, {sampling}", table)
+
+
 GRIDS = [
     Grid(OF_CLASSES, simulated(TESTS, SIZES), 2000),
     Grid(OF_COHORTS, simulated(TESTS, COHORTS), 2000),
-    *(
-        Grid([Row(f"Sensitivity, {name}", sensitivity, "wald", part="sensitivity")], cells, 1000)
-        for name, cells in SURVEYS.items()
-    ),
+    *(Grid(list(of_surveys(name)), cells, 1000) for name, cells in SURVEYS.items()),
     Grid([PAIRED], simulated(EQUAL_PAIRS, SIZES), 1000),
+    *(
+        Grid(
+            [Row(f"Test of one table{words}", rv.ConfusionTable.test, is_test=True)],
+            [unrelated_rating(*cell, sampling) for cell in product(COHORTS, (0.1, 0.3, 0.5))],
+            2000,
+        )
+        for words, sampling in SAMPLINGS.items()
+    ),
 ]

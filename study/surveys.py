@@ -42,7 +42,14 @@ def informative(rng, size, spread):
 def cells(draw, *settings):
     def cell(auc, *setting):
         shift = NormalDist().inv_cdf(auc) * 2**0.5
-        truths = {"auc": auc, "sensitivity": NormalDist().cdf(shift - THRESHOLD)}
+        hits, alarms = NormalDist().cdf(shift - THRESHOLD), NormalDist().cdf(-THRESHOLD)
+        truths = {
+            "auc": auc,
+            "sensitivity": hits,
+            "youden": hits - alarms,
+            "lr_positive": hits / alarms,
+            "dor": hits / (1 - hits) * (1 - alarms) / alarms,
+        }
 
         def curve(rng):
             outcome, noise, design = draw(rng, *setting)

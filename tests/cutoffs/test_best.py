@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 import rocval as rv
 from rocval.errors import command_line_spelling
@@ -172,7 +172,7 @@ def test_corrected_indicators_are_those_of_other_people(shift):
 )
 def test_a_small_cell_is_not_corrected_away(criterion, at_least):
     rng, errors, covered = np.random.default_rng(0), [], []
-    for seed in range(300):
+    for seed in range(3000):
         y = rng.random(200) < 0.2
         curve = rv.roc(y, rng.normal(size=200) + y)
         best = curve.best_cutoff(criterion, at_least=at_least, n_resamples=96, rng=seed)
@@ -190,15 +190,22 @@ def test_a_small_cell_is_not_corrected_away(criterion, at_least):
     assert np.mean(covered, axis=0).min() >= 0.925
 
 
-def test_intervals_after_a_requirement_take_in_the_apparent_ones():
-    best = simulated(200).curve().best_cutoff("specificity", at_least=0.9, rng=1)
+def test_intervals_after_a_requirement_take_back_part_of_a_person():
+    best = simulated(200).curve().best_cutoff("sensitivity", at_least=0.9, rng=1)
     table = pickle.loads(pickle.dumps(best.corrected))
-    for name in ("ppv", "phi"):
-        found, apparent = getattr(table, name)(), getattr(best.apparent, name)()
-        assert found.low < apparent.low
-        assert found.high == apparent.high
-        assert found.method.endswith("widened")
-    assert noted(best.indicators(), "widened")
+    assert table.tp + 2 / 3 < best.apparent.tp
+    found, cases, z = table.sensitivity(), table.tp + table.fn, ndtri(0.975)
+    for limit, hits, sign in ((found.low, table.tp, -1), (found.high, table.tp + 2 / 3, 1)):
+        centre = (hits + z * z / 2) / (cases + z * z)
+        assert limit == close(centre + sign * z * np.sqrt(centre * (1 - centre) / (cases + z * z)))
+    assert all(it.method.endswith("widened") for it in (found, table.phi()))
+
+
+def test_two_cases_at_the_top_do_not_rule_out_a_useless_score():
+    y = np.r_[np.arange(95) % 5 == 0, 0, 0, 0, 1, 1]
+    best = rv.roc(y, np.arange(100)).best_cutoff("ppv", at_least=0.7, rng=1)
+    assert (best.apparent.tp, best.apparent.fp) == (2, 0)
+    assert best.corrected.ppv().low < y.mean()
 
 
 def test_the_tables_keep_the_prevalence():

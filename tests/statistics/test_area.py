@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from scipy.special import expit, stdtrit
 
 import rocval as rv
 from tests import naive
@@ -138,6 +139,20 @@ def test_variances_worked_out_by_hand(copies, options, area, variance):
     found = rv.roc(np.tile(Y, copies), np.tile(S, copies), **options).auc()
 
     assert (found.value, found.se**2) == close((area, variance), rel=2e-7, abs=0)
+
+
+@pytest.mark.parametrize("end", [0, 1])
+def test_weights_that_trend_with_the_score_widen_only_the_end_that_they_pull_to(end):
+    y, rank = np.arange(60) % 2 == 0, np.arange(60.0)
+    scores, weights = rank + 14 * y, np.where(y, np.exp((2 * end - 1) * rank / 25), 1)
+    found, own = rv.roc(y, scores, sample_weight=weights).auc(method="logit"), weights[y]
+    area, shares = found.value, own / own.sum()
+    placements = (np.sign(scores[y, None] - scores[~y]).mean(axis=1) + 1) / 2
+    trend, odds = shares**2 @ (placements - area), area / (1 - area)
+    gains = [[49 * trend**2 * odds, 0], [0, 49 * trend**2 / odds]][end]
+    z = stdtrit(1 / (shares @ shares - 1 / 30), 0.975) / (area * (1 - area))
+    shifts = z * np.sqrt(found.se**2 + np.array(gains)) * [-1, 1]
+    assert [found.low, found.high] == close(list(expit(np.log(odds) + shifts)))
 
 
 def test_sampling_weights_add_no_people():

@@ -2,6 +2,7 @@
 
 from math import exp, inf, isnan, nan, sqrt
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -152,3 +153,21 @@ def test_an_option_that_cannot_be_honoured_is_an_error(name, options, message):
 def test_cells_count_people_and_somebody_must_be_there(tp):
     with pytest.raises(rv.InputError, match=r"whole number|All four cells are 0"):
         rv.ConfusionTable(tp=tp, fn=0, fp=0, tn=0)
+
+
+def test_clusters_that_agree_leave_the_interval_of_independent_rows():
+    y, scores = np.tile([0, 0, 1, 1, 1], 4), np.tile([0, 1, 0, 1, 1], 4)
+    alone = rv.roc(y, scores).at(1).sensitivity()
+    found = rv.roc(y, scores, cluster=np.arange(20) // 5).at(1).sensitivity()
+    assert (found.low, found.high) == (close(alone.low), close(alone.high))
+
+
+def test_a_ratio_holds_its_level_in_five_sites_that_shift_both_classes():
+    rng, site, held = np.random.default_rng(0), np.arange(500) // 100, []
+    for _ in range(1500):
+        y = rng.random(500) < 0.3
+        shifts = 0.75 * rng.normal(size=(5, 1)) + 0.37 * rng.normal(size=(5, 2))
+        scores = 0.75 * y + shifts[site, y * 1] + 0.548 * rng.normal(size=500)
+        found = rv.roc(y, scores, cluster=site).at(0.8).lr_positive()
+        held.append(found.low <= stats.norm.cdf(-0.05) / stats.norm.cdf(-0.8) <= found.high)
+    assert np.mean(held) >= 0.925

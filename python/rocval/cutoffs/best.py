@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from rocval import _core
 from rocval.cutoffs.columns import thresholds_at
-from rocval.cutoffs.widened import WidenedTable
 from rocval.errors import InputError, listed, option, quoted
 from rocval.inputs import options
 from rocval.inputs.containers import is_missing, is_number
@@ -53,11 +52,6 @@ class Rule(NamedTuple):
                 "Give the cost of a false negative in false positives, from 1e-12 to 1e12."
             )
         return cls(criterion, at_least, cost, rate)
-
-    @property
-    def seeks_extremes(self) -> bool:
-        """Whether it tends to leave a small cell, whose correction is itself uncertain."""
-        return self.criterion not in ("youden", "closest") or self.cost is not None
 
     def __str__(self) -> str:
         if self.at_least is not None:
@@ -173,14 +167,13 @@ class BestCutoff(Immutable):
         """The table to expect at ``threshold`` on as many other people, with its intervals.
 
         It is the apparent table, less the optimism that the out-of-bag people show. After a
-        requirement, a cost or ``"dor"``, each interval is widened to take in the apparent one.
+        requirement or a cost, each interval is widened for the doubt in that correction.
         """
         cells, notes = self._validation.corrected, ("Corrected for choosing the cut-off.",)
         if cells is None or self.apparent is None:
             return None
         table = ConfusionTable._at(cells, self.threshold, notes + self._curve.notes(), whole=False)
-        table = table._restated(self._rule.prevalence)
-        return WidenedTable._of(table, self.apparent) if self._rule.seeks_extremes else table
+        return table._restated(self._rule.prevalence)
 
     @cached_property
     def spread(self) -> Table:
@@ -223,8 +216,6 @@ class BestCutoff(Immutable):
             notes += ("On other people this cut-off may do no better than chance.",)
         if self._rule.at_least is not None and not lows[self.criterion] >= self._rule.at_least:
             notes += (f"On other people this cut-off may fall short of {self._rule}.",)
-        if isinstance(corrected, WidenedTable):
-            notes += ("Each interval is widened to take in the uncorrected one.",)
         return Table(
             {name: honest[name] for name in ("name", "value", "se", "low", "high")}
             | {"apparent": apparent["value"], "out_of_bag": np.array(self._validation.out_of_bag)}

@@ -44,15 +44,15 @@ impl Cells {
         prevalence: Option<f64>,
         zero_cell: Option<f64>,
     ) -> PyResult<EstimateFields> {
-        let estimate = || -> Result<_> {
-            let reading = Reading::new(self.0.clone(), Indicator::named(name)?, given(prevalence)?);
+        let estimate = |table: &Table| {
+            let reading = Reading::new(table.clone(), Indicator::named(name)?, given(prevalence)?);
             let (method, confidence) = (method.parse()?, Confidence::new(level)?);
             match zero_cell {
                 None => reading.estimate_by(method, confidence),
                 Some(added) => reading.corrected_estimate(added, method, confidence),
             }
         };
-        detached(py, estimate).map(results::estimate)
+        detached(py, || self.0.with_rivals(estimate)).map(results::estimate)
     }
 
     fn agreement(
@@ -62,16 +62,16 @@ impl Cells {
         level: f64,
         prevalence: Option<f64>,
     ) -> PyResult<EstimateFields> {
-        let estimate = || {
+        let estimate = |table: &Table| {
             let prevalence = given(prevalence)?;
             name.parse::<Agreement>()?.estimate(
-                &self.0,
+                table,
                 prevalence,
                 method.parse()?,
                 Confidence::new(level)?,
             )
         };
-        estimate().map(results::estimate).map_err(exception)
+        self.0.with_rivals(estimate).map(results::estimate).map_err(exception)
     }
 
     fn test(

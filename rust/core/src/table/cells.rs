@@ -6,6 +6,7 @@ use super::formula::sum_of;
 use crate::Result;
 use crate::count::Cell;
 use crate::curve::{Curve, allowance_for_clusters, bessel};
+use crate::estimate::{Estimate, union};
 use crate::input::{CASE, CONTROL};
 
 /// A value for each cell of the table, at `2 * is_positive + class`.
@@ -34,6 +35,8 @@ pub struct Table {
     /// See [`Curve::weighted_df`].
     pub weighted_df: [f64; 2],
     pub clusters: Option<ClusterSpread>,
+    /// Where the cells are themselves in doubt: the other tables that they might be.
+    pub rivals: Vec<Table>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -70,7 +73,13 @@ impl ClusterSpread {
 
 impl Table {
     pub fn from_counts(cells: Cells) -> Self {
-        Self { cells, squares: cells, weighted_df: [f64::INFINITY; 2], clusters: None }
+        Self {
+            cells,
+            squares: cells,
+            weighted_df: [f64::INFINITY; 2],
+            clusters: None,
+            rivals: vec![],
+        }
     }
 
     /// The table when the levels from `cut` up are positive.
@@ -104,6 +113,7 @@ impl Table {
             squares,
             weighted_df: curve.weighted_df(),
             clusters: Self::cluster_spread(curve, cut)?,
+            rivals: vec![],
         })
     }
 
@@ -120,6 +130,18 @@ impl Table {
             spread.add(cells);
         }
         Ok(Some(spread))
+    }
+
+    /// This table's estimate, with an interval that takes in those of its rivals.
+    pub fn with_rivals(&self, of: impl Fn(&Self) -> Result<Estimate>) -> Result<Estimate> {
+        let mut estimate = of(self)?;
+        if !self.rivals.is_empty() && !estimate.limits[0].is_nan() {
+            for rival in &self.rivals {
+                estimate.limits = union(estimate.limits, of(rival)?.limits);
+            }
+            estimate.method += ", widened";
+        }
+        Ok(estimate)
     }
 
     /// Whether the cells count independent people of equal weight, as exact methods need.
@@ -151,6 +173,12 @@ impl Table {
     /// class with fewer clusters. `measured` is the variance with clusters over that without. If
     /// it is undefined, a cluster's rows are taken as copies.
     pub fn design_effect(&self, measured: f64) -> (f64, f64) {
+        let (effect, df) = self.shown_design_effect(measured);
+        (if effect < 1.0 { 1.0 } else { effect }, df)
+    }
+
+    /// The same, where it is below 1 too.
+    pub(super) fn shown_design_effect(&self, measured: f64) -> (f64, f64) {
         let Some(spread) = &self.clusters else { return (1.0, f64::INFINITY) };
         let [controls, cases] = [1 << TN | 1 << FP, 1 << FN | 1 << TP].map(|class| {
             let kish = sum_of(class, &self.cells).powi(2) / spread.squares(class);
@@ -159,7 +187,7 @@ impl Table {
         let (df, inflation) = if cases.0 < controls.0 { cases } else { controls };
         let as_copies = spread.squares(0b1111) / sum_of(0b1111, &self.squares);
         let effect = if measured.is_finite() { inflation * measured } else { as_copies };
-        if df > 0.0 { (effect.max(1.0), df) } else { (f64::NAN, 0.0) }
+        if df > 0.0 { (effect, df) } else { (f64::NAN, 0.0) }
     }
 
     /// The covariance of two indicators, from their derivatives by the cells. No mean has to be

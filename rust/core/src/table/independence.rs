@@ -58,7 +58,10 @@ impl Table {
         });
         Ok(match method {
             M::Auto if !self.is_plain() => {
-                self.departure_by_design().test("Design-adjusted chi-square", alternative, estimate)
+                let [clustered, independent] = self.departures_by_design().map(|departure| {
+                    departure.test("Design-adjusted chi-square", alternative, estimate.clone())
+                });
+                if independent.pvalue > clustered.pvalue { independent } else { clustered }
             }
             M::Fisher | M::Auto if method == M::Fisher || expected.variance <= MOST_VARIANCE => {
                 let chances = self.null_chances()?;
@@ -77,11 +80,13 @@ impl Table {
     }
 
     /// After Rao and Scott (1981): the variance under the null, times the clusters' design effect.
-    fn departure_by_design(&self) -> Departure {
+    /// Then the same for independent rows, since clusters must not make the evidence stronger.
+    fn departures_by_design(&self) -> [Departure; 2] {
         let expected = Expected::conditional(self, 1.0);
         let slopes = expected.slopes(expected.residual / self.total());
         let of_people = bessel(self.size()) * self.covariance_of_people(slopes, slopes);
-        let (effect, df) = self.design_effect(self.variance(slopes) / of_people);
-        Departure { df, ..Departure::new(expected.residual, effect * expected.variance) }
+        let (effect, df) = self.shown_design_effect(self.variance(slopes) / of_people);
+        let independent = Departure::new(expected.residual, expected.variance);
+        [Departure { df, variance: effect * expected.variance, ..independent }, independent]
     }
 }

@@ -125,10 +125,16 @@ impl Reading {
         self.shares().map(|share| Proportion::new(&self.table, share))
     }
 
-    /// Two shares of different people are correlated only through clusters.
+    /// Two shares of different people are correlated only through clusters. A positive correlation
+    /// narrows every interval here and few clusters can show one by chance, so it is shrunk as if
+    /// two more clusters had shown none.
     fn correlation(&self, shares: [Share; 2]) -> f64 {
         let [a, b] = shares.map(|share| Formula::Share(share).slopes(self.table.cells));
-        correlation(self.table.covariance(a, b), [self.table.variance(a), self.table.variance(b)])
+        let variances = [self.table.variance(a), self.table.variance(b)];
+        let seen = correlation(self.table.covariance(a, b), variances);
+        let Some(spread) = &self.table.clusters else { return seen };
+        let clusters = spread.holding(0b1111);
+        seen.min(seen * (clusters - 1.0) / (clusters + 1.0))
     }
 
     fn of_one_share(&self, method: ProportionMethod, confidence: Confidence) -> Interval {

@@ -3,14 +3,15 @@
 //! The mean hangs on the few people at the very end, and a sample that happens to lack a miss
 //! there shows neither its bias nor its variance. So each limit comes from the sample with part of
 //! a case and of a control added where they pull its way, much as Agresti and Coull add to a share.
-//! It is then Wilson's limit, for as many people as that sample's variance implies.
+//! It is then Wilson's limit, for as many people as that sample's variance implies. The mean
+//! already runs high, so the high limit takes only the variance from the people added.
 
 use super::Averaged;
 use super::measure::Fit;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wilson};
 
-/// The part of a person that is added: z² / 16 at 95%, which was set by simulation.
-pub(super) const ADDED: f64 = 0.24;
+/// The part of a person that is added: set by simulation, for 95% and above.
+pub(super) const ADDED: f64 = 0.3;
 
 impl Averaged {
     /// The variance that the mean would need, with the base held still, to account for this form's.
@@ -23,11 +24,12 @@ impl Averaged {
     /// This form's value at the low (0) or the high (1) limit of the mean.
     fn limit(&self, side: usize, confidence: Confidence) -> f64 {
         // At a lower confidence less is added, so that the interval closes on the estimate.
-        let part = (confidence.z * confidence.z / (16.0 * ADDED)).min(1.0);
+        let part = (confidence.z / 1.95).powi(2).min(1.0);
         let between = |observed: f64, bound: f64| observed + part * (bound - observed);
         let (observed, bound) = (&self.observed, &self.bounds[side]);
-        let [mean, rest] = [0, 1].map(|i| between(observed.mean[i], bound.mean[i]));
-        let base = [0, 1].map(|i| between(observed.base[i], bound.base[i]));
+        let centre = [bound, observed][side];
+        let [mean, rest] = [0, 1].map(|i| between(observed.mean[i], centre.mean[i]));
+        let base = [0, 1].map(|i| between(observed.base[i], centre.base[i]));
         let variance = between(self.variance_as_mean(observed), self.variance_as_mean(bound));
         let people = mean * rest / (self.sample.inflation * variance);
         let z = confidence.with_df(self.df()).z;

@@ -12,6 +12,9 @@ use crate::table::{Cells, FN, FP, TN, TP, Table};
 /// errs towards caution by an eighth.
 pub const SHARE_OF_GAP: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
+/// The part of a person by which a correction is doubted. In simulations, half was too little.
+const DOUBT: f64 = 2.0 / 3.0;
+
 /// The cells of the controls and of the cases, right before wrong.
 const CLASSES: [(usize, usize); 2] = [(TN, FP), (TP, FN)];
 
@@ -46,6 +49,29 @@ pub fn corrected(
         (from, to, 1.0 / (1.0 + rest * libm::expm1(step.abs())))
     });
     Some(moved(apparent, moves))
+}
+
+/// The corrected table with a rival on each side, since the correction of a small cell is itself
+/// uncertain. One takes back up to [`DOUBT`] of it in each class. In the other each class has at
+/// least as many errors, which replicates cannot find if the sample has none near the cut-off.
+pub fn doubted(corrected: Table, apparent: &Table) -> Table {
+    let rival = |errors_of: fn(f64, f64, f64) -> f64| {
+        let moves = CLASSES.map(|(right, wrong)| {
+            let (rights, errors) = (corrected.cells[right], corrected.cells[wrong]);
+            let doubt = DOUBT * (rights + errors) / independent_size(apparent, right, wrong);
+            match errors_of(errors, apparent.cells[wrong], doubt) - errors {
+                0.0 => (right, wrong, 1.0),
+                more if more > 0.0 => (right, wrong, (1.0 - more / rights).max(0.0)),
+                more => (wrong, right, (1.0 + more / errors).max(0.0)),
+            }
+        });
+        moved(corrected.clone(), moves)
+    };
+    let rivals = vec![
+        rival(|errors, seen, doubt| seen.max(errors - doubt).min(errors + doubt)),
+        rival(|errors, _, doubt| errors.max(doubt)),
+    ];
+    Table { rivals, ..corrected }
 }
 
 /// Kish's size of a class, with a cluster as one person.

@@ -92,6 +92,11 @@ impl Rule {
             || matches!(self.criterion, Criterion::Required { hits, misses, .. } if across_classes(hits, misses))
     }
 
+    /// Whether it puts one kind of error first, and so tends to leave few of them.
+    pub(super) fn is_lopsided(&self) -> bool {
+        self.cost.is_some() || matches!(self.criterion, Criterion::Required { .. })
+    }
+
     pub(super) fn depends_on_base_rate(&self) -> bool {
         self.counts_people() && self.prevalence.is_none()
     }

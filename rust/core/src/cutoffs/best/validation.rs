@@ -86,7 +86,9 @@ pub fn validate(
     let corrected = if cut == 0 || cut >= curve.levels.len() {
         Some(apparent)
     } else {
-        optimism::corrected(apparent, gaps, tables)
+        let doubt = |table| optimism::doubted(table, &apparent);
+        let corrected = optimism::corrected(apparent.clone(), gaps, tables);
+        if rule.is_lopsided() { corrected.map(doubt) } else { corrected }
     };
 
     let chosen = tally(&cuts, curve.levels.len());
