@@ -48,14 +48,22 @@ DESIGNS = {
 def true_values(design, spread, size, rng):
     shift = design.shift + 0.3 * spread * rng.normal(size=size)
     rate = expit(logit(design.base_rate) + 0.5 * spread * rng.normal(size=size))
-    truths = {"auc": ndtr(shift / 2**0.5), "sensitivity": ndtr(shift - CUTOFF), "base_rate": rate}
+    hits, clears = ndtr(shift - CUTOFF), ndtr(CUTOFF)
+    truths = {
+        "auc": ndtr(shift / 2**0.5),
+        "sensitivity": hits,
+        "base_rate": rate,
+        "ppv": rate * hits / (rate * hits + (1 - rate) * (1 - clears)),
+        "accuracy": rate * hits + (1 - rate) * clears,
+        "youden": hits + clears - 1,
+    }
     return shift, rate, truths
 
 
 def across(design, spread, rng):
     """One study's comparisons, by indicator."""
     group = np.repeat(np.arange(len(design.sizes), dtype=np.uint32), design.sizes)
-    shift, rate, _ = true_values(design, spread, len(design.sizes), rng)
+    shift, rate, truths = true_values(design, spread, len(design.sizes), rng)
     n, cluster = len(group), None
     if design.kind == "panel":
         cluster = np.arange(n) % design.sizes[0]
@@ -86,13 +94,16 @@ def across(design, spread, rng):
     ]
     risks = [] if spread else [risk]
     request = Request(group, len(design.sizes), {}, rows, scores, risks, timing, None, 0.95)
-    return {one["name"]: one for one in _core.groups.analyse(request, lambda _: None)["across"]}
+    found = _core.groups.analyse(request, lambda _: None)["across"]
+    return {one["name"]: one | {"truths": truths.get(one["name"])} for one in found}
 
 
 def cell(name, design, spread):
     """The truth is an indicator's mean over groups, or for a new group all its true values."""
 
     def truth(row):
+        if row.ask.func is error_of_first_pair:
+            return 0.0
         values = true_values(design, spread, 100_000, np.random.default_rng(0))[2][row.part]
         return np.sort(values) if row.ask.func is new_group else values.mean()
 
@@ -106,6 +117,15 @@ def omnibus(name, study):
 def any_pair(name, study):
     contrasts = study[name]["contrasts"] if name in study else []
     return min((pair[3] for pair in contrasts if pair[3] == pair[3]), default=nan)
+
+
+def error_of_first_pair(name, study):
+    """The interval of the first two groups' difference, less their own true difference."""
+    if name not in study or not study[name]["contrasts"]:
+        return None
+    groups, (value, _, low, high, *_), *_ = study[name]["contrasts"][0]
+    first, second = study[name]["truths"][groups]
+    return Interval(*np.subtract([value, low, high], first - second))
 
 
 def summary(name, study):
@@ -134,6 +154,7 @@ TESTED = (
     "concordance",
 )
 SUMMARISED = ("auc", "sensitivity", "base_rate")
+OTHERS = ("ppv", "accuracy", "youden")
 ALIKE = [
     *rows("Test across groups", omnibus, TESTED, is_test=True),
     *rows("Any pair, after Holm's correction", any_pair, TESTED, is_test=True),
@@ -142,6 +163,9 @@ ALIKE = [
 UNLIKE = [
     *rows("Mean over groups that differ", summary, SUMMARISED),
     *rows("A new group's value", new_group, SUMMARISED),
+    *rows("Mean PPV, accuracy and J over groups that differ", summary, OTHERS),
+    *rows("A new group's PPV, accuracy and J", new_group, OTHERS),
+    *rows("The difference of two groups", error_of_first_pair, SUMMARISED + OTHERS),
 ]
 
 GRIDS = [

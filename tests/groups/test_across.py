@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 
 import rocval as rv
 from rocval.report.parts import rows_of
@@ -147,9 +147,29 @@ def test_many_tiny_groups_keep_the_level_and_the_coverage():
         return np.array([share.held for [share] in shares])
 
     tests = study.rows("", study.omnibus, ["base_rate", "auc", "sensitivity", "ppv"], is_test=True)
-    alike, unlike = held(0, [*study.UNLIKE[:3], *tests]), held(1, [*study.UNLIKE, tests[0]])
+    alike, unlike = held(0, [*study.UNLIKE[:3], *tests]), held(1, [*study.UNLIKE[:6], tests[0]])
 
     assert 1 - alike[3:].mean() < 0.065
     assert np.mean([alike[:3], unlike[:3]]) > 0.925
     assert unlike[3:6].min() > 0.9
     assert 1 - unlike[6] > 0.4
+
+
+def test_groups_that_agree_exactly_get_the_interval_of_their_pooled_share():
+    summary = row(from_tables([[60, 40, 50, 50]] * 3).summaries, "sensitivity")
+
+    margin = stats.norm.ppf(0.975) / (297 * 0.6 * 0.4) ** 0.5
+    expected = stats.logistic.cdf(np.log(1.5) + np.array([-margin, margin]))
+    assert [summary["low"], summary["high"]] == pytest.approx(expected)
+
+
+def test_the_means_interval_averages_over_cochrans_statistic():
+    hits, n = np.array([52, 60, 66, 58]), 100
+    summary = row(from_tables(np.c_[hits, n - hits, hits, hits]).summaries, "sensitivity")
+
+    shares = hits / n
+    mean, within = shares.mean(), np.mean(shares * (1 - shares)) / (n - 1)
+    chi_squares = stats.chi2.ppf((np.arange(10_000) + 0.5) / 10_000, 3)
+    variances = np.maximum(within, 3 * shares.var(ddof=1) / chi_squares) / 4
+    margin = (special.logit(summary["high"]) - special.logit(mean)) * mean * (1 - mean)
+    assert stats.norm.sf(margin / variances**0.5).mean() == pytest.approx(0.025, rel=0.01)

@@ -6,7 +6,7 @@
 //! only the intervals are laid out on the logit or the log scale.
 
 use super::evidence::{Evidence, mean_and_squares, within};
-use crate::distributions::normal_cdf;
+use crate::distributions::{chi_square_tail, normal_cdf};
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, union};
 use crate::roots::root_from;
 
@@ -45,13 +45,15 @@ impl Summary {
         let plausible = model.plausible();
         // Where groups share a few clusters, those limit what is known of the variances too.
         let confidence = confidence.with_df(n_clusters - 1.0);
-        let limits_of = |variance: fn(&Pooled) -> f64| {
-            let steps = margins(&plausible, pooled.mean, variance, confidence);
+        let limits_of = |credit_for_none: f64, variance: fn(&Pooled) -> f64| {
+            let steps =
+                margins(&plausible.with(credit_for_none), pooled.mean, variance, confidence);
             steps.map(|step| scale.moved(pooled.mean, step))
         };
-        let (limits, mut notes) = (limits_of(|at| at.variance), vec![]);
+        let (limits, mut notes) = (limits_of(1.0, |at| at.variance), vec![]);
         let prediction = if values.len() > 2 {
-            union(limits, limits_of(|at| at.variance + at.tau_squared))
+            // No spread at all is the narrowest guess at a new group. As in a mid-p, it counts half.
+            union(limits, limits_of(0.5, |at| at.variance + at.tau_squared))
         } else {
             notes.push("There is no prediction interval: it needs three groups.".into());
             NO_LIMITS
@@ -134,12 +136,11 @@ impl Model<'_> {
         self.where_q_is(self.df())
     }
 
-    /// The model over the range of variances that the data allow, each with its weight. These
-    /// follow from Cochran's statistic being a chi-square, given that no variance is negative.
-    fn plausible(&self) -> Vec<(f64, Pooled)> {
+    fn plausible(&self) -> Plausible {
         let (df, at_zero) = (self.df(), self.at(0.0));
-        if at_zero.q == 0.0 {
-            return vec![(1.0, at_zero)];
+        let none = (chi_square_tail(at_zero.q, df), at_zero);
+        if none.0 == 1.0 {
+            return Plausible { none, some: vec![] };
         }
         // A grid on the logarithm of the statistic over its degrees of freedom, from the top down.
         let sd = (2.0 / df).sqrt();
@@ -150,7 +151,24 @@ impl Model<'_> {
             let x = top - (f64::from(place) + 0.5) * step;
             ((log_density(x) - log_density(top.min(0.0))).exp(), self.where_q_is(df * x.exp()))
         };
-        (0..48).map(node).collect()
+        let mut some = Vec::from_iter((0..48).map(node));
+        let total: f64 = some.iter().map(|(weight, _)| weight).sum();
+        some.iter_mut().for_each(|(weight, _)| *weight *= (1.0 - none.0) / total);
+        Plausible { none, some }
+    }
+}
+
+/// The model at each variance that the data allow, with its weight. These follow from Cochran's
+/// statistic being a chi-square at the right variance.
+struct Plausible {
+    /// At a variance of 0, which takes the weight of those that would have to be negative.
+    none: (f64, Pooled),
+    some: Vec<(f64, Pooled)>,
+}
+
+impl Plausible {
+    fn with(&self, credit_for_none: f64) -> Vec<(f64, Pooled)> {
+        [&self.some[..], &[(credit_for_none * self.none.0, self.none.1)]].concat()
     }
 }
 
@@ -209,7 +227,7 @@ mod tests {
         let pooled = model.fit();
         assert!((pooled.mean - 3.0).abs() < 1e-12 && (pooled.tau_squared - 7.0).abs() < 1e-6);
         let (new, confidence) = (|at: &Pooled| at.variance + at.tau_squared, Confidence::new(0.95));
-        let [low, high] = margins(&model.plausible(), 3.0, new, confidence.unwrap());
+        let [low, high] = margins(&model.plausible().with(0.5), 3.0, new, confidence.unwrap());
         let margin = 4.302_652_73 * (7.0f64 * (1.0 + 1.0 / 3.0)).sqrt();
         assert!((low + margin).abs() < 0.02 && (high - margin).abs() < 0.02);
     }
