@@ -136,12 +136,29 @@ def test_without_censoring_the_results_are_the_binary_ones(design):
     assert two_times.value == pytest.approx(binary.auc().value)
 
 
+@pytest.mark.parametrize("design", list(DESIGNS.values())[:3], ids=list(DESIGNS)[:3])
+@pytest.mark.parametrize("estimator", ["harrell", "uno"])
+def test_with_two_times_a_perfect_concordance_has_the_aucs_interval(design, estimator):
+    outcome = SCORE > 1
+    found = S.concordance(2 - outcome, outcome, SCORE, estimator=estimator, **design)
+
+    assert found.low == pytest.approx(rv.roc(outcome, SCORE, **design).auc().low)
+
+
+def test_without_censoring_a_concordance_rests_on_half_as_many_people_again():
+    """Kendall's tau has 2/3 of the variance of an AUC with as many cases, and as many controls."""
+    time = np.arange(200)
+    found = S.concordance(time, np.ones(200, int), -time)
+
+    assert found.low == pytest.approx(1 / (1 + 1.96**2 / 300), abs=2e-4)
+
+
 def test_without_censoring_calibration_is_the_binary_one():
     ours = S.calibration(TIME, np.where(TIME <= 1, 1, EVENT), RISK, horizon=1)
     binary = rv.calibration(TIME <= 1, RISK)
 
     assert numbers(ours.brier) == same(binary.brier)
-    assert ours.scaled_brier.value == pytest.approx(binary.brier_skill.value)
+    assert ours.brier_skill.value == pytest.approx(binary.brier_skill.value)
 
 
 @pytest.mark.parametrize("cluster", [None, np.arange(600) // 4])

@@ -127,7 +127,7 @@ def test_calibration(rows):
         return risk(rows) * naive.total(rows) / sum(row.weight * row.score for row in rows)
 
     assert_matches(found.brier, partial(naive.brier, horizon=HORIZON), rows, sample_variance=True)
-    assert_matches(found.scaled_brier, scaled, rows, sample_variance=True)
+    assert_matches(found.brier_skill, scaled, rows, sample_variance=True)
     assert_matches(found.observed, risk, rows)
     # Where the ratio happens not to vary at all, it takes the observed risk's own variance.
     assume(any(abs(pull) > 1e-9 for pull in naive.pulls(ratio, rows)))

@@ -171,7 +171,7 @@ def test_brier(published, columns, name, source):
 
     assert found.brier.value == close(want["brier"])
     assert found.brier.se == close(want["se"], 5e-3)
-    assert (found.null_brier, found.scaled_brier.value) == close((want["brier_null"], want["ipa"]))
+    assert (found.null_brier, found.brier_skill.value) == close((want["brier_null"], want["ipa"]))
     alone = rv.survival.brier(*data, horizon=want["t"], cause=1)
     assert alone == replace(found.brier, notes=found.notes)
 

@@ -85,7 +85,7 @@ class HorizonCalibration(_Record):
     brier: Estimate
     null_brier: float
     """The Brier score of giving everyone the observed risk."""
-    scaled_brier: Estimate
+    brier_skill: Estimate
     """1 - ``brier`` / ``null_brier``, also called the index of prediction accuracy."""
     bins: Table
     """As :attr:`rocval.Calibration.bins`: each bin's ``lowest`` and ``highest`` risk, ``n``,
@@ -100,7 +100,7 @@ class HorizonCalibration(_Record):
             f"  Expected risk: {number(self.expected)}",
             f"  Observed/expected: {self.observed_expected._line()}",
             f"  Brier score: {self.brier._line()}",
-            f"  Scaled Brier score: {self.scaled_brier._line()}",
+            f"  Scaled Brier score: {self.brier_skill._line()}",
             repr(self.bins),
         ]
         return with_notes("\n".join(lines), self.notes)
@@ -149,7 +149,7 @@ def of_followed(
         observed_expected=ratio,
         brier=replace(loss, method=f"IPCW, {loss.method}"),
         null_brier=null_brier,
-        scaled_brier=scaled,
+        brier_skill=scaled,
         bins=Table._from_rows(list(map(_row, found))),
         notes=questions.notes(followed, "brier", horizon),
     )

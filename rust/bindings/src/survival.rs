@@ -191,7 +191,7 @@ impl Cohort {
         };
         let found =
             detached(py, || self.0.calibration(horizon, &binning, Confidence::new(level)?))?;
-        let estimates = [found.brier, found.scaled_brier, found.observed, found.observed_expected];
+        let estimates = [found.brier, found.brier_skill, found.observed, found.observed_expected];
         let bin = |bin: Bin| {
             (
                 bin.risks[0],

@@ -205,7 +205,7 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
             shown = sheet.undefined(_TOO_FEW) if _sets_few_apart(by_risk, rate) else ratio
             sheet.find(f"observed_expected_{side}", risk.name, shown)
         sheet.find("brier", risk.name, found.brier)
-        sheet.find("brier_skill", risk.name, found.scaled_brier)
+        sheet.find("brier_skill", risk.name, found.brier_skill)
         sheet.calibration_bins.append(Bins(risk.name, _at_horizon(found.bins, edges)))
 
 

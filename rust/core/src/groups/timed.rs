@@ -150,7 +150,7 @@ impl<'a> Followed<'a> {
             sheet.find((source, name), &side, |side| Ok(side.clone()))?;
         }
         sheet.find((source, "brier"), &found, |(found, _)| Ok(found.brier.clone()))?;
-        sheet.find((source, "brier_skill"), &found, |(found, _)| Ok(found.scaled_brier.clone()))?;
+        sheet.find((source, "brier_skill"), &found, |(found, _)| Ok(found.brier_skill.clone()))?;
 
         let Ok((found, observed)) = found else { return Ok(()) };
         let size = Size::of_ratio(&self.everyone()?.table.table, found.expected);

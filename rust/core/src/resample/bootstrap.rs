@@ -8,8 +8,7 @@ use super::interval::{BootstrapMethod, Interval, Rule, acceleration};
 use super::quantiles::Spread;
 use super::statistics::{TIE, Target, studentize};
 use super::{Options, first_block};
-use crate::compare::{Hypothesis, Samples, Test};
-use crate::distributions::{normal_quantile, t_cdf};
+use crate::compare::Samples;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS};
 use crate::machine::Watcher;
 use crate::machine::lanes::{Lanes, Times};
@@ -50,29 +49,6 @@ pub struct Bootstrapped {
     pub is_analytic: bool,
     /// None if the interval is analytic.
     pub rule: Option<Rule>,
-}
-
-impl Bootstrapped {
-    /// `test` as it is without a margin, and otherwise the test that agrees with the interval.
-    pub fn with_margin(&self, test: Test, hypothesis: Hypothesis, range: Limits) -> Result<Test> {
-        if !hypothesis.has_margin() {
-            return Ok(test);
-        }
-        let (value, replicates) = (self.estimate.value, &self.replicates[..]);
-        let spread = Spread::new(replicates, value);
-        let limits = |confidence| match &self.rule {
-            Some(rule) => rule.interval(value, replicates, spread, confidence).limits,
-            None => NO_LIMITS,
-        };
-        let test = hypothesis.by_interval(test, range, limits)?;
-        if !test.statistic.is_infinite() {
-            return Ok(test);
-        }
-        // The margin lies beyond every replicate, and they can show no more than that.
-        let tail = (1.0 / (spread.defined + 1) as f64).min(0.5);
-        let pvalue = if test.statistic > 0.0 { tail } else { 1.0 - tail };
-        Ok(Test { statistic: -normal_quantile(pvalue), pvalue, ..test })
-    }
 }
 
 #[derive(Default)]
@@ -190,43 +166,6 @@ impl<'a> Bootstrap<'a> {
 fn standard_error(frame: &Frame, target: Target) -> f64 {
     let times = as_block(frame.units.iter().map(|unit| unit.size));
     target.standard_error(&Draw::all(frame, &times), &times, &mut vec![]).0[0]
-}
-
-/// The difference over its bootstrap standard error. Where the bootstrap interval gives way to
-/// the analytic one, the test is the analytic one too.
-pub fn bootstrap_test(
-    samples: Samples,
-    target: Vec<Statistic>,
-    method: BootstrapMethod,
-    hypothesis: Hypothesis,
-    options: Options,
-    watcher: Watcher,
-) -> Result<(Test, Bootstrapped)> {
-    let difference = samples.difference(&target)?;
-    let resampled = bootstrap(samples, &[target], method, options, watcher)?.remove(0);
-    let (estimate, notes, df) =
-        (resampled.estimate.clone(), resampled.estimate.notes.clone(), difference.df());
-    let alternative = hypothesis.alternative;
-    let test = if resampled.is_analytic || !estimate.se.is_finite() {
-        Test { estimate, notes, ..difference.test(alternative, options.confidence) }
-    } else {
-        let statistic = estimate.value / estimate.se;
-        let pvalue = alternative.pvalue(t_cdf(statistic, df), t_cdf(-statistic, df));
-        Test {
-            statistic,
-            pvalue,
-            df: df.is_finite().then_some(df),
-            estimate,
-            method: "bootstrap".into(),
-            notes,
-        }
-    };
-    let test = if resampled.is_analytic {
-        hypothesis.by_interval(test, difference.range(), |level| difference.limits(level))?
-    } else {
-        resampled.with_margin(test, hypothesis, difference.range())?
-    };
-    Ok((test, resampled))
 }
 
 /// One statistic's replicates, on their way to an estimate.

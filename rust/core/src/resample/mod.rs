@@ -17,14 +17,16 @@ mod partial;
 mod permutation;
 mod quantiles;
 mod statistics;
+mod test;
 mod venkatraman;
 
 pub use averages::{ByChance, averages_by_chance};
 pub use band::{Band, band};
-pub use bootstrap::{Bootstrap, Bootstrapped, bootstrap, bootstrap_test};
+pub use bootstrap::{Bootstrap, Bootstrapped, bootstrap};
 pub use function::FunctionBootstrap;
 pub use interval::BootstrapMethod;
 pub use permutation::permutation_test;
+pub use test::bootstrap_test;
 pub use venkatraman::venkatraman_test;
 // The engine's parts, for statistics that need more than a curve.
 pub use {

@@ -55,7 +55,7 @@ pub struct Calibration {
     /// The Brier score of giving everyone the observed risk.
     pub null_brier: f64,
     /// One minus the ratio of those two.
-    pub scaled_brier: Estimate,
+    pub brier_skill: Estimate,
     pub observed: Estimate,
     pub expected: f64,
     pub observed_expected: Estimate,
@@ -96,7 +96,7 @@ impl Cohort {
 
         let null_brier = risk * (1.0 - risk);
         let ratio = brier.value / null_brier;
-        let scaled_brier = if null_brier > 0.0 {
+        let brier_skill = if null_brier > 0.0 {
             let saved = |row: usize| {
                 let (own, null) = (risks.squared_errors(row), squared_errors(risk));
                 [CONTROL, CASE].map(|class| (ratio * null[class] - own[class]) / null_brier)
@@ -146,7 +146,7 @@ impl Cohort {
         Ok(Calibration {
             brier,
             null_brier,
-            scaled_brier,
+            brier_skill,
             observed: estimate_with(&observed)?,
             expected: expected.value,
             observed_expected,

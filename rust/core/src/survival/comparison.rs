@@ -5,8 +5,7 @@ use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
 use crate::compare::{Difference, Hypothesis, Test, doubt_at_cuts, doubt_of_areas};
-use crate::distributions::t_cdf;
-use crate::estimate::{Confidence, Estimate, Measure};
+use crate::estimate::{Confidence, Measure};
 use crate::machine::Watcher;
 use crate::resample::{BootstrapMethod, Bootstrapped, Options};
 use crate::{Error, Result};
@@ -27,27 +26,18 @@ impl Cohort {
             .ok_or_else(|| Error::Input(NO_FORMULA.into()))?;
         let published = statistic.published_variance(&design, &influence)?;
         let mut test = match method {
-            Method::Auto => difference.test(hypothesis.alternative, confidence),
+            Method::Auto => difference.test_of(hypothesis, confidence)?,
             Method::Wald => {
                 difference.variance = published;
-                difference.wald_test("Wald", hypothesis.alternative, confidence)
+                difference.wald_test_of("Wald", hypothesis, confidence)?
             }
         };
-        if matches!((statistic, method), (Statistic::Brier, Method::Auto)) {
-            test.estimate.method = difference.measures[0].estimate(confidence).method;
-        }
-        test.estimate = targets[0].labelled(Estimate { se: published.sqrt(), ..test.estimate });
-        let test = Test { method: test.estimate.method.clone(), ..test };
-        match method {
-            Method::Auto => {
-                hypothesis.by_interval(test, difference.range(), |level| difference.limits(level))
-            }
-            Method::Wald => hypothesis.by_t(test, difference.range(), difference.wald_df),
-        }
+        test.estimate.se = published.sqrt();
+        statistic.label([&mut test.method, &mut test.estimate.method]);
+        Ok(test)
     }
 
-    /// The difference over its bootstrap standard error. Where the bootstrap interval gives way
-    /// to the analytic one, the test is the analytic one too.
+    /// See [`Bootstrapped::test`].
     pub fn bootstrap_test(
         &self,
         targets: [Target; 2],
@@ -56,28 +46,12 @@ impl Cohort {
         watcher: Watcher,
     ) -> Result<(Test, Bootstrapped)> {
         let resampled = self.bootstrap(&targets, BootstrapMethod::Auto, options, watcher)?;
-        let (estimate, ended) = (resampled.estimate.clone(), targets[0].prepare(self)?);
-        let notes = estimate.notes.clone();
+        let ended = targets[0].prepare(self)?;
         let analytic = self.difference(targets, ended, &Design::new(self, ended))?;
-        let lacks_se = !estimate.se.is_finite() && !hypothesis.has_margin();
-        if analytic.is_some() && (resampled.is_analytic || lacks_se) {
-            let test = self.compare(targets, Method::Auto, hypothesis, options.confidence)?;
-            let of_margin = test.notes.last().filter(|_| hypothesis.has_margin()).cloned();
-            return Ok((Test { estimate, notes, ..test }.noting(of_margin), resampled));
-        }
-        let statistic = match estimate.value {
-            0.0 => 0.0,
-            _ if estimate.limits[0].is_nan() => f64::NAN,
-            value => value / estimate.se,
-        };
-        let (df, range) = analytic.map_or((f64::INFINITY, [-1.0, 1.0]), |(difference, _)| {
-            (difference.df(), difference.range())
-        });
-        let pvalue = hypothesis.alternative.pvalue(t_cdf(statistic, df), t_cdf(-statistic, df));
-        let method = format!("{}, bootstrap", targets[0].statistic.name());
-        let test =
-            Test { statistic, pvalue, df: df.is_finite().then_some(df), estimate, method, notes };
-        Ok((resampled.with_margin(test, hypothesis, range)?, resampled))
+        let difference = analytic.as_ref().map(|(difference, _)| difference);
+        let mut test = resampled.test(difference, hypothesis, options.confidence)?;
+        targets[0].statistic.label([&mut test.method]);
+        Ok((test, resampled))
     }
 
     /// None for the estimators that have no influence function.

@@ -9,6 +9,7 @@ use super::horizon::Sizes;
 use super::influence::Influence;
 use super::tally::Tally;
 use crate::Result;
+use crate::input::{CASE, CONTROL};
 use crate::machine::simd::vectorized;
 use crate::machine::{memory, threads};
 
@@ -141,7 +142,7 @@ impl<'a> Pairs<'a> {
         Ok(pairs)
     }
 
-    pub fn influence(&self) -> Result<Influence> {
+    pub fn influence(&self) -> Result<(Influence, Sizes)> {
         let len = self.sample.cohort.len();
         let sides = |&partners| [(partners, Side::Cases), (partners, Side::Partners)];
         let parts: Vec<_> = self.kinds().iter().flat_map(sides).collect();
@@ -171,12 +172,24 @@ impl<'a> Pairs<'a> {
                 self.sample.weight(row) * pulls.sum::<f64>()
             });
         }
-        Ok(Influence { value, rows })
+        Ok((Influence { value, rows }, self.sizes(&found, sums[1])))
     }
 
-    pub fn sizes(&self) -> Sizes {
-        let sides = [Side::Partners, Side::Cases];
-        Sizes::new(self.sample, |row| sides.map(|side| self.factor(row, Partners::Later, side)))
+    /// A row's hold on the share is its pairs as a case less those as a partner, out of all pairs.
+    /// The squared holds give the variance for a useless score. So rows that hold more as cases
+    /// stand for the AUC's cases and the rest for its controls, which gives the AUC Kish's sizes.
+    fn sizes(&self, found: &[Vec<[f64; 2]>], all_pairs: f64) -> Sizes {
+        let (mut people, mut squares) = ([0.0; 2], [0.0; 2]);
+        for row in 0..self.sample.cohort.len() {
+            let net: f64 = found.chunks(2).map(|sides| sides[0][row][1] - sides[1][row][1]).sum();
+            let (count, weight) = self.sample.weights.of(row);
+            let square = count * (weight * net / all_pairs).powi(2);
+            squares[CASE] += if net > 0.0 { square } else { 0.0 };
+            squares[CONTROL] += if net > 0.0 { 0.0 } else { square };
+            people[CONTROL] += count;
+            people[CASE] += count * self.sample.cohort.class(row, self.ended) as f64;
+        }
+        Sizes { people, kish: squares.map(f64::recip), typical: squares }
     }
 }
 

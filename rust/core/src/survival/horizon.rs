@@ -6,8 +6,7 @@ use std::sync::Arc;
 use super::censoring::Censoring;
 use super::cohort::{Census, Cohort, Fate, Ranking, Sample};
 use super::influence::Influence;
-use crate::curve::weighted_df;
-use crate::curve::{People, Units};
+use crate::curve::{People, Units, weighted_df};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
@@ -224,11 +223,21 @@ impl<'a> Horizon<'a> {
     }
 
     pub fn sizes(&self) -> Sizes {
-        Sizes::new(self.sample, |row| {
-            let mut factors = [0.0; 2];
-            factors[self.class(row)] = self.factor(row);
-            factors
-        })
+        let [mut people, mut sums, mut squares] = [[0.0; 2]; 3];
+        for row in self.rows() {
+            let ((count, weight), factor) = (self.sample.weights.of(row), self.factor(row));
+            for class in [CONTROL, CASE] {
+                let weight = if class == self.class(row) { weight * factor } else { 0.0 };
+                people[class] += if weight > 0.0 { count } else { 0.0 };
+                sums[class] += count * weight;
+                squares[class] += count * weight * weight;
+            }
+        }
+        Sizes {
+            people,
+            kish: [CONTROL, CASE].map(|class| sums[class] * (sums[class] / squares[class])),
+            typical: [CONTROL, CASE].map(|class| squares[class] / sums[class]),
+        }
     }
 }
 
@@ -243,26 +252,6 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    /// `factors` gives what a row's weight is multiplied by as a control, and as a case.
-    #[inline(always)]
-    pub fn new(sample: Sample, factors: impl Fn(usize) -> [f64; 2]) -> Self {
-        let [mut people, mut sums, mut squares] = [[0.0; 2]; 3];
-        for row in 0..sample.cohort.len() {
-            let ((count, weight), factors) = (sample.weights.of(row), factors(row));
-            for class in [CONTROL, CASE] {
-                let weight = weight * factors[class];
-                people[class] += if weight > 0.0 { count } else { 0.0 };
-                sums[class] += count * weight;
-                squares[class] += count * weight * weight;
-            }
-        }
-        Self {
-            people,
-            kish: [CONTROL, CASE].map(|class| sums[class] * (sums[class] / squares[class])),
-            typical: [CONTROL, CASE].map(|class| squares[class] / sums[class]),
-        }
-    }
-
     /// What unequal weights leave of the degrees of freedom: see [`Curve::weighted_df`].
     pub fn df(&self) -> f64 {
         let [controls, cases] =

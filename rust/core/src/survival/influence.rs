@@ -6,7 +6,6 @@ use crate::Result;
 use crate::area::{Area, Lean};
 use crate::compare::sum_over_pairs;
 use crate::curve::{ClusterDeviations, Correction, Units, bessel};
-
 use crate::input::{CASE, CONTROL};
 
 /// A statistic and its derivative by each row's weight: the infinitesimal jackknife.
@@ -94,18 +93,17 @@ impl Design {
         sizes: Sizes,
         correction: Correction,
     ) -> Result<Area> {
-        let by_class = correction == Correction::ByClass;
-        let variance = self.variance_of_people(influence, correction);
-        let lean = self.lean(influence);
+        let (variance, lean) =
+            (self.variance_of_people(influence, correction), self.lean(influence));
         let mut area = Area::of_people(influence.value, variance, sizes.kish, sizes.people, lean);
-        if by_class {
-            area.df = sizes.df();
-        } else {
+        let mut clusters = self.clusters()?;
+        if correction == Correction::Pooled {
             area.df = (sizes.kish[CASE] - 1.0).max(1.0);
             area.inflation = bessel(sizes.people[CASE]);
+            clusters = clusters
+                .map(|[others, cases]| [if others.1 > cases.1 { others } else { cases }, cases]);
         }
-        let Some(clusters) = self.clusters()? else { return Ok(area) };
-        let clusters = if by_class { clusters } else { [clusters[CASE]; 2] };
+        let Some(clusters) = clusters else { return Ok(area) };
         Ok(area.in_clusters(self.variance(influence, correction)?, clusters))
     }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::cohort::{Cohort, Sample};
 use super::influence::{Design, Influence};
 use super::statistic::{Measured, Target};
-
 use crate::error::require;
 use crate::input::Weights;
 use crate::machine::lanes::{LANES, Times};
@@ -78,8 +77,9 @@ impl Cohort {
                 summary.interval(method, || Ok(cohort.left_out(&measured.influence, &frame)))?,
             ),
         };
-        let found = summary.finish(interval, measure);
-        Ok(Bootstrapped { estimate: first.labelled(found.estimate), ..found })
+        let mut found = summary.finish(interval, measure);
+        first.statistic.label([&mut found.estimate.method]);
+        Ok(found)
     }
 
     fn measured(&self, targets: &[Target], ended: usize) -> Result<Option<Measured>> {

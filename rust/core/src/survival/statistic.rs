@@ -8,7 +8,6 @@ use super::horizon::{Horizon, Sizes};
 use super::influence::{Design, Influence};
 use super::table::with_variance;
 use super::{conditional, cox};
-
 use crate::curve::Correction;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Measure, NO_LIMITS, wald};
@@ -83,6 +82,16 @@ impl Statistic {
             Self::Harrell => "Harrell",
             Self::Uno => "Uno",
             Self::HeagertyZheng => "Heagerty-Zheng",
+        }
+    }
+
+    /// Puts the estimator before the kind of each interval or test, where the AUC's has DeLong.
+    pub(super) fn label<'a>(self, methods: impl IntoIterator<Item = &'a mut String>) {
+        for method in methods.into_iter().filter(|method| !method.starts_with(self.name())) {
+            let kind = method.trim_start_matches("DeLong, ").trim_start_matches("Obuchowski, ");
+            // Two Brier scores differ by one mean, so there are no two intervals to combine.
+            let combined = if matches!(self, Self::Brier) { "skew-adjusted Wald" } else { "MOVER" };
+            *method = format!("{}, {}", self.name(), kind.replace("MOVER", combined));
         }
     }
 
@@ -186,8 +195,8 @@ impl Target {
             Statistic::Harrell | Statistic::Uno => {
                 let pairs =
                     Pairs::new(sample, ranking, ended, matches!(self.statistic, Statistic::Uno))?;
-                let influence = pairs.influence()?;
-                (area(&influence, pairs.sizes())?, influence)
+                let (influence, sizes) = pairs.influence()?;
+                (area(&influence, sizes)?, influence)
             }
             Statistic::Brier => {
                 let at = Horizon::new(sample, ended)?.of_everyone();
@@ -207,13 +216,6 @@ impl Target {
             _ => return Ok(None),
         };
         Ok(Some(Measured { measure, influence, pairs }))
-    }
-
-    /// Names the estimator and the kind of interval, where the AUC's would name DeLong.
-    pub(super) fn labelled(self, estimate: Estimate) -> Estimate {
-        let method =
-            estimate.method.trim_start_matches("DeLong, ").trim_start_matches("Obuchowski, ");
-        Estimate { method: format!("{}, {method}", self.statistic.name()), ..estimate }
     }
 }
 
@@ -250,7 +252,8 @@ impl Cohort {
                 estimate.notes.push("The estimated variance is 0, so this interval has no width and understates the uncertainty.".into());
             }
         }
-        Ok(target.labelled(estimate))
+        target.statistic.label([&mut estimate.method]);
+        Ok(estimate)
     }
 
     /// Each on a thread of its own.

@@ -21,8 +21,7 @@ impl Cohort {
             let at = self.at(target.horizon)?;
             (at.influence_on_area(ranking)?, at.sizes())
         } else {
-            let pairs = Pairs::new(self.sample(), ranking, ended, false)?;
-            (pairs.influence()?, pairs.sizes())
+            Pairs::new(self.sample(), ranking, ended, false)?.influence()?
         };
         let area =
             Design::new(self, ended).area(&influence, sizes, target.statistic.correction())?;
