@@ -75,6 +75,19 @@ def test_the_whole_range_is_the_auc(study, focus):
     assert [part.value, part.se, *limits(part)] == close([whole.value, whole.se, *limits(whole)])
 
 
+def test_two_whole_ranges_are_compared_as_aucs():
+    study = simulated(30)
+    parts, wholes = study.compare("partial_auc", specificity=(0, 1)), study.compare()
+    assert limits(parts.estimate) == close(limits(wholes.estimate))
+
+
+@given(studies(), st.sampled_from(PARTS))
+def test_more_confidence_never_narrows_an_interval(study, asked):
+    curve, levels = study.curve(), [0.5, 0.8, 0.9, 0.95, 0.99]
+    found = np.array([limits(read(curve, *asked, confidence_level=level)) for level in levels])
+    assert not (np.diff(found * [-1, 1], axis=0) < -1e-12).any()
+
+
 @pytest.mark.parametrize(("statistic", "part"), PARTS)
 def test_large_samples_agree_with_wald_and_the_bootstrap(statistic, part):
     curve = simulated(60_000, ["sample_weight"], decimals=3).curve()

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import rocval as rv
+from rocval.simulate import Binormal, Paired
 from tests import naive
 from tests.studies import DESIGNS, S, Y, close, limits, noted, simulated, studies
 
@@ -112,6 +113,14 @@ def test_the_default_test_approaches_walds_in_large_samples(design, name):
 
     assert default.statistic == close(wald.statistic, rel=0.05)
     assert limits(default.estimate) == close(limits(wald.estimate), abs=wald.estimate.se / 8)
+
+
+def test_close_scores_with_few_misranked_cases_keep_their_level():
+    scores = Paired(Binormal(0.9, 2), Binormal(0.8, 2), 0.97)
+
+    found = rv.simulate.run(scores, [(10, 200), (20, 100)], n_studies=4000, rng=1)
+
+    assert found["coverage"].min() > 0.93
 
 
 @pytest.mark.parametrize("method", ["auto", "delong"])

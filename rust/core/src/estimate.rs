@@ -25,6 +25,9 @@ pub struct Confidence {
 }
 
 impl Confidence {
+    /// 95%.
+    pub const USUAL: Self = Self { z: 1.959_963_984_540_054 };
+
     pub fn new(level: f64) -> Result<Self> {
         // Far below this, an interval is narrower than the rounding of its estimate.
         require!(
@@ -53,6 +56,10 @@ pub trait Measure: Sync {
     fn range(&self) -> Limits;
     /// The default interval, which keeps its level in small samples.
     fn limits(&self, confidence: Confidence) -> Limits;
+    /// The limits from which a difference's interval is built.
+    fn limits_in_difference(&self, confidence: Confidence) -> Limits {
+        self.limits(confidence)
+    }
     /// The default interval, with its name and whatever a reader should know.
     fn estimate(&self, confidence: Confidence) -> Estimate;
     /// How many people the estimate's variation rests on, such as the rarer of hits and misses.

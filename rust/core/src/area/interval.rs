@@ -141,8 +141,12 @@ impl Area {
         if self.variance == 0.0 {
             return [area; 2];
         }
-        let variances = self.lean.variances(area).map(|gain| self.inflation * self.variance + gain);
-        logit_limits(area, variances, confidence.with_df(self.df))
+        logit_limits(area, self.variances(), confidence.with_df(self.df))
+    }
+
+    /// For the low limit, and for the high one.
+    fn variances(&self) -> [f64; 2] {
+        self.lean.variances(self.value).map(|gain| self.inflation * self.variance + gain)
     }
 
     /// Newcombe's (2006) score interval, from Hanley and McNeil's variance made symmetric.
@@ -179,6 +183,18 @@ impl Measure for Area {
 
     fn limits(&self, confidence: Confidence) -> Limits {
         self.limits_by(AreaMethod::Auto, confidence)
+    }
+
+    /// A third of the way to Wald's. Much of two areas' skew cancels, and with the whole of it a
+    /// difference misses on one side only, the side opposite to Wald's.
+    fn limits_in_difference(&self, confidence: Confidence) -> Limits {
+        let (own, z) = (self.limits(confidence), confidence.with_df(self.df).z);
+        let [below, above] =
+            if self.variance == 0.0 { [0.0; 2] } else { self.variances().map(f64::sqrt) };
+        let plain = [self.value - z * below, self.value + z * above];
+        [0, 1].map(|end| {
+            if plain[end].is_finite() { own[end] + (plain[end] - own[end]) / 3.0 } else { own[end] }
+        })
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {

@@ -72,14 +72,15 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         [a, b]: [&[f64]; 2],
     ) -> Self {
         let both = [&*measures[0], &*measures[1]];
-        let doubt = match statistic {
+        let variance = sum_over_pairs(a, b, |a, b| (a - b) * (a - b));
+        let support = both[0].support() + both[1].support();
+        let is_whole = matches!(statistic, Statistic::Partial(part) if part.is_whole());
+        let doubt = match if is_whole { Statistic::Auc } else { statistic } {
             Statistic::Auc => doubt_of_areas(both, curve.kish_sizes().iter().product()),
             Statistic::AtCut { .. } => doubt_at_cuts(both),
-            Statistic::Average { .. } | Statistic::Partial(_) => {
-                1.0 / (both[0].support() + both[1].support())
-            }
+            Statistic::Average { .. } => 1.0 / support,
+            Statistic::Partial(_) => 0.5 / support,
         };
-        let variance = sum_over_pairs(a, b, |a, b| (a - b) * (a - b));
         Self { measures, variance, doubt, wald_df: f64::INFINITY }
     }
 
@@ -203,17 +204,21 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
     fn limits(&self, confidence: Confidence) -> Limits {
         let correlation = self.correlation();
         let correlation = correlation.min((correlation - self.doubt).max(0.0));
-        let [(a, a_limits), (b, b_limits)] =
-            self.measures.each_ref().map(|measure| (measure.value(), measure.limits(confidence)));
+        let [(a, a_limits), (b, b_limits)] = self
+            .measures
+            .each_ref()
+            .map(|measure| (measure.value(), measure.limits_in_difference(confidence)));
         if (a - b).is_infinite() {
             return [a_limits[0] - b_limits[1], a_limits[1] - b_limits[0]];
         }
         let (by_a, by_b) =
             (a_limits.map(|limit| (limit - a).abs()), b_limits.map(|limit| (limit - b).abs()));
+        let [lowest, highest] = self.range();
         [
             a - b - margin_of_difference(by_a, by_b, correlation),
             a - b + margin_of_difference(by_b, by_a, correlation),
         ]
+        .map(|limit| limit.clamp(lowest, highest))
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {
@@ -239,7 +244,9 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
 
 /// What one more case and control whom two scores rank differently take off their correlation.
 pub fn doubt_of_areas([a, b]: [&dyn Measure; 2], pairs: f64) -> f64 {
-    1.0 / (pairs * pairs * (a.variance() * b.variance()).sqrt())
+    let of_pair = 1.0 / (pairs * pairs * (a.variance() * b.variance()).sqrt());
+    // On two or three misranked people, scores can agree all but perfectly by chance.
+    of_pair.max((a.support() + b.support() + 1.0).powi(-2))
 }
 
 /// What two more people whom two tools rate differently take off their correlation. Bonett and

@@ -2,11 +2,14 @@
 //!
 //! The height is a share of one class, and has Wilson's limits. The other class leaves it uncertain
 //! where along the curve the range lies: every corner is moved to Wilson's limit for its rate, and
-//! the mean height is read again. The two margins are squared and added, as Newcombe (1998) adds
-//! those of two shares. No density is estimated, and a range that lies beyond the last person seen
-//! gets the open limit that it should.
+//! the mean height is read again. No density is estimated, and a range that lies beyond the last
+//! person seen gets the open limit that it should.
+//!
+//! The two margins are squared and added, as Newcombe (1998) adds those of two shares. That has
+//! both classes at their extremes at once, so it is cut back to what they give when they share the
+//! deviate between them, though never to less than either gives alone.
 
-use super::Part;
+use super::part::{Part, ROUNDING};
 use crate::estimate::{Confidence, Limits, wilson};
 
 /// Steps closer together than this many standard errors of the rate are kept as one.
@@ -42,18 +45,38 @@ impl Outline {
         }
     }
 
+    /// How far the mean height falls (side 0) or rises (1) with every corner at its limit.
+    fn moved(&self, part: Part, side: usize, z: f64) -> f64 {
+        let credit = |[start, end]: Limits| part.credit(start, end - start);
+        let change = |&[start, end, fall]: &[f64; 3]| {
+            let limit = |rate: f64| wilson(rate, self.people[0], z)[side];
+            let from = limit(start);
+            let to = if end > start { limit(end) } else { from };
+            fall * (credit([from, to]) - credit([start, end]))
+        };
+        // Only steps that are in the range, or that can be moved into it, change anything.
+        let reach = z / self.people[0].sqrt() / 2.0 + ROUNDING;
+        let (from, to) = (part.range[0] - reach, part.range[1] + reach);
+        let steps = &self.steps[self.steps.partition_point(|step| step[1] < from)..];
+        steps.iter().take_while(|step| step[0] <= to).map(change).sum::<f64>().abs()
+    }
+
+    /// The margin that each class gives on one side, at a deviate of its own.
+    fn margins(&self, part: Part, height: f64, side: usize, z: [f64; 2]) -> [f64; 2] {
+        [self.moved(part, side, z[0]), (wilson(height, self.people[1], z[1])[side] - height).abs()]
+    }
+
     pub fn limits(&self, part: Part, height: f64, confidence: Confidence) -> Limits {
-        let (z, mut heights) = (confidence.z, [0.0; 3]);
-        for &[start, end, fall] in &self.steps {
-            let starts = wilson(start, self.people[0], z);
-            let ends = if end > start { wilson(end, self.people[0], z) } else { starts };
-            let moved = [[starts[0], ends[0]], [starts[1], ends[1]], [start, end]];
-            for (height, [start, end]) in heights.iter_mut().zip(moved) {
-                *height += fall * part.credit(start, end - start);
-            }
-        }
-        let by_height = wilson(height, self.people[1], z);
-        let margin = |side: usize| (heights[side] - heights[2]).hypot(by_height[side] - height);
-        [(height - margin(0)).max(0.0), (height + margin(1)).min(1.0)]
+        let [below, above] = [0, 1].map(|side| {
+            let margins = |z: [f64; 2]| self.margins(part, height, side, z);
+            // Shares that hold for every confidence keep a wider interval around a narrower one.
+            let [along, up] = margins([Confidence::USUAL.z; 2]);
+            let (of_up, of_along) = up.atan2(along).sin_cos();
+            let together: f64 =
+                margins([of_along * confidence.z, of_up * confidence.z]).iter().sum();
+            let [along, up] = margins([confidence.z; 2]);
+            together.min(along.hypot(up)).max(along.max(up))
+        });
+        [(height - below).max(0.0), (height + above).min(1.0)]
     }
 }

@@ -3,12 +3,15 @@
 use super::interval::Outline;
 use super::walk::inside;
 use super::{Part, Walk};
-use crate::area::{Area, AreaMethod};
+use crate::area::{Area, AreaMethod, spread_of_people};
 use crate::curve::{ClusterDeviations, Correction, bessel};
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, wald};
 use crate::machine::memory;
 use crate::{Curve, Result};
+
+/// Of the people that a tie is worth beyond those in the class, this many are not counted.
+const TIE_DISCOUNT: f64 = 6.0;
 
 /// Pairs are the class that runs along the range, then the one that makes the height.
 pub struct Partial {
@@ -17,6 +20,8 @@ pub struct Partial {
     height: f64,
     variance: f64,
     outline: Outline,
+    /// The factor by which clusters are taken to change the variance.
+    effect: f64,
     /// The whole area, which also says what the design leaves of the sample's size.
     area: Area,
 }
@@ -67,10 +72,28 @@ struct Sway {
     shift: f64,
 }
 
+/// From the one `measured` for this part, and the clusters' worth of its `rarer` of hits and misses.
+fn design_effect(curve: &Curve, area: Area, measured: f64, rarer: f64) -> f64 {
+    let effect = if measured.is_finite() {
+        // A part of the curve rests on few people, who can hide how alike a cluster's rows are.
+        let effect = measured.max((area.variance / spread_of_people(curve)[0]).sqrt()).max(0.01);
+        // If the misses lie in a few clusters, a sample without those understates it further.
+        effect * libm::pow(effect.max(1.0), 1.0 / (1.0 + rarer))
+    } else {
+        let sizes = curve.kish_sizes();
+        (sizes[0] / area.sizes[0]).max(sizes[1] / area.sizes[1])
+    };
+    effect * area.inflation
+}
+
 impl Partial {
     pub fn new(curve: &Curve, part: Part) -> Result<Self> {
-        let (area, mut walk, classes) =
-            (Area::new(curve)?, walked(curve, part), part.focus.classes());
+        Self::within(Area::new(curve)?, curve, part)
+    }
+
+    /// For many parts of one curve, whose `area` is measured once.
+    pub(super) fn within(area: Area, curve: &Curve, part: Part) -> Result<Self> {
+        let (mut walk, classes) = (walked(curve, part), part.focus.classes());
         let (height, is_narrow) = (walk.height[0].min(1.0), walk.is_narrow[0]);
         let squares = classes.map(|class| &curve.levels.squares()[class]);
         let [per_along, per_up] = classes.map(|class| curve.totals.weights[class].recip());
@@ -104,19 +127,18 @@ impl Partial {
         });
         let [for_along, for_up] = classes.map(|class| bessel(curve.people[class]));
         let of_people = for_along * own.variance + for_up * of_up;
-        let variance = match curve.clusters() {
-            None => of_people,
+        let (variance, effect) = match curve.clusters() {
+            None => (of_people, 1.0),
             Some((units, clusters)) => {
                 let slopes = slopes(curve, part)?;
                 let deviations =
                     ClusterDeviations::new(units, clusters, |cell| slopes[cell as usize])?;
-                deviations.components(Correction::ByClass).map(|[a, b]| a * a + b * b).sum()
+                let variance: f64 =
+                    deviations.components(Correction::ByClass).map(|[a, b]| a * a + b * b).sum();
+                let rarer = deviations.holding[classes[1]] * height.min(1.0 - height);
+                (variance, design_effect(curve, area, variance / of_people, rarer))
             }
         };
-        // A part of the curve rests on few people, who can hide how alike a cluster's rows are.
-        let of_area = (sizes[0] / area.sizes[classes[0]]).max(sizes[1] / area.sizes[classes[1]]);
-        let effect =
-            if of_people > 0.0 { (variance / of_people).max(of_area.sqrt()) } else { of_area };
 
         // As many people would give each class's part of the variance. One more person, falling
         // evenly over the range, keeps a curve that happens to be flat there from looking certain.
@@ -128,11 +150,13 @@ impl Partial {
                 / (own.variance.sqrt() + one_more * even.variance.sqrt())
         };
         let along = if along.is_normal() { along * along } else { sizes[0] };
+        // A tie steadies a point inside it, but in a small class the point may lie in the next.
+        let along = if is_narrow { along.min(sizes[0].max(along - TIE_DISCOUNT)) } else { along };
         let padding = 0.25 / sizes[1];
         let up =
             (height * (1.0 - height) + padding) / (for_up.max(1.0) * of_up + padding / sizes[1]);
-        outline.people = [along, up].map(|people| people / (effect * area.inflation));
-        Ok(Self { part, height, variance, outline, area })
+        outline.people = [along, up].map(|people| people / effect);
+        Ok(Self { part, height, variance, outline, effect, area })
     }
 
     /// "auto" or "wald".
@@ -169,8 +193,18 @@ impl Measure for Partial {
         if self.height.is_nan() || self.df() == 0.0 {
             return NO_LIMITS;
         }
-        let limits = self.outline.limits(self.part, self.height, confidence.with_df(self.df()));
+        // Never narrower than for independent rows.
+        let z = confidence.with_df(self.df()).z.max(confidence.z / self.effect.sqrt());
+        let limits = self.outline.limits(self.part, self.height, Confidence { z });
         limits.map(|height| self.part.of_height(height))
+    }
+
+    fn limits_in_difference(&self, confidence: Confidence) -> Limits {
+        if self.part.is_whole() {
+            self.area.limits_in_difference(confidence)
+        } else {
+            self.limits(confidence)
+        }
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {

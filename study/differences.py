@@ -1,0 +1,82 @@
+"""Two tools with weights or clusters, tools that do differ, and indicators compared."""
+
+from functools import partial
+from itertools import product
+
+from scipy.special import ndtri
+
+import rocval as rv
+from rocval.simulate import Binormal, Independent, Paired, sample
+from study.harness import Drawn, Grid, Row, simulated
+from study.populations import COHORTS, SITES, SIZES, WEIGHTS, Sampling
+
+SAMPLED = {
+    "weights": [Sampling(weight_sd=0.5), WEIGHTS],
+    "clusters": [SITES, Sampling(clusters=40, correlation=0.7)],
+}
+UNEQUAL = [
+    Paired(Binormal(0.8), Binormal(0.75), 0.9),
+    Paired(Binormal(0.9), Binormal(0.75, 2), 0.6),
+    Paired(Binormal(0.95, 3), Binormal(0.85, 3), 0.9),
+    Paired(Binormal(0.9, 2).cut(5), Binormal(0.8).cut(5), 0.8),
+    Independent(Binormal(0.95, 3), Binormal(0.6)),
+    Independent(Binormal(0.9, 2), Binormal(0.8, 2)),
+]
+TWINS = [Binormal(auc) for auc in (0.65, 0.8, 0.92)]
+AT_CUT = {"threshold": 0.8}
+
+
+def sampled_scores(auc, correlation, n, sampling, rng):
+    """Two binormal scores of rows of which three in ten are cases, and the data keywords."""
+    (luck, first, other), design = sampling.draw(rng, n, 3)
+    y = luck < ndtri(0.3)
+    second = correlation * first + (1 - correlation**2) ** 0.5 * other
+    shift = ndtri(auc) * 2**0.5 * y
+    return y, shift + first, shift + second, design
+
+
+def paired(auc, n, sampling, correlation, rng):
+    *columns, design = sampled_scores(auc, correlation, n, sampling, rng)
+    return partial(rv.compare_paired, *columns, **design)
+
+
+def independent(auc, n, sampling, rng):
+    studies = [sampled_scores(auc, 0, n, sampling, rng) for _ in range(2)]
+    curves = [rv.roc(y, score, **design) for y, score, _, design in studies]
+    return partial(rv.compare_independent, *curves)
+
+
+def several(scores, count, size, rng):
+    curves = [rv.roc(*sample(scores, size, rng)) for _ in range(count)]
+    return partial(rv.compare_many, curves, "sensitivity", **AT_CUT)
+
+
+def tests(name, customary, draw, *settings):
+    row = Row(name, lambda compare, **how: compare(**how), customary, is_test=True)
+    cells = [Drawn(str(design), partial(draw, *design)) for design in product(*settings)]
+    return Grid([row], cells, 600)
+
+
+def of_indicator(name, statistic, pairs, sizes):
+    row = Row(name, {"statistic": statistic, **AT_CUT}, "wald", is_test=True)
+    return Grid([row], simulated(pairs, sizes), 1000)
+
+
+GRIDS = [
+    Grid([Row("A difference of unequal AUCs", {}, "delong")], simulated(UNEQUAL, SIZES), 2000),
+    *(
+        tests(f"Paired AUCs, {words}", "delong", paired, (0.7, 0.92), (160, 800), ways, (0.3, 0.9))
+        for words, ways in SAMPLED.items()
+    ),
+    *(
+        tests(f"Independent AUCs, {words}", "delong", independent, (0.7, 0.92), (160, 800), ways)
+        for words, ways in SAMPLED.items()
+    ),
+    of_indicator(
+        "Paired PPVs", "ppv", [Paired(it, it, r) for it in TWINS for r in (0.3, 0.9)], COHORTS
+    ),
+    of_indicator(
+        "Independent sensitivities", "sensitivity", [Independent(it, it) for it in TWINS], SIZES
+    ),
+    tests("Omnibus test of sensitivities", "wald", several, TWINS, (3, 8), [(15, 15), (80, 80)]),
+]
