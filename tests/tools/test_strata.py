@@ -123,6 +123,19 @@ def test_the_defaults_hold_their_level(strata, size, design, ratio):
     assert all(np.mean(errors, axis=0) <= [0.065, 0.065, 0.075])
 
 
+@pytest.mark.parametrize(("strata", "size", "clusters"), [(60, 5, None), (3, 100, 6)])
+def test_homogeneity_spends_its_level_in_sparse_strata_and_few_clusters(strata, size, clusters):
+    rng, by = np.random.default_rng(1), np.arange(strata).repeat(size)
+    options = {"cluster": np.arange(len(by)) % clusters} if clusters else {}
+
+    found = [
+        rv.compare_strata(*rng.integers(2, size=(2, len(by))), by, threshold=1, **options)
+        for _ in range(1000)
+    ]
+
+    assert 0.02 <= np.mean([each.homogeneity.pvalue < 0.05 for each in found]) <= 0.065
+
+
 def test_the_result_is_a_value():
     by = ["a", "b", "a", "b", "a", None]
 

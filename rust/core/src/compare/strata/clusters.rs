@@ -1,11 +1,15 @@
 //! What clusters do to the variance of a sum over strata, and to the contrasts between them.
 
 use crate::association::linear;
+use crate::compare::test::huynh_feldt;
 use crate::count::Cell;
 use crate::curve::bessel;
 use crate::machine::threads;
 use crate::table::{Cells, ClusterSpread, Table, dot, table_cell};
 use crate::{Curve, Result};
+
+/// Clusters that cross strata can make contrasts more precise, but a lower estimate is not believed.
+const LEAST_EFFECT: f64 = 0.5;
 
 /// The rows that one cluster has in one stratum.
 struct Piece {
@@ -27,6 +31,7 @@ pub(super) struct Inflation {
     pub effect: f64,
     /// Their mean square over their squared mean: 1 if they are all alike.
     pub unevenness: f64,
+    /// Of that mean.
     pub df: f64,
 }
 
@@ -122,14 +127,18 @@ impl Clusters {
         let squares: f64 = covariance.iter().map(|row| linear::dot(row, row)).sum();
         let squares = squares - 2.0 * linear::dot(&along, &along) + lost * lost;
         let contrasts = count as f64 - 1.0;
-        let (effect, df) = self.whole.design_effect(trace / contrasts);
-        // Each stratum costs one of the pieces a degree of freedom.
-        let pieces: f64 = used.iter().map(|&(stratum, _)| clusters_in(&tables[stratum])).sum();
-        let df = df.min(((df + 1.0) * (1.0 - count as f64 / pieces)).max(1.0));
+        let (effect, df) = self.whole.design_effect(trace / contrasts / LEAST_EFFECT);
+        let clusters = clusters_in(&self.whole);
+        let spanned = (trace * trace / squares).min(contrasts).max(1.0);
+        let spanned = huynh_feldt(spanned, clusters, contrasts);
+        // Every contrast adds to what is known of their mean effect (Thomas and Rao 1987), as far as
+        // there are pieces to show it. Each stratum costs one of those.
+        let pieces: f64 =
+            used.iter().map(|&(stratum, _)| clusters_in(&tables[stratum]) - 1.0).sum();
         Inflation {
-            effect,
-            unevenness: (contrasts * squares / (trace * trace)).max(1.0).min(contrasts),
-            df,
+            effect: effect * LEAST_EFFECT,
+            unevenness: contrasts / spanned,
+            df: (df * spanned).min((pieces * (df + 1.0) / clusters).max(1.0)),
         }
     }
 }

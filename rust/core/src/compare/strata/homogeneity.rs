@@ -140,7 +140,8 @@ impl Strata {
                 clusters.inflation(&self.tables, &Vec::from_iter(slopes), &common)
             }
         };
-        let df = contrasts / (unevenness + f64::max(excess, 0.0) / (2.0 * contrasts));
+        // A few people's residual is bounded, and its square varies less than a chi-square does.
+        let df = contrasts / (unevenness + f64::max(excess / (2.0 * contrasts), -0.5));
         Found {
             statistic: scatter(&fitted) / effect * (df / contrasts),
             df,
