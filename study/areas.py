@@ -23,7 +23,7 @@ def sensitivity(scores, specificity):
 
 def band_at(specificity):
     def ask(curve):
-        band = curve.band([specificity], n_resamples=999, rng=1, progress=False)
+        band = curve.band([specificity])
         return Interval(*(band[column][0] for column in ("sensitivity", "low", "high")))
 
     return Row("Pointwise band", ask, part=str(specificity))
@@ -38,7 +38,7 @@ def band_cell(scores, size):
 
 
 BANDS = [
-    band_cell(Binormal(0.85, sd), size)
+    (Binormal(0.85, sd), size)
     for sd, size in product((0.5, 2), [(25, 25), (30, 300), (150, 50), (500, 50)])
 ]
 
@@ -53,5 +53,5 @@ GRIDS = [
     Grid(
         [Row("Independent AUCs", {}, "delong", is_test=True)], simulated(EQUAL_SAMPLES, SIZES), 3000
     ),
-    Grid([band_at(0.5), band_at(0.9)], BANDS, 600),
+    Grid([band_at(0.5), band_at(0.9)], [band_cell(*it) for it in BANDS], 600),
 ]

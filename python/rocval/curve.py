@@ -188,18 +188,21 @@ class Curve(OfScores[counted.Counted]):
         *,
         simultaneous: bool = False,
         confidence_level: float = 0.95,
-        n_resamples: int = resampling.DEFAULT_RESAMPLES,
+        n_resamples: int | None = None,
         rng: Rng = None,
         stratify: bool | None = None,
         progress: bool = True,
     ) -> Table:
-        """A bootstrap band: ``sensitivity``, ``low`` and ``high`` at each ``specificity``.
+        """A confidence band: ``sensitivity``, ``low`` and ``high`` at each ``specificity``.
 
-        The specificities are 0.99, 0.98 ... 0.01 unless given. A pointwise band has the stated
-        confidence at each of them, and a simultaneous band at all of them at once.
+        The specificities are 0.99, 0.98 ... 0.01 unless given. A pointwise band is
+        :meth:`sensitivity_at` at each of them. A simultaneous band has the stated confidence at
+        all of them at once, and only it resamples: 9,999 times unless told otherwise.
         """
-        how = resampling.Resampling.checked(n_resamples, rng, stratify, confidence_level)
-        return resampling.band(self._counted, specificity, simultaneous, how, progress)
+        draws = n_resamples, rng, stratify
+        return resampling.band(
+            self._counted, specificity, simultaneous, confidence_level, draws, progress
+        )
 
     def best_cutoff(
         self,

@@ -143,12 +143,15 @@ def test_the_stratified_bootstrap_within_its_monte_carlo_error(entry, read):
 
     area = rv.bootstrap(curve, method="percentile", **draws)
     part = rv.bootstrap(curve, "partial_auc", specificity=(0.8, 1), method="percentile", **draws)
-    band = curve.band([0.8, 0.9], **draws)
+    points = [
+        rv.bootstrap(curve, "sensitivity", specificity=at, method="percentile", **draws)
+        for at in (0.8, 0.9)
+    ]
     test = rv.compare_paired("poor", "s100b", "ndka", data=data, method="bootstrap", **draws)
 
     assert limits(area) == close(expected["auc_ci95"], abs=0.01)
     assert limits(part) == close(expected["raw_pauc_spec_80_100_ci95"], abs=0.005)
-    assert np.column_stack([band["low"], band["high"]]) == close(
+    assert np.array([*map(limits, points)]) == close(
         np.array([expected["sens_at_spec80_ci95"], expected["sens_at_spec90_ci95"]]), abs=0.04
     )
     assert test.statistic == close(expected["test_D"], abs=0.07)

@@ -29,7 +29,7 @@ RESULTS = {
     "sweep": CURVE.sweep(),
     "sweep of categories": RATED.sweep(),
     "indicators": CURVE.at(99).indicators(),
-    "band": CURVE.band(**SEEDED),
+    "band": CURVE.band(simultaneous=True, **SEEDED),
     "matrix": rv.auc_intervals(Y, np.column_stack([S, Y])),
 }
 TABLES = [name for name, result in RESULTS.items() if isinstance(result, rv.Table)]

@@ -10,7 +10,7 @@ import rocval as rv
 from tests import naive
 from tests.studies import S, Y, close, simulated, studies
 
-DRAWS = {"n_resamples": 200, "rng": 1}
+SIMULTANEOUS = {"simultaneous": True, "n_resamples": 200, "rng": 1}
 
 
 def height(people, rate):
@@ -25,7 +25,7 @@ def height(people, rate):
 def test_a_band_surrounds_the_empirical_curve_in_the_order_asked(study, simultaneous):
     specificity = [0.5, 1, 0, 0.9, 0.25, 0.5]
 
-    band = study.curve().band(specificity, simultaneous=simultaneous, **DRAWS)
+    band = study.curve().band(specificity, **(SIMULTANEOUS if simultaneous else {}))
 
     assert band["specificity"].tolist() == specificity
     heights = [height(study.people(), 1 - share) for share in specificity]
@@ -37,6 +37,23 @@ def test_a_band_surrounds_the_empirical_curve_in_the_order_asked(study, simultan
         assert (np.diff(ordered, axis=0) >= 0).all(), band
 
 
+@given(studies())
+def test_a_pointwise_band_is_the_sensitivity_at_each_specificity(study):
+    curve = study.curve()
+
+    band = curve.band([0.9, 0, 0.25, 1], confidence_level=0.9)
+
+    points = [curve.sensitivity_at(at, confidence_level=0.9) for at in band["specificity"]]
+    for column, field in [("sensitivity", "value"), ("low", "low"), ("high", "high")]:
+        np.testing.assert_array_equal(band[column], [getattr(point, field) for point in points])
+
+
+@pytest.mark.parametrize("option", [{"n_resamples": 99}, {"rng": 1}, {"stratify": True}])
+def test_a_pointwise_band_does_not_resample(option):
+    with pytest.raises(rv.InputError, match="pointwise band has no use for"):
+        rv.roc(Y, S).band(**option)
+
+
 def test_a_pointwise_band_approaches_the_binormal_standard_error():
     n, specificity = 4000, np.array([0.3, 0.5, 0.8])
     controls = stats.norm.ppf((np.arange(n) + 0.5) / n)
@@ -44,7 +61,7 @@ def test_a_pointwise_band_approaches_the_binormal_standard_error():
     sensitivity, slope = stats.norm.sf(cut - 1), stats.norm.pdf(cut - 1) / stats.norm.pdf(cut)
     variance = (sensitivity * (1 - sensitivity) + slope**2 * specificity * (1 - specificity)) / n
 
-    band = rv.roc(np.repeat([0, 1], n), [*controls, *controls + 1]).band(specificity, rng=1)
+    band = rv.roc(np.repeat([0, 1], n), [*controls, *controls + 1]).band(specificity)
 
     assert band["high"] - band["low"] == close(2 * 1.96 * np.sqrt(variance), rel=0.06)
 
@@ -52,12 +69,23 @@ def test_a_pointwise_band_approaches_the_binormal_standard_error():
 def test_a_simultaneous_band_contains_the_pointwise_one():
     curve = simulated(500, decimals=9).curve()
 
-    narrow, wide = (curve.band(simultaneous=flag, rng=1) for flag in (False, True))
+    narrow, wide = curve.band(), curve.band(simultaneous=True, rng=1)
 
     assert len(wide) == 99
     assert (wide["low"] <= narrow["low"]).all()
     assert (wide["high"] >= narrow["high"]).all()
     assert (wide["high"] - wide["low"]).mean() > 1.2 * (narrow["high"] - narrow["low"]).mean()
+
+
+def test_a_simultaneous_band_holds_the_whole_curve_about_as_often_as_it_says():
+    rng, y = np.random.default_rng(1), np.arange(160) < 60
+    truth = stats.norm.sf(stats.norm.ppf(np.arange(99, 0, -1) / 100) - 1)
+    curves = [rv.roc(y, y + rng.normal(size=160)) for _ in range(400)]
+
+    bands = [curve.band(**SIMULTANEOUS) for curve in curves]
+
+    held = [((band["low"] <= truth) & (truth <= band["high"])).all() for band in bands]
+    assert 0.925 <= np.mean(held) < 0.99
 
 
 @pytest.mark.parametrize(

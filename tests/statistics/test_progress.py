@@ -14,7 +14,7 @@ CURVE = rv.roc(Y, S)
 RUNS = {
     "bootstrap": lambda **options: rv.bootstrap(CURVE, **options),
     "own function": lambda **options: rv.bootstrap(CURVE, rv.Curve.auc, **options),
-    "band": CURVE.band,
+    "band": lambda **options: CURVE.band(simultaneous=True, **options),
     "comparison": lambda **options: rv.compare_paired(Y, S, Y, method="bootstrap", **options),
     "permutation": lambda **options: rv.permutation_test(CURVE, **options),
 }

@@ -208,7 +208,7 @@ def test_an_option_that_cannot_be_honoured_is_an_error(options, message):
 
 
 def test_one_cluster_gives_no_band():
-    band = rv.roc([0, 0, 1, 1], [1, 3, 2, 4], cluster=[1, 1, 1, 1]).band([0.5], rng=1)
+    band = rv.roc([0, 0, 1, 1], [1, 3, 2, 4], cluster=[1, 1, 1, 1]).band([0.5])
 
     assert np.isnan([band["low"], band["high"]]).all()
     assert "one cluster" in " ".join(band.notes)

@@ -200,5 +200,9 @@ def permutation_test(
     subject: Subject, alternative: str, resampling: Resampling, advance: Advance
 ) -> TestFields: ...
 def band(
-    curve: Counts, rates: Floats, simultaneous: bool, resampling: Resampling, advance: Advance
+    curve: Counts,
+    specificities: Floats,
+    simultaneous: bool,
+    resampling: Resampling,
+    advance: Advance,
 ) -> tuple[Floats, Floats, list[str]]: ...

@@ -104,7 +104,7 @@ def _band(curve: Any, band: bool | Table) -> Table:
             counts = curve._counted.counts
             needs_rows = counts.is_weighted or counts.is_clustered
             enough = curve if needs_rows else series.outline(curve._counted)
-            band = enough.band(np.linspace(0, 1, 201), n_resamples=1999, rng=0)
+            band = enough.band(np.linspace(0, 1, 201))
     return series.with_columns(band, "band=True", "specificity", "low", "high")
 
 

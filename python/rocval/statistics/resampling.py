@@ -139,18 +139,31 @@ def _draw(job: _Job, span: range) -> list[_core.Floats]:
 
 
 def band(
-    curve: Counted, specificity: Any, simultaneous: bool, how: Resampling, progress: bool
+    curve: Counted,
+    specificity: Any,
+    simultaneous: bool,
+    level: float,
+    draws: tuple[int | None, Rng, bool | None],
+    progress: bool,
 ) -> Table:
     curve.require_both_classes()
     grid = np.array(shares.of_band(specificity))
-    rates, places = np.unique(1 - grid, return_inverse=True)
+    n_resamples, rng, stratify = draws
     whole_curve = options.flag("simultaneous", simultaneous)
-    with how.progress(progress) as advance:
-        sensitivity, limits, notes = _core.band(curve.counts, rates, whole_curve, how, advance)
-    low, high = limits.reshape(-1, 2)[places].T
-    kind = "Simultaneous" if whole_curve else "Pointwise"
+    if not whole_curve:
+        options.refuse_unused(
+            "A pointwise band", n_resamples=n_resamples, rng=rng, stratify=stratify
+        )
+    n_resamples = DEFAULT_RESAMPLES if n_resamples is None else n_resamples
+    how = Resampling.checked(n_resamples, rng, stratify, level)
+    with how.progress(options.flag("progress", progress) and whole_curve) as advance:
+        sensitivity, limits, notes = _core.band(curve.counts, grid, whole_curve, how, advance)
+    low, high = limits.reshape(-1, 2).T
+    name = f"{100 * how.level:g}% band"
     summary = (
-        f"{kind} {100 * how.level:g}% band from {how.n_resamples:,} resamples, seed {how.seed}."
+        f"Simultaneous {name} from {how.n_resamples:,} resamples, seed {how.seed}."
+        if whole_curve
+        else f"Pointwise {name}."
     )
-    columns = {"specificity": grid, "sensitivity": sensitivity[places], "low": low, "high": high}
+    columns = {"specificity": grid, "sensitivity": sensitivity, "low": low, "high": high}
     return Table(columns, (summary, *notes, *curve.notes()))

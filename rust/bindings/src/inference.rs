@@ -4,6 +4,7 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use rocval_core::compare::{Method, Samples};
 use rocval_core::estimate::Confidence;
+use rocval_core::partial::Band;
 use rocval_core::random::Seed;
 use rocval_core::resample::{self, Bootstrap, BootstrapMethod, FunctionBootstrap, Options};
 use rocval_core::statistic::Statistic;
@@ -224,14 +225,19 @@ pub fn permutation_test(
 pub fn band<'py>(
     py: Python<'py>,
     curve: &Counts,
-    rates: Floats,
+    specificities: Floats,
     simultaneous: bool,
     resampling: Resampling,
     advance: Py<PyAny>,
 ) -> PyResult<(NewFloats<'py>, NewFloats<'py>, Vec<String>)> {
-    let (rates, options) = (slice(&rates)?, resampling.options().map_err(exception)?);
+    let (specificities, options) =
+        (slice(&specificities)?, resampling.options().map_err(exception)?);
     let band = watched(py, &advance, |watcher| {
-        resample::band(&curve.0, rates, simultaneous, options, watcher)
+        if simultaneous {
+            resample::band(&curve.0, specificities, options, watcher)
+        } else {
+            Band::new(&curve.0, specificities, options.confidence, watcher)
+        }
     })?;
     Ok((
         band.sensitivity.into_pyarray(py),

@@ -21,7 +21,7 @@ mod test;
 mod venkatraman;
 
 pub use averages::{ByChance, averages_by_chance};
-pub use band::{Band, band};
+pub use band::band;
 pub use bootstrap::{Bootstrap, Bootstrapped, bootstrap};
 pub use function::FunctionBootstrap;
 pub use interval::BootstrapMethod;

@@ -1,0 +1,42 @@
+//! The sensitivity and its default interval at many specificities.
+
+use super::{Part, Partial};
+use crate::area::Area;
+use crate::estimate::{Confidence, Limits, Measure};
+use crate::machine::{Watcher, threads};
+use crate::{Curve, Result};
+
+pub struct Band {
+    pub sensitivity: Vec<f64>,
+    pub limits: Vec<Limits>,
+    pub notes: Vec<String>,
+}
+
+impl Band {
+    /// Each point has this confidence by itself.
+    pub fn new(
+        curve: &Curve,
+        specificities: &[f64],
+        confidence: Confidence,
+        watcher: Watcher,
+    ) -> Result<Self> {
+        let area = Area::new(curve)?;
+        let point = |&at: &f64| {
+            let point = Partial::within(area, curve, Part::named("specificity", [at; 2], "raw")?)?;
+            Ok((point.value(), point.limits(confidence)))
+        };
+        // Each point is a pass over the levels, or with clusters over the rows.
+        let rows = curve.clusters().map_or(curve.levels.len(), |(units, _)| units.cells.len());
+        let (task, mut points) = ((1usize << 15).div_ceil(rows.max(1)), vec![]);
+        for wave in specificities.chunks((1usize << 23).div_ceil(rows.max(1)).max(4)) {
+            let tasks =
+                threads::map(wave.chunks(task), |task| Vec::from_iter(task.iter().map(point)));
+            points.extend(tasks.into_iter().flatten().collect::<Result<Vec<_>>>()?);
+            watcher(0.0)?;
+        }
+        let (sensitivity, limits) = points.into_iter().unzip();
+        let lacking = "There is no band: all the cases, or all the controls, are in one cluster.";
+        let notes = Vec::from_iter((area.df == 0.0).then(|| lacking.into()));
+        Ok(Self { sensitivity, limits, notes })
+    }
+}
