@@ -197,3 +197,12 @@ def test_the_bootstrap_test_refers_the_difference_to_its_replicates_spread():
 
     z = found.estimate.value / np.std(found.estimate.distribution, ddof=1)
     assert (found.statistic, found.pvalue) == close((z, stats.norm.sf(z)))
+
+
+@pytest.mark.parametrize(("misses", "weighted", "is_bca"), [(20, 0, 1), (20, 1, 0), (70, 1, 1)])
+def test_sampling_weights_need_more_people_for_the_default_to_resample(misses, weighted, is_bca):
+    y, rating = np.repeat([1, 1, 0], [misses, 200, 100]), np.repeat([0, 1, 0], [misses, 200, 100])
+    weights = 1 + np.arange(len(y)) % 2 / 4 if weighted else None
+    curve = rv.roc(y, rating, sample_weight=weights)
+    found = rv.bootstrap(curve, "sensitivity", 199, 1, threshold=1)
+    assert found.method.startswith("BCa") == is_bca

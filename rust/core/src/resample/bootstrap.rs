@@ -18,11 +18,14 @@ use crate::{Curve, Error, Result};
 
 /// With less support or fewer degrees of freedom, BCa intervals fall short of their level.
 const LEAST_SUPPORT: f64 = 10.0;
+/// Replicates know nothing of heavy weights that the sample missed, and these take more to outgrow.
+const LEAST_WEIGHTED_SUPPORT: f64 = 50.0;
 pub(super) const LEAST_DF: f64 = 30.0;
 
 /// Whether the default bootstrap gives way to the analytic interval.
-pub fn is_thin(measure: &dyn Measure) -> bool {
-    measure.support() < LEAST_SUPPORT || measure.df() < LEAST_DF
+pub fn is_thin(measure: &dyn Measure, is_weighted: bool) -> bool {
+    let least_support = if is_weighted { LEAST_WEIGHTED_SUPPORT } else { LEAST_SUPPORT };
+    measure.support() < least_support || measure.df() < LEAST_DF
 }
 
 impl Samples<'_> {
@@ -78,6 +81,7 @@ pub struct Bootstrap<'a> {
     options: Options,
     /// A column for each target, and then one for its pivots if it is studentized.
     outputs: usize,
+    is_weighted: bool,
 }
 
 impl<'a> Bootstrap<'a> {
@@ -104,12 +108,13 @@ impl<'a> Bootstrap<'a> {
         let measures =
             targets.iter().map(|target| samples.measure(target)).collect::<Result<Vec<_>>>()?;
         let targets: Vec<Target> = targets.iter().map(|target| Target(target)).collect();
-        Ok(Self { frame, measures, targets, method, options, outputs })
+        let is_weighted = samples.curves().iter().any(|curve| curve.is_weighted());
+        Ok(Self { frame, measures, targets, method, options, outputs, is_weighted })
     }
 
     /// These replicates, the first of which begins a block.
     pub fn draw(&self, replicates: Range<usize>, watcher: Watcher) -> Result<Vec<Vec<f64>>> {
-        let Self { frame, measures, targets, method, options, outputs } = self;
+        let Self { frame, measures, targets, method, options, outputs, .. } = self;
         let first = first_block(&replicates)?;
         let (sampler, studentized) =
             (Sampler::bootstrap(frame), *method == BootstrapMethod::Studentized);
@@ -138,7 +143,7 @@ impl<'a> Bootstrap<'a> {
     }
 
     pub fn summarise(&self, mut columns: Vec<Vec<f64>>) -> Result<Vec<Bootstrapped>> {
-        let Self { ref frame, ref measures, ref targets, method, options, outputs } = *self;
+        let Self { ref frame, ref measures, ref targets, method, options, outputs, .. } = *self;
         if columns.len() != outputs
             || columns.iter().any(|column| column.len() != options.replicates)
         {
@@ -149,7 +154,7 @@ impl<'a> Bootstrap<'a> {
             let (target, measure) = (targets[i], &*measures[i]);
             let mut summary = Summary::new(frame, measure.value(), replicates, options.confidence);
             let interval = match method {
-                BootstrapMethod::Auto if is_thin(measure) => None,
+                BootstrapMethod::Auto if is_thin(measure, self.is_weighted) => None,
                 BootstrapMethod::Studentized => Some(
                     summary
                         .studentized(std::mem::take(&mut pivots[i]), standard_error(frame, target)),

@@ -65,9 +65,12 @@ impl Cohort {
 
         let measured = cohort.measured(targets, ended)?;
         let measure = measured.as_ref().map(|measured| &*measured.measure);
+        let is_weighted = cohort.people.sampling.is_some();
         let mut summary = Summary::new(&frame, value, replicates, options.confidence);
         let interval = match (method, &measured) {
-            (BootstrapMethod::Auto, _) if measure.is_some_and(is_thin) => None,
+            (BootstrapMethod::Auto, _) if measure.is_some_and(|it| is_thin(it, is_weighted)) => {
+                None
+            }
             // BCa's acceleration needs the influence function.
             (BootstrapMethod::Auto, None) => {
                 Some(summary.interval(BootstrapMethod::Percentile, || Ok(vec![]))?)
