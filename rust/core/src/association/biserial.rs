@@ -76,7 +76,7 @@ impl Correlation {
         if sample.is_simple() {
             spread.df = (sample.total() - 2.0).max(1.0);
         }
-        Self { r, spread, people: sample.kish_size() }
+        Self { r, spread, people: sample.people[CONTROL] + sample.people[CASE] }
     }
 
     fn is_perfect(&self) -> bool {

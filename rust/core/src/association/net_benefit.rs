@@ -40,10 +40,12 @@ struct Exchange<'a> {
 impl Exchange<'_> {
     /// The gain minus the loss. Its interval joins those of the two shares, by MOVER.
     fn balance(&self, gain: Stake, loss: Stake) -> Numbers {
-        let [(gain, gain_slopes), (loss, loss_slopes)] =
+        let [(gain, gain_slopes, df), (loss, loss_slopes, _)] =
             [gain, loss].map(|stake| self.worth(stake));
         let variances = [gain_slopes, loss_slopes].map(|slopes| self.table.variance(slopes));
         let dependence = correlation(self.table.covariance(gain_slopes, loss_slopes), variances);
+        // A few clusters may move the two shares together by chance, and so seem to cancel them.
+        let dependence = (dependence.atanh() - 0.5 / df).tanh();
         let variance =
             self.table.variance(std::array::from_fn(|cell| gain_slopes[cell] - loss_slopes[cell]));
         let value = gain[0] - loss[0];
@@ -53,19 +55,20 @@ impl Exchange<'_> {
         [value, variance.sqrt(), value - below, value + above]
     }
 
-    /// A stake's value and limits, and its derivatives by the four cells.
-    fn worth(&self, (each, hits, class): Stake) -> ([f64; 3], [f64; 4]) {
+    /// A stake's value and limits, its derivatives by the four cells, and its degrees of freedom.
+    fn worth(&self, (each, hits, class): Stake) -> ([f64; 3], [f64; 4], f64) {
         let (among, each) = match self.prevalence {
             None => (0b1111, each),
             Some(prevalence) => (0b0101 << class, each * prevalence.classes()[class]),
         };
         if hits == among {
-            return ([each; 3], [0.0; 4]);
+            return ([each; 3], [0.0; 4], f64::INFINITY);
         }
         let share = Share { hits, misses: among & !hits };
         let proportion = Proportion::new(self.table, share);
         let [low, high] = proportion.limits(ProportionMethod::AgrestiCoull, self.confidence);
         let slopes = Formula::Share(share).slopes(self.table.cells);
-        ([proportion.value, low, high].map(|share| each * share), slopes.map(|slope| each * slope))
+        let worth = [proportion.value, low, high].map(|share| each * share);
+        (worth, slopes.map(|slope| each * slope), proportion.df)
     }
 }

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::compare::{Alternative, Hypothesis, Test};
 use crate::count::Cell;
 use crate::error::{choose, require};
-use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, joint_margin, wald};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, joint_margin};
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
 
@@ -236,24 +236,33 @@ impl Judge<'_> {
         if spread.variance.is_nan() {
             return NO_LIMITS;
         }
+        let (moved, kish) = (up + down, self.sample.kish_sizes()[class]);
         let (mut people, mut z) = (self.sample.people[class], confidence.z);
-        // At 95%, one person when few move. When all do, the two of Agresti and Coull's interval.
-        let added = z * z / 4.0 * (1.0 + (up + down).powi(2));
         if !self.sample.is_simple() {
-            let as_found = (up + down - net * net) / spread.variance;
+            let as_found = (moved - net * net) / spread.variance;
             let is_measured = spread.variance > 1e-28 && as_found > 0.0;
-            people = if is_measured {
-                as_found.min(self.sample.kish_sizes()[class])
+            people = if is_measured { as_found } else { spread.sizes[class] };
+            // A variance below that of independent people of these weights is partly chance.
+            let shown = (kish / people).min(1.0).sqrt();
+            if self.sample.clusters().is_some() {
+                // Student's t goes with what the clusters show, and the floor needs none.
+                z = z.max(shown * confidence.with_df(spread.df).z);
+                people = people.min(kish);
             } else {
-                spread.sizes[class]
-            };
+                people *= shown;
+            }
         }
-        if self.sample.clusters().is_some() {
-            z = confidence.with_df(spread.df).z;
-        }
-        let total = people + 2.0 * added;
-        let (centre, moved) = (net * people / total, ((up + down) * people + 2.0 * added) / total);
-        let [low, high] = wald(centre, ((moved - centre * centre) / total).sqrt(), z, [-1.0, 1.0]);
+        let [low, high] = [-1.0, 1.0].map(|side: f64| {
+            // At 95%, Agresti and Min's half a person. On the side to which most moved, the net
+            // move is a skewed count and needs Bonett and Price's one. When all move it is a
+            // share, and takes Agresti and Coull's two.
+            let lean = if moved > 0.0 { (side * net / moved).max(0.0) } else { 1.0 };
+            let few = (1.0 + lean * lean) / 2.0;
+            let added = confidence.z.powi(2) / 4.0 * (few + (2.0 - few) * moved.powi(3));
+            let total = people + 2.0 * added;
+            let (centre, moved) = (net * people / total, (moved * people + 2.0 * added) / total);
+            (centre + side * z * ((moved - centre * centre) / total).sqrt()).clamp(-1.0, 1.0)
+        });
         [low.min(net), high.max(net)]
     }
 }
