@@ -40,5 +40,7 @@ def test_rows_of_the_norms_that_share_a_risk_are_tested_apart():
     )
 
     assert result.test(method="score").pvalue > 0.99
-    assert result.test().pvalue < 0.001
+    worst = stats.power_divergence([70, 30], [50, 50], lambda_="log-likelihood")
+    # With weights the three bins share a tenth of the level.
+    assert result.test().pvalue == close(10 * 3 * worst.pvalue, rel=0.01)
     assert result.miscalibration_test("high").pvalue < 0.001

@@ -172,17 +172,17 @@ class Calibration(OfPeople[Counted]):
     @property
     def e50(self) -> Estimate:
         """The median of that distance."""
-        return self._from_band(1)
+        return self._estimate(self._smooth[1][1])
 
     @property
     def e90(self) -> Estimate:
         """The 90th percentile of that distance."""
-        return self._from_band(2)
+        return self._estimate(self._smooth[1][2])
 
     @property
     def emax(self) -> Estimate:
         """The largest such distance."""
-        return self._from_band(3)
+        return self._estimate(self._smooth[1][3])
 
     @cached_property
     def bins(self) -> Table:
@@ -354,10 +354,6 @@ class Calibration(OfPeople[Counted]):
 
     def _estimate(self, fields: EstimateFields) -> Estimate:
         return Estimate._from_core(fields, self.confidence_level, self.notes)
-
-    def _from_band(self, place: int) -> Estimate:
-        notes = ("Its limits come from the curve's band, so it has no standard error.", *self.notes)
-        return Estimate._from_core(self._smooth[1][place], self.confidence_level, notes)
 
     def _named(self, name: str) -> Estimate:
         return self._estimate(self._stated.estimate(name))

@@ -1,6 +1,6 @@
 //! How close the risks come to the outcomes, and how much closer than betting the base rate.
 
-use super::mean::{Clusters, Mean, mapped, without_interval};
+use super::mean::{Mean, mapped, without_interval};
 use super::risks::{Risks, Side, column, sums};
 use crate::Result;
 use crate::estimate::Estimate;
@@ -38,7 +38,7 @@ impl Risks<'_> {
         let (loss, rate) = (|level: usize| squared_errors(self.stated[level]), self.base_rate());
         let (uncertainty, betting) = (rate * (1.0 - rate), squared_errors(rate));
         let ratio = self.average(loss) / uncertainty;
-        let influence = self.contrast(|level| {
+        let influence = self.mean(self.levels(Side::Both), |level| {
             [CONTROL, CASE].map(|class| (loss(level)[class] - ratio * betting[class]) / uncertainty)
         })?;
         Ok(self.skill(ratio, influence))
@@ -73,7 +73,7 @@ impl Risks<'_> {
             [self.average(loss), self.average(|_| betting)].map(|mean| (2.0 * mean).exp_m1());
         let (by_loss, by_betting) =
             (2.0 * (stated + 1.0) / base, -2.0 * (base + 1.0) * stated / (base * base));
-        let influence = self.contrast(|level| {
+        let influence = self.mean(self.levels(Side::Both), |level| {
             [CONTROL, CASE].map(|class| by_loss * loss(level)[class] + by_betting * betting[class])
         })?;
         Ok((stated / base, influence))
@@ -84,33 +84,26 @@ impl Risks<'_> {
         let (risk, rate) = (|level: usize| self.stated[level], self.base_rate());
         let of_controls = self.average(|level| [risk(level), 0.0]) / (1.0 - rate);
         let of_cases = self.average(|level| [0.0, risk(level)]) / rate;
-        let influence = self.contrast(|level| {
+        let influence = self.mean(self.levels(Side::Both), |level| {
             [(of_controls - risk(level)) / (1.0 - rate), (risk(level) - of_cases) / rate]
         })?;
-        Ok(self.linearised(of_cases - of_controls, [-1.0, 1.0], influence))
-    }
-
-    /// The mean influence on a statistic that sets the classes against each other, so that the
-    /// rarer one limits its degrees of freedom.
-    fn contrast(&self, influence: impl Fn(usize) -> [f64; 2] + Sync) -> Result<Mean> {
-        let mean =
-            self.mean_resting_on(Clusters::OfEachClass, self.levels(Side::Both), influence)?;
         let rarer = self.curve.kish_sizes().into_iter().fold(f64::INFINITY, f64::min);
-        Ok(mean.among(rarer / mean.design_effect()))
+        Ok(self.linearised(
+            of_cases - of_controls,
+            [-1.0, 1.0],
+            influence.of_classes().among(rarer),
+        ))
     }
 
-    /// One less a ratio of losses, whose interval is taken on the log scale.
+    /// One less a ratio of losses. The log scale allows for its skew, which the sample's own would
+    /// misjudge, since that is blind to the divisor.
     fn skill(&self, ratio: f64, influence: Mean) -> Estimate {
+        let influence = Mean { third_moment: 0.0, ..influence.among(self.kish_size()) };
         let [high, low] = influence.margins(self.confidence).map(|margin| match ratio {
             0.0 => 1.0 - margin.clamp(0.0, f64::INFINITY),
             _ => 1.0 - ratio * (margin / ratio).exp(),
         });
-        self.estimate(
-            1.0 - ratio,
-            influence.variance.sqrt(),
-            [low, high],
-            "skew-adjusted Wald, log",
-        )
+        self.estimate(1.0 - ratio, influence.variance.sqrt(), [low, high], "Wald, log")
     }
 
     /// Kept, because logarithms cost more than the passes that read them.

@@ -6,21 +6,10 @@ use super::risks::{Risks, sums};
 use crate::Result;
 use crate::curve::{allowance_for_clusters, bessel};
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, union};
+use crate::input::{CASE, CONTROL};
 
 /// How many people of each class an interval imagines beside those who were seen.
 const IMAGINED: f64 = 0.75;
-
-/// What a few clusters are taken to tell about a mean's variance.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Clusters {
-    /// As for a share.
-    Counted,
-    /// A cluster's loss is its risks times its outcomes, so it has a long tail that a few clusters
-    /// seldom show. The variance is raised by k / (k - 1) once more, as the jackknife's is.
-    Skewed,
-    /// The same, and only as many count as the class that is most bunched in them allows.
-    OfEachClass,
-}
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Mean {
@@ -29,33 +18,34 @@ pub(crate) struct Mean {
     pub weight: f64,
     pub variance: f64,
     pub df: f64,
-    /// The factor by which the variance runs low where clusters differ in size.
-    pub inflation: f64,
     /// The variance if people were independent, and those of a class weighed the same.
     pub plain_variance: f64,
-    /// The variance if clusters are ignored. By chance, a few clusters may show less.
-    pub unclustered_variance: f64,
     pub third_moment: f64,
     /// What one more case and one more control would add to the variance, wherever they fell.
     pub unseen: f64,
     /// Whether the skew may only widen the interval. A few heavy people or clusters make the
     /// sample's skew point wherever its error does.
     pub doubts_skew: bool,
+    /// Left out until [`Mean::in_clusters`] fills it in.
+    pub few: Option<FewClusters>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct FewClusters {
+    df: f64,
+    /// The factor by which the variance runs low where clusters differ in size.
+    inflation: f64,
+    /// A cluster's sum has a long tail, which a few of them seldom show. For an interval the
+    /// variance is raised by this, k / (k - 1), as the jackknife's is.
+    long_tail: f64,
+    /// Kish's number of clusters for the class that is most bunched in them.
+    of_a_class: f64,
 }
 
 impl Risks<'_> {
     /// The mean over these levels' people of a term, which is given for a control and for a case.
     pub(super) fn mean(
         &self,
-        levels: Range<usize>,
-        term: impl Fn(usize) -> [f64; 2] + Sync,
-    ) -> Result<Mean> {
-        self.mean_resting_on(Clusters::Counted, levels, term)
-    }
-
-    pub(super) fn mean_resting_on(
-        &self,
-        resting: Clusters,
         levels: Range<usize>,
         term: impl Fn(usize) -> [f64; 2] + Sync,
     ) -> Result<Mean> {
@@ -92,59 +82,32 @@ impl Risks<'_> {
             }
             moments
         });
-        let df = self.curve.weighted_df().into_iter().fold(f64::INFINITY, f64::min);
+        let df = self.weighted_df();
         let mean = Mean {
             value,
             weight,
             variance: variance * bessel(self.people()),
             df,
-            inflation: 1.0,
             plain_variance: plain_variance * bessel(self.people()),
-            unclustered_variance: variance * bessel(self.people()),
             third_moment,
             // The more unequal the weights, the likelier it is that a heavy person is missing.
             unseen: unseen * (2.0 - self.kish_size() / self.people()),
-            doubts_skew: self.curve.clusters().is_some() || df.is_finite(),
+            doubts_skew: df.is_finite(),
+            few: None,
         };
         let Some((units, clusters)) = self.curve.clusters() else { return Ok(mean) };
         let of_clusters = units.cluster_sums(clusters, |cell| match cell as usize / 2 {
             level if levels.contains(&level) => {
                 let (pull, case) = (term(level)[cell as usize % 2] - value, f64::from(cell % 2));
-                [pull * per_weight, per_weight, (1.0 - case) * per_weight, case * per_weight]
+                [pull, 1.0 - case, case, 0.0].map(|part| part * per_weight)
             }
             _ => [0.0; 4],
         })?;
-        let [holding, share_squares, squares, cubes] = sums(0..of_clusters.len(), |cluster| {
-            let [pull, share, ..] = of_clusters[cluster];
-            [f64::from(share > 0.0), share * share, pull * pull, pull.powi(3)]
-        });
-        let mut kish = 1.0 / share_squares;
-        if resting == Clusters::OfEachClass {
-            let [controls, control_squares, cases, case_squares] =
-                sums(0..of_clusters.len(), |cluster| {
-                    let [.., controls, cases] = of_clusters[cluster];
-                    [controls, controls * controls, cases, cases * cases]
-                });
-            kish =
-                kish.min(controls * controls / control_squares).min(cases * cases / case_squares);
-        }
-        let (df, mut inflation) = allowance_for_clusters(holding, kish);
-        if resting != Clusters::Counted {
-            inflation *= bessel(df + 1.0);
-        }
-        let mean = Mean {
-            variance: squares * bessel(holding),
-            df,
-            inflation,
-            third_moment: cubes,
-            ..mean
-        };
-        // An unseen person may come with others like them.
-        let rows_a_cluster = self.people() * (weight / self.total()) * share_squares;
-        Ok(Mean {
-            unseen: mean.unseen * mean.design_effect().min(rows_a_cluster).max(1.0).powi(2),
-            ..mean
-        })
+        let people = self.people() * (weight / self.total());
+        Ok(mean.in_clusters(of_clusters.len(), people, |cluster| {
+            let [pull, controls, cases, _] = of_clusters[cluster];
+            [pull, controls, cases]
+        }))
     }
 
     /// The mean of a term over everyone. It cannot leave `range`.
@@ -153,9 +116,12 @@ impl Risks<'_> {
         range: Limits,
         term: impl Fn(usize) -> [f64; 2] + Sync,
     ) -> Result<Estimate> {
-        let mean = self.mean_resting_on(Clusters::Skewed, 0..self.stated.len(), term)?;
-        let mean = mean.among(self.kish_size());
+        let mean = self.mean(0..self.stated.len(), term)?.among(self.kish_size());
         Ok(self.linearised(mean.value, range, mean))
+    }
+
+    pub(super) fn weighted_df(&self) -> f64 {
+        self.curve.weighted_df().into_iter().fold(f64::INFINITY, f64::min)
     }
 
     pub(super) fn kish_size(&self) -> f64 {
@@ -196,26 +162,78 @@ impl Risks<'_> {
 }
 
 impl Mean {
+    /// The same mean of so many `people`, who come in clusters. Each cluster gives its pull on the
+    /// mean, and the shares of the mean's weight that its controls and its cases hold.
+    pub fn in_clusters(
+        self,
+        clusters: usize,
+        people: f64,
+        of_cluster: impl Fn(usize) -> [f64; 3] + Sync,
+    ) -> Self {
+        let [holding, share_squares, squares, cubes, classes @ ..] = sums(0..clusters, |cluster| {
+            let [pull, controls, cases] = of_cluster(cluster);
+            let share = controls + cases;
+            let [a, b, c] = [share, controls, cases].map(|share| share * share);
+            [f64::from(share > 0.0), a, pull * pull, pull.powi(3), controls, b, cases, c]
+        });
+        let (df, inflation) = allowance_for_clusters(holding, 1.0 / share_squares);
+        let kish = |class: usize| classes[2 * class].powi(2) / classes[2 * class + 1];
+        let of_a_class = kish(CONTROL).min(kish(CASE)).max(2.0).min(df + 1.0);
+        let few = FewClusters { df, inflation, long_tail: bessel(df + 1.0), of_a_class };
+        let mean = Self {
+            variance: squares * bessel(holding),
+            df,
+            third_moment: cubes,
+            doubts_skew: true,
+            few: Some(few),
+            ..self
+        };
+        // An unseen person may come with others like them.
+        let alike = (few.long_tail * mean.design_effect()).min(people * share_squares).max(1.0);
+        Self { unseen: self.unseen * alike * alike, ..mean }
+    }
+
+    /// For a difference between the classes' own means, where a cluster's hold on the estimate is
+    /// its share of a class.
+    pub fn of_classes(self) -> Self {
+        let few = self.few.map(|few| FewClusters { long_tail: bessel(few.of_a_class), ..few });
+        Self { few, ..self }
+    }
+
     /// With no more degrees of freedom than so many people have.
     pub fn among(self, people: f64) -> Self {
         Self { df: self.df.min((people - 1.0).max(1.0)), ..self }
     }
 
+    /// The degrees of freedom of a variance that a model gives, and that only clusters can correct.
+    pub fn model_df(&self) -> f64 {
+        self.few.map_or(f64::INFINITY, |few| few.df)
+    }
+
+    /// The same for a design effect. The nearer that is to its floor of 1, the more of the variance
+    /// is known. `other` is that of a sum which is tested together with this one.
+    pub fn floored_df(&self, other: f64) -> f64 {
+        self.model_df() * (1.0 + 2.0 / self.design_effect().max(other))
+    }
+
     /// How many times larger clusters and unequal weights make the variance. Never below 1.
     pub fn design_effect(&self) -> f64 {
-        match self.inflation * self.variance / self.plain_variance {
+        match self.few.map_or(1.0, |few| few.inflation) * self.variance / self.plain_variance {
             _ if self.variance.is_nan() => f64::NAN,
             ratio if ratio.is_finite() => ratio.max(1.0),
             _ => 1.0,
         }
     }
 
+    /// The variance, made up for each cluster's own hold on the mean.
+    pub fn jackknife_variance(&self) -> f64 {
+        self.variance * self.few.map_or(1.0, |few| few.inflation * few.long_tail)
+    }
+
     /// The variance for an interval. A small sample may well lack the rare person with a large
     /// term, so a fraction of one is imagined, as Agresti and Coull do for a share.
     pub fn cautious_variance(&self) -> f64 {
-        let measured = self.inflation * self.variance;
-        let floor = self.unclustered_variance;
-        IMAGINED * self.unseen + if measured < floor { floor } else { measured }
+        self.jackknife_variance() + IMAGINED * self.unseen
     }
 
     /// From the value to each limit. A skewed mean's variance grows with it, as a Poisson count's

@@ -6,6 +6,8 @@
 
 mod bins;
 mod decomposition;
+mod distance;
+mod gaps;
 mod isotonic;
 mod losses;
 mod lowess;
@@ -13,6 +15,7 @@ mod mean;
 mod null;
 mod observed;
 mod omnibus;
+mod overfit;
 mod predictiveness;
 mod recalibration;
 mod risks;

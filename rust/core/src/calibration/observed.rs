@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mean::{Clusters, without_interval};
+use super::mean::{Mean, without_interval};
 use super::risks::{Risks, Side, clustered_units, sums};
 use crate::Result;
 use crate::count::Levels;
@@ -85,19 +85,37 @@ impl Risks<'_> {
         risk: f64,
     ) -> Result<Estimate> {
         let outcomes = self.mean(levels.clone(), |_| [0.0, 1.0])?;
-        let residuals = self.mean_resting_on(Clusters::Skewed, levels, |level| {
-            [0.0, 1.0].map(|y| y - ratio * self.stated[level])
-        })?;
+        let residuals =
+            self.mean(levels.clone(), |level| [0.0, 1.0].map(|y| y - ratio * self.stated[level]))?;
         let gain = outcomes.cautious_variance() / residuals.cautious_variance();
-        let sharper = Proportion { hits: gain * share.hits, misses: gain * share.misses, ..share };
-        let limits = sharper.limits(ProportionMethod::BoundedAgrestiCoull, self.confidence);
-        let limits = limits.map(|rate| rate / risk);
+        let limit = |share: Proportion, end: usize| {
+            let sharper =
+                Proportion { hits: gain * share.hits, misses: gain * share.misses, ..share };
+            sharper.limits(ProportionMethod::BoundedAgrestiCoull, self.confidence)[end] / risk
+        };
+        let limits = [limit(self.with_fewer_cases(share, levels, &residuals), 0), limit(share, 1)];
         Ok(self.estimate(
             ratio,
             residuals.variance.sqrt() / risk,
             limits,
             "Agresti-Coull, rescaled",
         ))
+    }
+
+    /// The share as its lower limit should judge it. Chance cases may be heavy or bunched, and
+    /// would then excuse themselves by the very variance that they add.
+    fn with_fewer_cases(&self, share: Proportion, levels: Range<usize>, mean: &Mean) -> Proportion {
+        if self.curve.clusters().is_some() {
+            return Proportion { df: mean.floored_df(1.0), ..share };
+        }
+        if !self.curve.is_weighted() {
+            return share;
+        }
+        let typical = self.typical_weights();
+        let [heft] = sums(levels, |level| [self.heft(level, typical)]);
+        let [controls, cases] = typical.map(|weight| mean.weight * (mean.weight / weight) / heft);
+        let (hits, misses) = (cases * share.value, controls * (1.0 - share.value));
+        Proportion { hits, misses, tilt: controls / cases, ..share }
     }
 
     /// The share of cases at these levels: the PPV of a test that is positive just there.

@@ -11,6 +11,10 @@ use crate::distributions::f_tail;
 /// With fewer cases or controls, the likelihood-ratio test rejects right risks too often.
 const FEWEST_FOR_LIKELIHOOD: f64 = 30.0;
 
+/// The share of the level that goes to the trend, for plain rows and for others. With weights or
+/// clusters the bins' tests are too cautious to spend much of it.
+const FOR_THE_TREND: [f64; 2] = [0.5, 0.9];
+
 /// The people under test, in bins that end at these levels. Risks never fall within a bin.
 #[derive(Clone, Copy)]
 pub struct Binned<'a> {
@@ -46,7 +50,7 @@ impl Risks<'_> {
         self.joined(self.score_test(side)?, side, binned)
     }
 
-    /// Half of the level goes to the trend, and the bins share the rest. Bonferroni's rule holds
+    /// The bins share what the trend leaves of the level. Bonferroni's rule holds
     /// however clusters correlate them.
     fn joined(&self, trend: Test, side: Side, binned: Binned) -> Result<Test> {
         // The trend is settled already, or there is no test at all.
@@ -62,12 +66,14 @@ impl Risks<'_> {
         let worst = departures.into_iter().min_by(|a, b| a.pvalue.total_cmp(&b.pvalue));
         // A line can pass through any two bins, so they would add nothing.
         let Some(worst) = worst.filter(|_| bins > trend_df) else { return Ok(trend) };
+        let share = FOR_THE_TREND[usize::from(!self.is_plain())];
+        let (by_trend, by_bins) = (trend.pvalue / share, bins * worst.pvalue / (1.0 - share));
         let mut test = Test {
-            pvalue: (2.0 * trend.pvalue.min(bins * worst.pvalue)).min(1.0),
+            pvalue: by_trend.min(by_bins).min(1.0),
             method: format!("{}, and of each of {bins} bins (Bonferroni)", trend.method),
             ..trend
         };
-        if bins * worst.pvalue < trend.pvalue {
+        if by_bins < by_trend {
             (test.statistic, test.df) = (worst.deviance, Some(1.0));
             test.notes.push(
                 "The statistic is the deviance of the worst bin, which shows more than the trend."
@@ -89,7 +95,8 @@ impl Risks<'_> {
         let half = term(cases, expected) + term(people - cases, people - expected);
         let deviance = 2.0 * half.max(0.0) / dispersion;
         let is_testable = deviance.is_finite() && residuals.z.is_finite();
-        let pvalue = if is_testable { f_tail(deviance, 1.0, residuals.mean.df) } else { f64::NAN };
+        let pvalue =
+            if is_testable { f_tail(deviance, 1.0, residuals.mean.model_df()) } else { f64::NAN };
         Ok((!pvalue.is_nan()).then_some(Departure { deviance, pvalue }))
     }
 }

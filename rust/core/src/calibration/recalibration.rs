@@ -1,5 +1,6 @@
 //! Logistic regression of the outcome on the log odds of the stated risks (Cox 1958).
 
+use std::f64::consts::SQRT_2;
 use std::ops::Range;
 use std::str::FromStr;
 
@@ -87,9 +88,18 @@ impl Risks<'_> {
             let [controls, cases] = self.typical_weights();
             let typical = self.base_rate() * controls + (1.0 - self.base_rate()) * cases;
             let model = fit.standard_error(place) * typical.sqrt();
-            let cautious = (model * mean.design_effect().sqrt()).max(sandwich);
-            let (value, z) = (fit.coefficient(place), self.confidence.with_df(mean.df).z);
-            let limits = wald(value, cautious, z, [f64::NEG_INFINITY, f64::INFINITY]);
+            let t = |df: f64| self.confidence.with_df(df).z;
+            let robust = t(mean.df) * mean.weight * mean.jackknife_variance().sqrt();
+            // The floor needs no t for clusters. With weights an intercept's does, since it is
+            // skewed as a count of cases is, while a steep slope's variance errs on the high side.
+            let floor = match coefficient {
+                Coefficient::Slope if self.curve.is_weighted() => {
+                    self.confidence.z * model.hypot(sandwich) / SQRT_2
+                }
+                _ => t(self.weighted_df()) * model,
+            };
+            let (value, margin) = (fit.coefficient(place), if robust < floor { floor } else { robust });
+            let limits = [value - margin, value + margin];
             let se = if self.is_plain() { model } else { sandwich };
             let mut estimate = self.estimate(value, se, limits, "Wald, larger of model and sandwich");
             estimate.notes.extend((levels.len() < self.stated.len()).then(|| {

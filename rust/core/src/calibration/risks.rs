@@ -99,6 +99,14 @@ impl<'a> Risks<'a> {
             .map(|class| self.curve.totals.squares[class] / self.curve.totals.weights[class])
     }
 
+    /// A level's weight, with each person counted as heavy as they are for their class. It takes
+    /// the weight's place in a sum of [`Self::noise`], to allow for who the heavy people are.
+    #[inline(always)]
+    pub(super) fn heft(&self, level: usize, typical_weights: [f64; 2]) -> f64 {
+        let [controls, cases] = self.curve.levels.squares();
+        controls[level] / typical_weights[CONTROL] + cases[level] / typical_weights[CASE]
+    }
+
     /// The variance that a unit of weight adds to a sum of residuals, among independent people
     /// who truly have this risk. Cases and controls may have been sampled at different rates.
     #[inline(always)]

@@ -79,8 +79,8 @@ impl Risks<'_> {
         // Centred so that the two sums are uncorrelated among independent people.
         let centre = moment / noise;
         let spread = self.deviate(levels.clone(), |risk| risk - centre)?;
-        let df = level.mean.df;
-        if uncertain < 2.0 || df < 2.0 || !spread.z.is_finite() {
+        let df = level.mean.floored_df(spread.mean.design_effect());
+        if uncertain < 2.0 || level.mean.model_df() < 2.0 || !spread.z.is_finite() {
             let statistic = level.z.powi(2);
             return Ok(test(statistic, f_tail(statistic, 1.0, df), Some(1.0), estimate, METHOD));
         }

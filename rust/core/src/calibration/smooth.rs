@@ -1,15 +1,11 @@
-//! The smooth calibration curve, and its distance from the diagonal (Austin and Steyerberg 2019).
+//! The smooth calibration curve, and its band.
 
-use std::f64::consts::FRAC_2_PI;
-
-use super::bins::Ranked;
-
+use super::gaps::Gaps;
 use super::lowess::{Line, Lowess};
-use super::risks::{Risks, Side, clustered_units, running_sums, sums};
+use super::risks::{Risks, clustered_units, sums};
 use crate::Result;
 use crate::cutoffs::merged;
-use crate::distributions::normal_quantile;
-use crate::estimate::{Estimate, Limits, NO_LIMITS, wald, wilson};
+use crate::estimate::{Estimate, Limits, NO_LIMITS, wilson};
 use crate::machine::threads;
 
 /// Up to this many distinct risks, a line is fitted at each. Beyond it, close ones are merged.
@@ -17,9 +13,6 @@ const MOST_LEVELS: usize = 4096;
 
 /// The curve is reported at this many steps through the people, and as many through the risks.
 const STEPS: usize = 32;
-
-/// About how many stretches of the curve vary independently of each other.
-const FREE_STRETCHES: f64 = 6.0;
 
 pub struct Smooth {
     /// At each point: the stated risk, the smoothed rate and its two limits.
@@ -61,11 +54,31 @@ impl Risks<'_> {
     }
 }
 
-struct Fit<'a> {
-    risks: Risks<'a>,
-    lines: Vec<Line>,
+pub(super) struct Fit<'a> {
+    pub risks: Risks<'a>,
+    pub lines: Vec<Line>,
     /// The levels at which the curve's precision is worked out, and it is reported.
-    grid: Vec<usize>,
+    pub grid: Vec<usize>,
+}
+
+/// Of the curve at one point.
+#[derive(Clone, Copy)]
+pub(super) struct Precision {
+    /// Its standard error as the residuals show it, and if the risks are right.
+    pub se: f64,
+    pub if_right: f64,
+    /// Those that its interval goes by, downwards and upwards.
+    pub errors: Limits,
+    /// As many people would give a plain rate the same precision.
+    pub people: f64,
+    pub df: f64,
+    z: f64,
+}
+
+impl Precision {
+    pub fn margins(&self) -> Limits {
+        self.errors.map(|error| self.z * error)
+    }
 }
 
 impl<'a> Fit<'a> {
@@ -89,128 +102,59 @@ impl<'a> Fit<'a> {
         Self { risks, lines: lines.into_iter().flatten().collect(), grid }
     }
 
-    fn gap(&self, level: usize) -> f64 {
+    pub fn gap(&self, level: usize) -> f64 {
         self.lines[level].fitted - self.risks.stated[level]
     }
 
     /// Which point of the grid is nearest to a level.
-    fn nearest(&self, level: usize) -> usize {
+    pub fn nearest(&self, level: usize) -> usize {
         let (stated, after) =
             (self.risks.stated, self.grid.partition_point(|&point| point < level));
         let distance = |point: usize| (stated[self.grid[point]] - stated[level]).abs();
         after - usize::from(after > 0 && distance(after - 1) < distance(after))
     }
 
-    /// How far below and above the curve its interval reaches. It is Wilson's, for as many people
-    /// as would give a plain rate the same precision.
-    fn margins(&self, level: usize) -> Result<Limits> {
+    /// The interval is Wilson's.
+    fn precision(&self, level: usize) -> Result<Precision> {
         let (risks, line) = (&self.risks, &self.lines[level]);
         let say = |level: usize| line.say(risks.stated[level]);
         let mean = risks.mean(line.levels.clone(), |level| {
             [0.0, 1.0].map(|outcome| say(level) * (outcome - self.lines[level].fitted))
         })?;
         let (typical, rate) = (risks.typical_weights(), line.fitted.clamp(0.0, 1.0));
-        let [says, noise] = sums(line.levels.clone(), |level| {
+        let [says, noise, stated_noise] = sums(line.levels.clone(), |level| {
             let squared = risks.weight(level) * say(level).powi(2);
-            [squared, squared * Risks::noise(self.lines[level].fitted.clamp(0.0, 1.0), typical)]
+            let noise = |risk: f64| squared * Risks::noise(risk, typical);
+            [squared, noise(self.lines[level].fitted.clamp(0.0, 1.0)), noise(risks.stated[level])]
         });
-        let people = 1.0 / (says * (rate * typical[0] + (1.0 - rate) * typical[1]));
-        let z = risks.confidence.with_df(mean.df).z * mean.design_effect().sqrt();
-        if z.is_nan() {
-            return Ok(NO_LIMITS);
-        }
+        let (z, design_effect) = (risks.confidence.with_df(mean.df).z, mean.design_effect());
+        let people = 1.0 / (says * design_effect * (rate * typical[0] + (1.0 - rate) * typical[1]));
         // Near an end the line leans on people whose outcomes vary more than they do there.
-        let ([low, high], margin) = (wilson(rate, people, z), z * noise.sqrt());
-        Ok([(rate - low).max(margin), (high - rate).max(margin)])
+        let ([low, high], least) = (wilson(rate, people, z), (design_effect * noise).sqrt());
+        let errors = [rate - low, high - rate].map(|margin| (margin / z).max(least));
+        let errors = if (z * design_effect).is_nan() { NO_LIMITS } else { errors };
+        Ok(Precision {
+            se: mean.weight * mean.variance.sqrt(),
+            if_right: (design_effect * stated_noise).sqrt(),
+            errors,
+            people,
+            df: mean.df,
+            z,
+        })
     }
 
     fn summary(&self) -> Result<Smooth> {
         let on_grid =
-            self.grid.iter().map(|&level| self.margins(level)).collect::<Result<Vec<_>>>()?;
-        let point = |(&level, [below, above]): (&usize, &Limits)| {
-            let rate = self.lines[level].fitted.clamp(0.0, 1.0);
+            self.grid.iter().map(|&level| self.precision(level)).collect::<Result<Vec<_>>>()?;
+        let point = |(&level, precision): (&usize, &Precision)| {
+            let (rate, [below, above]) =
+                (self.lines[level].fitted.clamp(0.0, 1.0), precision.margins());
             [self.risks.stated[level], rate, rate - below, rate + above]
                 .map(|value| value.clamp(0.0, 1.0))
         };
-        let margins: Vec<Limits> =
-            (0..self.lines.len()).map(|level| on_grid[self.nearest(level)]).collect();
-        let [median, ninetieth, largest] = self.quantile_distances(&margins);
         Ok(Smooth {
             points: self.grid.iter().zip(&on_grid).map(point).collect(),
-            distances: [self.mean_distance(&margins)?, median, ninetieth, largest],
+            distances: Gaps::new(self, &on_grid).summaries()?,
         })
-    }
-
-    fn mean_distance(&self, margins: &[Limits]) -> Result<Estimate> {
-        let (risks, all) = (&self.risks, self.risks.levels(Side::Both));
-        let mut pulls = vec![0.0; self.grid.len()];
-        for level in all.clone() {
-            pulls[self.nearest(level)] += risks.weight(level) * self.gap(level).signum();
-        }
-        // A person moves the ICI through their own distance, and through every line near them.
-        let mut says = vec![0.0; all.len()];
-        for (line, pull) in self.grid.iter().map(|&level| &self.lines[level]).zip(pulls) {
-            line.levels
-                .clone()
-                .for_each(|level| says[level] += pull * line.say(risks.stated[level]));
-        }
-        let mean = risks.mean(all, |level| {
-            [0.0, 1.0].map(|y| self.gap(level).abs() + says[level] * (y - self.lines[level].fitted))
-        })?;
-        let value = risks.average(|level| [self.gap(level).abs(); 2]);
-        let z = risks.confidence.with_df(mean.df).z;
-        let noise = FRAC_2_PI
-            * (risks.average(|level| [(margins[level][0] + margins[level][1]) / 2.0; 2]) / z)
-                .powi(2);
-        let [low, high] = wald(value, mean.cautious_variance().sqrt(), z, [0.0, f64::INFINITY]);
-        // Noise adds to a distance about as one side of a right triangle does to the other.
-        let limits = [(low * low - noise).clamp(0.0, f64::INFINITY).sqrt(), high];
-        let se = if noise.is_nan() { noise } else { mean.variance.sqrt() };
-        Ok(risks.estimate(value, se, limits, "lowess; Wald, less its bias"))
-    }
-
-    /// The limits are the same quantiles for the nearest and the furthest curve within the band.
-    fn quantile_distances(&self, margins: &[Limits]) -> [Estimate; 3] {
-        // Noise anywhere along the curve can raise the upper two, so they need a wider band. The
-        // maximum also catches the ends, where a few people swing the line.
-        let confidence = self.risks.confidence;
-        let widening = |places: f64| -normal_quantile(confidence.tail() / places) / confidence.z;
-        let reach = |level: usize, factor: f64| {
-            let ([below, above], gap) = (margins[level], self.gap(level));
-            [gap - factor * below, gap + factor * above]
-        };
-        let value = self.quantiles(|level| self.gap(level).abs());
-        let nearest = |factor: f64| {
-            self.quantiles(|level| {
-                let [lowest, highest] = reach(level, factor);
-                lowest.max(-highest).clamp(0.0, f64::INFINITY)
-            })
-        };
-        let factors = [1.0, widening(FREE_STRETCHES), widening(4.0 * FREE_STRETCHES)];
-        let low = [0, 1, 2].map(|i| nearest(factors[i])[i]);
-        let high = self.quantiles(|level| {
-            let [lowest, highest] = reach(level, 1.0);
-            highest.max(-lowest)
-        });
-        let is_known = !margins.as_flattened().iter().any(|margin| margin.is_nan());
-        [0, 1, 2].map(|i| {
-            let limits = if is_known { [low[i], high[i]] } else { NO_LIMITS };
-            self.risks.estimate(value[i], f64::NAN, limits, "lowess; from its band")
-        })
-    }
-
-    /// The median, the 90th percentile and the maximum over people.
-    fn quantiles(&self, distance: impl Fn(usize) -> f64) -> [f64; 3] {
-        let mut levels: Vec<_> = (0..self.lines.len())
-            .map(|level| (distance(level), self.risks.weight(level)))
-            .collect();
-        levels.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let ranked =
-            Ranked::new(running_sums(levels.iter().map(|level| level.1)), self.risks.people());
-        let [median, ninetieth] = [0.5, 0.9].map(|share| {
-            let ([a, b], fraction) = ranked.around(share);
-            levels[a].0 + fraction * (levels[b].0 - levels[a].0)
-        });
-        [median, ninetieth, levels[levels.len() - 1].0]
     }
 }

@@ -4,7 +4,7 @@ use super::horizon::{Horizon, Sizes};
 use super::influence::{Design, Influence};
 use crate::Result;
 use crate::calibration::Mean;
-use crate::curve::{Correction, allowance_for_clusters, bessel};
+use crate::curve::{Correction, bessel};
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS};
 use crate::input::{CASE, CONTROL};
 
@@ -45,26 +45,17 @@ impl Horizon<'_> {
             weight,
             variance,
             df: sizes.df().min((1.0 / squares - 1.0).max(1.0)),
-            inflation: 1.0,
             plain_variance: of_people,
-            unclustered_variance: of_people,
             third_moment,
             unseen,
-            doubts_skew: design.is_clustered() || design.has_unequal_weights(),
+            doubts_skew: design.has_unequal_weights(),
+            few: None,
         };
         if let Some(pulls) = design.by_cluster(&influence)? {
-            let sum = |term: &dyn Fn(f64, f64) -> f64| {
-                pulls.iter().map(|&[pull, own, ..]| term(pull, own / weight)).sum::<f64>()
-            };
-            let share_squares = sum(&|_, share| share * share);
-            let holding = sum(&|_, share| f64::from(share > 0.0));
-            // A rare outcome's loss rests on the clusters that its cases are bunched in.
-            let by_class = design.clusters()?.into_iter().flatten().map(|(_, kish)| kish);
-            let kish = by_class.fold(1.0 / share_squares, f64::min);
-            (mean.df, mean.inflation) = allowance_for_clusters(holding, kish);
-            mean.third_moment = sum(&|pull, _| pull.powi(3));
-            // An unseen person may come with others like them.
-            mean.unseen *= mean.design_effect().min(people * share_squares).max(1.0).powi(2);
+            mean = mean.in_clusters(pulls.len(), people, |cluster| {
+                let [pull, own, ..] = pulls[cluster];
+                [pull, own / weight, 0.0]
+            });
         }
         let support = sizes.kish[CONTROL].min(sizes.kish[CASE]).min(sizes.people[CASE]);
         Ok((Linearised { mean, range, support }, influence))
@@ -108,14 +99,7 @@ impl Linearised {
 
     /// What a test of a difference sets it against.
     pub fn exactly_zero(self) -> Self {
-        let mean = Mean {
-            value: 0.0,
-            variance: 0.0,
-            unclustered_variance: 0.0,
-            third_moment: 0.0,
-            unseen: 0.0,
-            ..self.mean
-        };
+        let mean = Mean { value: 0.0, variance: 0.0, third_moment: 0.0, unseen: 0.0, ..self.mean };
         Self { mean, ..self }
     }
 }

@@ -1,0 +1,45 @@
+//! A distance from the truth that chance alone makes positive, such as the ICI.
+//!
+//! Its square behaves like a noncentral chi-square: noise adds to it as one side of a right
+//! triangle does to the other.
+
+use crate::distributions::{boundary, normal_quantile};
+use crate::estimate::Confidence;
+
+/// A squared distance of this many times that of chance is halfway to having an upper limit that
+/// can miss it.
+const DISCERNIBLE: f64 = 3.0;
+
+/// Pairs are as they would be if the true distance were zero, and as the sample shows them.
+pub(super) struct Distance {
+    pub value: f64,
+    /// What noise adds to the square, on average.
+    pub chance: [f64; 2],
+    /// The variance of the error in the direction in which the distance was found.
+    pub variance: [f64; 2],
+    pub df: f64,
+}
+
+impl Distance {
+    /// The least true distance that could well have come out this large.
+    ///
+    /// No upper limit falls below a distance that is lost in the noise, so there the lower limit
+    /// takes both tails, as in Feldman and Cousins's (1998) intervals.
+    pub fn lowest(&self, confidence: Confidence) -> f64 {
+        let one_sided = Confidence { z: (-normal_quantile(2.0 * confidence.tail())).max(0.0) };
+        let [near, far] = [one_sided, confidence].map(|it| it.with_df(self.df).z);
+        let is_plausible = |distance: f64| {
+            let [chance, variance] = [self.chance, self.variance]
+                .map(|[at_zero, found]| at_zero + (found - at_zero) * distance / self.value);
+            let (square, chance) = (distance * distance, chance.max(f64::MIN_POSITIVE));
+            let z = near + (far - near) * square / (square + DISCERNIBLE * chance);
+            // The root of a central chi-square has half the variance of a far noncentral one's.
+            let variance = variance * (square + chance / 2.0) / (square + chance);
+            self.value <= (square + chance).sqrt() + z * variance.sqrt()
+        };
+        if self.value == 0.0 || is_plausible(0.0) {
+            return 0.0;
+        }
+        boundary(self.value, 0.0, is_plausible)
+    }
+}

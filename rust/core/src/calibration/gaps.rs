@@ -1,0 +1,172 @@
+//! How far the smooth curve lies from the diagonal (Austin and Steyerberg 2019).
+
+use super::bins::Ranked;
+use super::distance::Distance;
+use super::risks::{Risks, Side, running_sums, sums};
+use super::smooth::{Fit, Precision};
+use crate::Result;
+use crate::estimate::{Estimate, Limits, NO_LIMITS};
+
+/// The mean or a quantile of everybody's distance.
+struct Summary {
+    quantile: Option<f64>,
+    /// Its error is taken to be that of the mean distance between these quantiles.
+    window: Limits,
+    /// What noise alone makes it, in the curve's standard errors over everybody and in that window.
+    /// Together they are about the same summary of a normal deviate's size.
+    chance: [f64; 2],
+}
+
+const MEAN: Summary = Summary { quantile: None, window: [0.0, 1.0], chance: [0.8, 0.0] };
+const MEDIAN: Summary = Summary { quantile: Some(0.5), window: [0.4, 0.6], chance: [0.3, 0.35] };
+const NINETIETH: Summary =
+    Summary { quantile: Some(0.9), window: [0.87, 0.93], chance: [1.64, 0.0] };
+
+/// What noise alone makes the maximum, in the mean and the largest standard error. By simulation.
+const CHANCE_MAXIMUM: [f64; 2] = [1.1, 0.3];
+
+pub(super) struct Gaps<'a> {
+    fit: &'a Fit<'a>,
+    /// At each point of the grid.
+    precision: &'a [Precision],
+    /// For each level, the nearest point of the grid.
+    nearest: Vec<usize>,
+    /// The levels by their distance, and the people in that order.
+    order: Vec<usize>,
+    ranked: Ranked,
+}
+
+impl<'a> Gaps<'a> {
+    pub fn new(fit: &'a Fit<'a>, precision: &'a [Precision]) -> Self {
+        let mut order: Vec<usize> = fit.risks.levels(Side::Both).collect();
+        let nearest = order.iter().map(|&level| fit.nearest(level)).collect();
+        order.sort_by(|&a, &b| fit.gap(a).abs().total_cmp(&fit.gap(b).abs()));
+        let cumulative = running_sums(order.iter().map(|&level| fit.risks.weight(level)));
+        Self { fit, precision, nearest, order, ranked: Ranked::new(cumulative, fit.risks.people()) }
+    }
+
+    /// The mean (the ICI), the median, the 90th percentile and the maximum.
+    pub fn summaries(&self) -> Result<[Estimate; 4]> {
+        Ok([
+            self.estimate(&MEAN)?,
+            self.estimate(&MEDIAN)?,
+            self.estimate(&NINETIETH)?,
+            self.maximum(),
+        ])
+    }
+
+    fn distance(&self, level: usize) -> f64 {
+        self.fit.gap(level).abs()
+    }
+
+    fn quantile(&self, share: f64) -> f64 {
+        let (places, fraction) = self.ranked.around(share);
+        let [a, b] = places.map(|place| self.distance(self.order[place]));
+        a + fraction * (b - a)
+    }
+
+    fn largest(&self, of_level: impl Fn(usize) -> f64) -> f64 {
+        (0..self.order.len()).map(of_level).fold(0.0, f64::max)
+    }
+
+    /// The levels between two quantiles, each with its share of the people there.
+    fn between(&self, [from, to]: Limits) -> Vec<(usize, f64)> {
+        let mut reached = from;
+        let share = |(&level, &up_to): (&usize, &f64)| {
+            let before = reached;
+            reached = (up_to / self.ranked.people).clamp(from, to);
+            (reached > before).then_some((level, (reached - before) / (to - from)))
+        };
+        self.order.iter().zip(&self.ranked.up_to).filter_map(share).collect()
+    }
+
+    /// The curve's standard error near a level: if the risks are right, towards the diagonal and
+    /// away from it.
+    fn errors(&self, level: usize) -> [f64; 3] {
+        let Precision { if_right, errors: [below, above], .. } =
+            self.precision[self.nearest[level]];
+        if self.fit.gap(level) > 0.0 { [if_right, below, above] } else { [if_right, above, below] }
+    }
+
+    fn mean_error(&self, which: usize) -> f64 {
+        self.fit.risks.average(|level| [self.errors(level)[which]; 2])
+    }
+
+    /// How far the mean distance in a window moves with the outcome of a unit of weight at each level.
+    fn says(&self, window: &[(usize, f64)]) -> Vec<f64> {
+        let (fit, mut pulls) = (self.fit, vec![0.0; self.precision.len()]);
+        for &(level, share) in window {
+            pulls[self.nearest[level]] += share.copysign(fit.gap(level));
+        }
+        let mut says = vec![0.0; self.order.len()];
+        for (&point, pull) in fit.grid.iter().zip(pulls).filter(|&(_, pull)| pull != 0.0) {
+            let line = &fit.lines[point];
+            line.levels.clone().for_each(|at| says[at] += pull * line.say(fit.risks.stated[at]));
+        }
+        says
+    }
+
+    fn estimate(&self, summary: &Summary) -> Result<Estimate> {
+        let (risks, all) = (&self.fit.risks, self.fit.risks.levels(Side::Both));
+        let value = summary.quantile.map_or_else(
+            || risks.average(|level| [self.distance(level); 2]),
+            |share| self.quantile(share),
+        );
+        // A person moves it through their own distance, and through every line near them.
+        let (window, [from, to]) = (self.between(summary.window), summary.window);
+        let [least, most] = [window.first(), window.last()]
+            .map(|end| end.map_or(0.0, |&(level, _)| self.distance(level)));
+        let own = |level: usize| (self.distance(level).min(most) - least).max(0.0) / (to - from);
+        let (says, total, typical) = (self.says(&window), risks.total(), risks.typical_weights());
+        let influence = risks.mean(all.clone(), |level| {
+            [0.0, 1.0]
+                .map(|y| own(level) + total * says[level] * (y - self.fit.lines[level].fitted))
+        })?;
+        let of_people = risks.mean(all.clone(), |level| [own(level); 2])?.variance;
+        let [if_right] = sums(all, |level| {
+            [risks.weight(level) * says[level].powi(2) * Risks::noise(risks.stated[level], typical)]
+        });
+        let if_right = if_right * influence.design_effect();
+        let [error, towards, away] = [0, 1, 2].map(|which| {
+            window.iter().map(|&(level, share)| share * self.errors(level)[which]).sum::<f64>()
+        });
+        // The errors along the window partly cancel, about as they would if the risks were right.
+        let kept = if error > 0.0 { if_right / (error * error) } else { 1.0 };
+        let chance = [(0, error), (1, towards)].map(|(which, in_window)| {
+            (summary.chance[0] * self.mean_error(which) + summary.chance[1] * in_window).powi(2)
+        });
+        let variance = [if_right, kept * towards * towards + of_people];
+        let low = Distance { value, chance, variance, df: influence.df }.lowest(risks.confidence);
+        let z = risks.confidence.with_df(influence.df).z;
+        let high = value + z * (kept * away * away + of_people).sqrt();
+        Ok(self.finished(value, influence.variance.sqrt(), [low, high]))
+    }
+
+    fn maximum(&self) -> Estimate {
+        let level = self.order[self.order.len() - 1];
+        let (value, [if_right, towards, _]) = (self.distance(level), self.errors(level));
+        let Precision { se, people, df, .. } = self.precision[self.nearest[level]];
+        let chance = CHANCE_MAXIMUM[0] * self.mean_error(0)
+            + CHANCE_MAXIMUM[1] * self.largest(|level| self.errors(level)[0]);
+        let distance = Distance {
+            // It tends to lie at an end, on a few people, so it is corrected for continuity.
+            value: (value - 0.5 / people).max(0.0),
+            // A maximum that is real owes nothing to the noise elsewhere.
+            chance: [chance * chance, 0.0],
+            variance: [if_right * if_right, towards * towards],
+            df,
+        };
+        // The true one may lie anywhere, so its upper limit is that of the whole band.
+        let high = self.largest(|level| {
+            let [below, above] = self.precision[self.nearest[level]].margins();
+            (self.fit.gap(level) + above).max(below - self.fit.gap(level))
+        });
+        self.finished(value, se, [distance.lowest(self.fit.risks.confidence), high])
+    }
+
+    fn finished(&self, value: f64, se: f64, limits: Limits) -> Estimate {
+        let is_known = self.precision.iter().all(|point| !point.errors[0].is_nan());
+        let (se, limits) = if is_known { (se, limits) } else { (f64::NAN, NO_LIMITS) };
+        self.fit.risks.estimate(value, se, limits, "lowess; noncentral")
+    }
+}
