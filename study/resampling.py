@@ -79,6 +79,7 @@ FEW_DESIGNS = [
     *cells(clustered, [(10, 20, "sites"), (30, 4, "people")], [0.3]),
     *cells(unrelated, [(50, 50)], [1]),
     *cells(informative, [(50, 50)], [0.5]),
+    *cells(informative, [(600, 600)], [0.9]),
 ]
 
 GRIDS = [

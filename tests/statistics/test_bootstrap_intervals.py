@@ -206,3 +206,12 @@ def test_sampling_weights_need_more_people_for_the_default_to_resample(misses, w
     curve = rv.roc(y, rating, sample_weight=weights)
     found = rv.bootstrap(curve, "sensitivity", 199, 1, threshold=1)
     assert found.method.startswith("BCa") == is_bca
+
+
+@pytest.mark.parametrize(("people", "has_interval"), [(60, False), (600, True)])
+def test_a_function_of_a_small_weighted_sample_has_no_default_interval(people, has_interval):
+    rows = np.arange(people)
+    curve = rv.roc(rows % 2, rows % 5 + rows % 2, sample_weight=1 + rows % 3)
+    found = rv.bootstrap(curve, rv.Curve.auc, 99, 1)
+    assert (found.low < found.high) == has_interval
+    assert any("'bca'" in note for note in found.notes) != has_interval

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::bootstrap::{Bootstrapped, LEAST_DF, Summary};
+use super::bootstrap::{Bootstrapped, LEAST_DF, Summary, is_thin};
 use super::draw::Sampler;
 use super::frame::{Detail, Frame, Merging};
 use super::{BootstrapMethod, Options, first_block};
@@ -86,9 +86,14 @@ impl<'a> FunctionBootstrap<'a> {
                 (0..frame.units.len()).map(without).collect()
             })?;
         let name = if method == BootstrapMethod::Auto { &format!("expanded {name}") } else { name };
-        let holds = method != BootstrapMethod::Auto || area.df >= FEWEST_DF;
+        // No expansion makes up for heavy weights that the sample missed.
+        let can_hold =
+            if curve.is_weighted() { !is_thin(&area, true) } else { area.df >= FEWEST_DF };
+        let holds = method != BootstrapMethod::Auto || can_hold;
         let mut resampled = summary.finish(holds.then_some((interval, name)), None);
-        if holds && df < LEAST_DF {
+        if !holds {
+            resampled.estimate.notes.push("The method 'bca' gives one all the same.".into());
+        } else if df < LEAST_DF {
             let note = "With so few cases, controls or clusters, a bootstrap interval tends to be too narrow.";
             resampled.estimate.notes.push(note.into());
         }
