@@ -12,6 +12,9 @@ from benches.interfaces.survey import Survey
 from rocval.cli import main as command
 from tests.failure.public import callables
 
+# The calls whose cost does not depend on the rows are timed only beside fewer than these.
+_SMALL = 10**4
+
 
 def subcommands(group, name):
     for word, each in group.commands.items():
@@ -38,22 +41,27 @@ def main():
     parser.add_argument("--rows", type=float, nargs="+", default=[200, 1e6, 1e7])
     parser.add_argument("--only", nargs="+", default=[""], help="text that a call must hold")
     parser.add_argument("--containers", nargs="*", choices=names, default=names)
+    parser.add_argument(
+        "--every", action="store_true", help="past 1e6 rows too, each call through each container"
+    )
     parser.add_argument("--all", action="store_true", help="also every call's figures")
     options = parser.parse_args()
     plt.switch_backend("agg")
     kernels, cells, sorting = meter.Kernels(), [], {}
     for n in sorted(map(int, options.rows)):
         with TemporaryDirectory() as folder, chdir(folder):
-            survey = Survey(n, kernels, options.only, options.containers)
-            own = list(survey.cells(of_one_size=n < 10**4))
+            survey = Survey(n, kernels, options)
+            own = list(survey.cells(of_one_size=n < _SMALL))
         sorting[n] = meter.cost("a.copy().sort()", dict(survey.clean)).seconds
         cells += own
+        for refusal in survey.refusals:
+            print(f"Refused: {refusal}", flush=True)
         if options.all:
             tables.every_call(own)
     tables.show(*tables.multiples(cells))
     tables.show(*tables.beyond_the_limit(cells))
     tables.show(*tables.growth(cells, sorting))
-    if options.only == [""]:
+    if options.only == [""] and min(options.rows) < _SMALL and options.containers == names:
         print(f"\nPublic calls not timed: {', '.join(never_entered(kernels.entered)) or 'none'}.")
 
 

@@ -92,7 +92,8 @@ ON_RESULTS = [
     "surface.at(0, 1)",
     "surface.best_cutoffs().corrected(**few)",
     "rv.multiclass.compare_independent(surface, other_surface)",
-    *_each("at_horizon.{}()", "auc concordance observed_risk points sweep"),
+    *_each("at_horizon.{}()", "auc concordance observed_risk"),
+    *_each("copy(at_horizon).{}()", "points sweep"),  # A copy, as the first call's work is kept.
     "at_horizon.bootstrap(**few)",
     *_each("rv.readers.{}(ratings)", "curves agreement report"),
     "rv.readers.Study.from_frame(readings)",

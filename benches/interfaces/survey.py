@@ -1,15 +1,17 @@
 """Runs the calls on a cohort of one size."""
 
+from functools import cache
 from timeit import repeat
 from typing import NamedTuple
 
 from benches.interfaces import calls, cohort, meter
 from benches.interfaces.things import Things
+from rocval import InputError
 
 CLEAN = "clean arrays"
 FILES = ("Parquet", "CSV")
-# Beyond this, each call reads one file: every fourth the CSV, and the others the Parquet file.
-_MOST_ROWS_OF_BOTH_FILES = 10**6
+# Beyond this, by default, each call takes every third container and each command one file.
+_MOST_ROWS_OF_EVERY_PAIRING = 10**6
 
 
 class Cell(NamedTuple):
@@ -31,9 +33,9 @@ class Cell(NamedTuple):
 
 
 class Survey:
-    def __init__(self, n, kernels, words, containers):
-        self.n, self.kernels, self.words, self.containers = n, kernels, words, containers
-        self.clean = cohort.clean(n)
+    def __init__(self, n, kernels, options):
+        self.n, self.kernels, self.options = n, kernels, options
+        self.clean, self.refusals = cohort.clean(n), []
         self.things = Things(n, self.clean)
         self.one_pass = min(repeat(self.clean["a"].sum, number=1, repeat=9))
 
@@ -44,34 +46,38 @@ class Survey:
             calls.ON_READINGS, calls.ON_READING_FILES, readings, cohort.untidy_readings
         )
         for source in self._chosen(calls.ON_RESULTS + calls.OF_ONE_SIZE * of_one_size):
-            yield self._cell(source, CLEAN)
+            yield from self._measured(source, CLEAN)
 
     def _chosen(self, sources):
-        return [source for source in sources if any(word in source for word in self.words)]
+        return [source for source in sources if any(word in source for word in self.options.only)]
 
-    def _cell(self, source, container, kernel=None, **names):
-        names |= self.things.named_in(source)
-        if kernel is None:
-            found = self.kernels.cost(source, names)
+    def _measured(self, source, container, kernel=None, **names):
+        """Its cell, unless the call refuses so many rows or so few."""
+        try:
+            names |= self.things.named_in(source)
+            if kernel is None:
+                found = self.kernels.cost(source, names)
+            else:
+                found = meter.cost(source, names)._replace(kernel=kernel)
+        except InputError as error:
+            self.refusals.append(f"`{source}` on {self.n:,} rows, {container}: {error}")
         else:
-            found = meter.cost(source, names)._replace(kernel=kernel)
-        return Cell(source, self.n, container, *found, self.one_pass)
+            yield Cell(source, self.n, container, *found, self.one_pass)
 
     def _on_data(self, sources, commands, clean, untidy):
         def names(data, levels, **given):
             return {"data": data, "levels": levels, "given": {"data": data, **given}}
 
         sources, commands = self._chosen(sources), self._chosen(commands)
-        firsts = [self._cell(source, CLEAN, **names(clean, None)) for source in sources]
+        firsts = [c for it in sources for c in self._measured(it, CLEAN, **names(clean, None))]
         yield from firsts
-        if not (sources or commands) or not self.containers:
-            return
-        frame = untidy(clean)
-        for container in self.containers:
-            own = names(cohort.CONTAINERS[container](frame), cohort.LEVELS, nan_policy="omit")
-            is_shared_out = container in FILES and self.n > _MOST_ROWS_OF_BOTH_FILES
-            for place, first in enumerate(firsts):
-                if not is_shared_out or (container == "CSV") == (place % 4 == 0):
-                    yield self._cell(first.source, container, first.kernel, **own)
-            for command in commands if container in FILES else ():
-                yield self._cell(command, container, **own)
+        frame = cache(lambda: untidy(clean))
+        is_whole = self.options.every or self.n <= _MOST_ROWS_OF_EVERY_PAIRING
+        for turn, container in enumerate(self.options.containers):
+            work = [(c.source, c.kernel) for c in (firsts if is_whole else firsts[turn % 3 :: 3])]
+            if container in FILES:
+                work += [(it, None) for it in (commands if is_whole else commands[turn % 2 :: 2])]
+            if work:
+                own = names(cohort.CONTAINERS[container](frame()), cohort.LEVELS, nan_policy="omit")
+                for source, kernel in work:
+                    yield from self._measured(source, container, kernel, **own)

@@ -1,6 +1,7 @@
 """The results and helpers that calls name. Each is made when first needed, and is not timed."""
 
 import ast
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +61,7 @@ def saved(curve, path):
 class Things:
     def __init__(self, n, columns):
         helpers = {"rocval": rocval, "study": study, "saved": saved, "cohort": cohort}
-        self._known = {"rv": rv, "np": np, "n": n, **helpers, **columns}
+        self._known = {"rv": rv, "np": np, "copy": copy, "n": n, **helpers, **columns}
 
     def named_in(self, source):
         for name in _names(source) & _SOURCES.keys() - self._known.keys():

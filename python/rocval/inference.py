@@ -203,9 +203,9 @@ def compare_paired(
     0.157
     """
     is_plain = (
-        specificity is sensitivity is standardize is prevalence is fit is margin is None
-        and n_resamples is rng is stratify is None
-        and partly_paired is False
+        (specificity is None and sensitivity is None and standardize is None)
+        and (prevalence is None and fit is None and partly_paired is False and margin is None)
+        and (n_resamples is None and rng is None and stratify is None)
         and isinstance(progress, bool)
         and not data_options
     )

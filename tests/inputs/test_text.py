@@ -37,20 +37,3 @@ def test_rows_point_to_their_own_text_and_blanks_are_missing(container, texts):
         assert list(column.categories) == sorted(set(present))
         codes = column.values if missing is None else column.values[~missing]
         assert list(column.categories[codes]) == present
-
-
-@pytest.mark.parametrize(
-    ("values", "categories"),
-    [
-        (["b", None, "a", "b"], ["a", "b"]),
-        (["b", np.nan, "a", "b"], ["a", "b"]),
-        (["b", None, 1, "b"], [1, "b"]),
-        (["\ud800", None, "a", "\ud800"], ["a", "\ud800"]),
-    ],
-)
-def test_a_list_of_text_may_hold_other_things(values, categories):
-    column = as_column(values, "text")
-
-    assert column.categories.tolist() == categories
-    assert column.missing().tolist() == [False, True, False, False]
-    assert column.values[[0, 2, 3]].tolist() == [1, 0, 1]

@@ -131,9 +131,6 @@ def for_core(values: NDArray[Any]) -> NDArray[Any]:
 
 def from_objects(values: list[Any], name: str) -> Column:
     """Python objects of any kind. Work other than hashing is done once for each distinct one."""
-    is_text = values and isinstance(values[0], str)
-    if is_text and (found := _core.list_codes(values)) is not None:
-        return from_codes(found[0], [values[row] for row in found[1]], name)
     code_of: dict[Any, int] = defaultdict(count().__next__)
     try:
         codes = np.fromiter(map(code_of.__getitem__, values), dtype=np.intp, count=len(values))

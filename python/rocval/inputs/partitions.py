@@ -70,5 +70,5 @@ def _comparable(column: pd.Series[Any]) -> NDArray[Any]:
     """Numbers that are equal just where the values are. None is converted, so no two can merge."""
     dtype = column.dtype
     if isinstance(dtype, np.dtype) and dtype in _PLAIN and not column.hasnans:
-        return np.require(column.to_numpy(), requirements="CA")
+        return np.require(column.to_numpy(), requirements=["C", "A"])
     return column.factorize(use_na_sentinel=False)[0]

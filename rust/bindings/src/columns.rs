@@ -1,41 +1,22 @@
 //! The gate's loops over rows. A list that is not all of one plain kind is left to Python.
 
-use std::num::NonZeroUsize;
-
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString};
+use pyo3::types::{PyBool, PyFloat, PyInt, PyList};
 use rocval_core::{count, input};
 
 use crate::arrays::{Array, slice};
-use crate::call::{detached, exception};
+use crate::call::detached;
 
-/// Each row's index among the distinct texts, and the first row that holds each of those.
-type Codes<'py> = (Bound<'py, PyArray1<i64>>, Vec<usize>);
-
-/// Of text of a fixed width, as NumPy holds it.
 #[pyfunction]
 pub fn text_codes<'py>(
     py: Python<'py>,
     text: PyReadonlyArray1<u8>,
-    width: NonZeroUsize,
-) -> PyResult<Codes<'py>> {
-    let texts = slice(&text)?.chunks_exact(width.get());
-    let (codes, first_rows) = detached(py, || input::text_codes(texts))?;
+    width: usize,
+) -> PyResult<(Bound<'py, PyArray1<i64>>, Vec<usize>)> {
+    let bytes = slice(&text)?;
+    let (codes, first_rows) = detached(py, || input::text_codes(bytes, width))?;
     Ok((codes.into_pyarray(py), first_rows))
-}
-
-/// Of strings, among which None is a text of its own.
-#[pyfunction]
-pub fn list_codes<'py>(list: &Bound<'py, PyList>) -> PyResult<Option<Codes<'py>>> {
-    let (items, mut is_text) = (Vec::from_iter(list), true);
-    let texts = items.iter().map(|item| {
-        let text = item.cast_exact::<PyString>().ok().and_then(|text| text.to_str().ok());
-        is_text &= text.is_some() || item.is_none();
-        text
-    });
-    let (codes, first_rows) = input::text_codes(texts).map_err(exception)?;
-    Ok(is_text.then(|| (codes.into_pyarray(list.py()), first_rows)))
 }
 
 /// Booleans, or integers, or floats among which None is NaN.

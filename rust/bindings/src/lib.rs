@@ -38,7 +38,7 @@ mod _core {
         association::module as association,
         calibration::module as calibration,
         call::Unclean,
-        columns::{distinct_rows, list_codes, list_numbers, text_codes},
+        columns::{distinct_rows, list_numbers, text_codes},
         curve::Counts,
         cutoffs::module as cutoffs,
         fits::module as fits,
