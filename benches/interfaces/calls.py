@@ -166,6 +166,7 @@ OF_ONE_SIZE = [
     "rv.simulate.Paired(population, population, 0.5)",
     "rv.simulate.RoeMetz.standard('HL', 1.5)",
     "rocval('demo')",
+    "rocval('simulate --auc 0.75 --size 50,100')",
     "rocval('power auc --auc 0.75 --null 0.65 --power 0.8')",
     "rocval('power paired --auc-a 0.8 --auc-b 0.72 --correlation 0.5 --power 0.8')",
     "rocval('power independent --auc-a 0.8 --auc-b 0.7 --power 0.8')",

@@ -20,6 +20,7 @@ _OF_CALLS = {
         "ratings.to_table",
     ],
     "There is no kernel: the formula is a few passes of NumPy": ["rv.convert."],
+    "The file is written to disk under another name, and then moved into place": ["curve.save"],
     _FILE: ["--pilot"],
 }
 _TEXT = "Each row of text is hashed, and each distinct label is checked and sorted in Python"

@@ -25,7 +25,8 @@ def _name(cell):
     """Enough of the source to know the call by."""
     if command := re.match(r"rocval\(f?'([a-z ]+?)(?: [-{]|')", cell.source):
         return f"`rocval {command[1]}`"
-    return f"`{re.sub(r'[(][^()]*[)]+', '', cell.source).removeprefix('rv.')}`"
+    bare = re.sub(r"\((?:[^()]|\([^()]*\))*\)", "", re.sub(r"^copy\((\w+)\)", r"\1", cell.source))
+    return f"`{bare.removeprefix('rv.')}`"
 
 
 def _by(key, cells):

@@ -57,8 +57,14 @@ def _from_polars_text(values: Any, name: str) -> Column:
     if not ordered:
         text = values.cast(pl.String)
         values = text.cast(pl.Enum(text.unique().drop_nulls()))
-    codes = values.to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-    return from_codes(codes, values.dtype.categories.to_list(), name, ordered)
+    codes = values.to_physical()
+    codes = codes.cast(pl.Int64).fill_null(-1) if codes.null_count() else codes
+    return from_codes(
+        codes.to_numpy().astype(np.int64, copy=False),
+        values.dtype.categories.to_list(),
+        name,
+        ordered,
+    )
 
 
 def _from_dictionary(array: Any, name: str) -> Column:
@@ -74,7 +80,8 @@ def _column(series: nw.Series[Any], name: str) -> Column:
         dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)
     )
     if machine_number or dtype == nw.Boolean:
-        if not series.null_count():
+        # Among floats a null becomes NaN, which is missing too.
+        if dtype.is_float() or not series.null_count():
             return as_column(series.to_numpy(), name)
         # Left in, a null would turn integers into floats.
         filled = series.fill_null(False if dtype == nw.Boolean else 0).to_numpy()

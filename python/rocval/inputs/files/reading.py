@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from rocval.errors import InputError, quoted
 from rocval.inputs.column import Column, Fetched, Kind, Reading
 from rocval.inputs.containers import is_masked
@@ -46,7 +48,7 @@ def read_column(table: Table, name: str, cells: Cells, kind: Kind) -> Column:
 def fetch_native(cells: Cells) -> Column:
     """A column that DuckDB holds in one of NumPy's types."""
     values, (place, first_rows) = cells.fetch(cells.sql), cells.origin
-    absent = values.mask if is_masked(values) and values.mask.any() else None
+    absent = np.ma.getmaskarray(values) if is_masked(values) and values.mask.any() else None
     values = values.filled(0) if is_masked(values) else values
     return Column(cells.name, values, absent=absent, place=place, first_rows=first_rows)
 
