@@ -18,6 +18,9 @@ use crate::{Curve, Result};
 /// Past 1 GB, the points are taken in groups and the same replicates are drawn for each.
 const MOST_VALUES_AT_ONCE: usize = 1 << 27;
 
+/// One replicate in a hundred departs further.
+const RARELY: Confidence = Confidence { z: 2.576 };
+
 /// The pointwise band, at the confidence that the replicates' largest departures call for.
 pub fn band(
     curve: &Curve,
@@ -59,9 +62,9 @@ pub fn band(
         for (column, (&value, limits)) in columns.iter().zip(&mut points) {
             let [below, above] = limits.map(|limit| (angle(limit) - angle(value)).abs() / z);
             let departures = departures(column, value);
-            let [usual] = quantiles(&departures, defined, [1.0 - 2.0 * confidence.tail()]);
-            // Replicates move in steps, which must not count as many standard errors.
-            let se = below.max(above).max(usual / confidence.z);
+            // Replicates move in steps, and a rare step must not count as many standard errors.
+            let [far] = quantiles(&departures, defined, [1.0 - 2.0 * RARELY.tail()]);
+            let se = below.max(above).max(far / RARELY.z);
             for (farthest, departure) in farthest.iter_mut().zip(departures) {
                 *farthest = f64::max(*farthest, departure / se);
             }
