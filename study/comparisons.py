@@ -103,7 +103,7 @@ OF_TABLES = [
 ]
 
 GRIDS = [
-    Grid(OF_MANY, [Drawn(str(design), partial(many, *design)) for design in MANY], 500),
+    Grid(OF_MANY, [Drawn(str(design), partial(many, *design)) for design in MANY], 2000),
     Grid(OF_STRATA, strata_cells(1, 4), 600),
     Grid([ASSOCIATION], strata_cells(1), 1000),
     Grid(OF_TABLES, [table_cell(*it) for it in TABLES], 1000),

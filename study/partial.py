@@ -49,7 +49,7 @@ def independent(scores, sizes, rng):
 def venkatraman(draw, *settings):
     row = Row(f"Venkatraman's test, {draw.__name__}", lambda test: test, is_test=True)
     designs = product(WHOLE_CURVES, *settings)
-    return Grid([row], [Drawn(str(design), partial(draw, *design)) for design in designs], 600)
+    return Grid([row], [Drawn(str(design), partial(draw, *design)) for design in designs], 1500)
 
 
 GRIDS = [

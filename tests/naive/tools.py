@@ -89,7 +89,7 @@ def kappa(tp, fn, fp, tn):
     return ((tp + tn) / total - by_chance) / (1 - by_chance)
 
 
-def mean_square(deviates, covariance):
+def mean_square(deviates, covariance, allowances):
     """Box's chi-square and its degrees of freedom, for the sum of all pairs' squared deviates."""
     first, second = np.triu_indices(len(covariance), 1)
     contrasts = np.eye(len(covariance))[first] - np.eye(len(covariance))[second]
@@ -97,4 +97,5 @@ def mean_square(deviates, covariance):
     scale = np.array([sqrt(variance) for variance in np.diag(between)])
     roots = np.linalg.eigvalsh(between / np.outer(scale, scale))
     df = roots.sum() ** 2 / (roots**2).sum()
-    return df * np.mean(np.square(deviates)), df
+    expected = 1 - np.mean(np.maximum(allowances, 0)) * max(1 - 1.2 / df, 0)
+    return df * np.mean(np.square(deviates)) / expected, df

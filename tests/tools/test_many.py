@@ -54,7 +54,11 @@ def test_both_omnibus_tests_follow_from_the_covariance(design):
     assert (delong.statistic, delong.df, delong.pvalue) == close((wald, 3, stats.chi2.sf(wald, 3)))
     narrow = rv.auc_intervals(study.y, scores, confidence_level=0.6826894921370859, **study.options)
     scale = (narrow["high"] - narrow["low"]) / narrow["se"]
-    expected = naive.mean_square(default.pairs["statistic"], covariance * np.outer(scale, scale))
+    pairs = default.pairs
+    implied_se = (pairs["high"] - pairs["low"]) / (2 * stats.norm.ppf(0.975))
+    allowances = 1 - (pairs["se"] / implied_se) ** 2
+    scaled = covariance * np.outer(scale, scale)
+    expected = naive.mean_square(pairs["statistic"], scaled, allowances)
     assert (default.statistic, default.df) == close(expected)
 
 

@@ -14,6 +14,10 @@ use crate::{Curve, Error, Result};
 /// Which makes half a million pairs.
 const MOST_CURVES: usize = 1000;
 
+/// An AUC's allowances are for a sample that flatters it by luck. That befalls about one contrast
+/// among many, and not all of them at once.
+const UNLUCKY_CONTRASTS: f64 = 1.2;
+
 pub struct Many {
     /// A chi-square. With a margin, the lowest of the pairs' statistics.
     pub statistic: f64,
@@ -31,6 +35,7 @@ pub struct Pair {
     pub test: Test,
     pub adjusted_pvalue: f64,
     correlation: f64,
+    allowance: f64,
 }
 
 impl Many {
@@ -66,11 +71,8 @@ impl Many {
         }
         // Among many pairs of AUCs, some correlation from a small class is too high by chance. Its
         // error is like that of a variance with twice as many degrees of freedom as that class has people.
-        let allows_for_it = paired
-            && wald.is_none()
-            && count > 2
-            && adjustment != Adjustment::None
-            && matches!(target[0], Statistic::Auc);
+        let many_areas = wald.is_none() && count > 2 && matches!(target[0], Statistic::Auc);
+        let allows_for_it = many_areas && paired && adjustment != Adjustment::None;
         let [controls, cases] = curves[0].kish_sizes();
         let tail_df = allows_for_it.then(|| 2.0 * controls.min(cases));
         let pair = |places: [usize; 2]| {
@@ -95,7 +97,8 @@ impl Many {
                 Some(df) if hypothesis.has_margin() => t_cdf(-test.statistic, df).max(test.pvalue),
                 Some(df) => 2.0 * t_cdf(-test.statistic.abs(), df),
             };
-            Ok(Pair { places, test, adjusted_pvalue, correlation })
+            let allowance = if many_areas { allowance(&difference) } else { 0.0 };
+            Ok(Pair { places, test, adjusted_pvalue, correlation, allowance })
         };
         let (places, mut pairs): (Vec<_>, _) = (pairs_of(count).collect(), vec![]);
         for wave in places.chunks(256) {
@@ -149,6 +152,13 @@ fn shortfall(statistic: f64, pairs: &[Pair]) -> Option<String> {
     }
 }
 
+/// The share of the variance implied by the 95% interval that is beyond the estimated variance.
+/// Where it is not needed, a squared deviate averages that much less than 1.
+fn allowance(difference: &impl Measure) -> f64 {
+    let [low, high] = difference.limits(Confidence::USUAL);
+    (1.0 - difference.variance() * (2.0 * Confidence::USUAL.z / (high - low)).powi(2)).max(0.0)
+}
+
 /// The mean of the pairs' squared deviates, scaled to a chi-square with the same mean and
 /// variance (Box 1954). It inherits the pairs' care in small samples, and inverts no matrix.
 fn mean_square(measures: &[Box<dyn Measure>], pairs: &[Pair]) -> (f64, f64) {
@@ -160,7 +170,7 @@ fn mean_square(measures: &[Box<dyn Measure>], pairs: &[Pair]) -> (f64, f64) {
     }));
     // The sum of squares is the quadratic form in the estimates that has the matrix `form`.
     let (mut form, mut covariance) = (vec![vec![0.0; count]; count], vec![vec![0.0; count]; count]);
-    let (mut tested, mut terms, mut squares) = (false, 0.0, 0.0);
+    let (mut tested, mut terms, mut squares, mut allowances) = (false, 0.0, 0.0, 0.0);
     for pair in pairs {
         let [i, j] = pair.places;
         let (of_i, of_j, of_both) =
@@ -174,6 +184,7 @@ fn mean_square(measures: &[Box<dyn Measure>], pairs: &[Pair]) -> (f64, f64) {
                 form[row][column] += sign / variance;
             }
             (terms, squares) = (terms + 1.0, squares + pair.test.statistic.powi(2));
+            allowances += pair.allowance;
         }
     }
     if terms == 0.0 {
@@ -190,7 +201,8 @@ fn mean_square(measures: &[Box<dyn Measure>], pairs: &[Pair]) -> (f64, f64) {
         .map(|(i, j)| product[i][j] * product[j][i])
         .sum();
     let df = (terms * terms / trace).max(1.0).min(count as f64 - 1.0);
-    (df * squares / terms, df)
+    let expected = terms - allowances * (1.0 - UNLUCKY_CONTRASTS / df).max(0.0);
+    (df * squares / expected, df)
 }
 
 /// Wald's chi-square, as DeLong, DeLong and Clarke-Pearson (1988) have it for AUCs.

@@ -112,13 +112,6 @@ pub(super) fn deviate(value: f64, se: f64) -> f64 {
     if value == 0.0 && se == 0.0 { 0.0 } else { value / se }
 }
 
-/// Box's degrees of freedom run low when the covariance is estimated from few `units`. This is
-/// Huynh and Feldt's (1976) correction, up to the number of `contrasts`.
-pub(super) fn huynh_feldt(df: f64, units: f64, contrasts: f64) -> f64 {
-    // Two or three units show no more than their own number, whatever the covariance.
-    if units < 4.0 { df } else { ((units * df - 2.0) / (units - 1.0 - df).max(0.0)).min(contrasts) }
-}
-
 pub(super) fn few_clusters(df: f64) -> Option<String> {
     match df {
         f64::INFINITY => None,

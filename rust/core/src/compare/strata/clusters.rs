@@ -1,7 +1,6 @@
 //! What clusters do to the variance of a sum over strata, and to the contrasts between them.
 
 use crate::association::linear;
-use crate::compare::test::huynh_feldt;
 use crate::count::Cell;
 use crate::curve::bessel;
 use crate::machine::threads;
@@ -42,6 +41,17 @@ pub(super) fn clusters_in(table: &Table) -> f64 {
 fn variance_of_people(table: &Table, slopes: Cells) -> f64 {
     let factor = bessel(table.size());
     table.covariance_of_people(slopes, slopes) * if factor.is_nan() { 1.0 } else { factor }
+}
+
+/// Box's degrees of freedom run low when the covariance is estimated from few `clusters`. This is
+/// Huynh and Feldt's (1976) correction, up to the number of `contrasts`.
+fn huynh_feldt(df: f64, clusters: f64, contrasts: f64) -> f64 {
+    // Two or three clusters show no more than their own number, whatever the covariance.
+    if clusters < 4.0 {
+        df
+    } else {
+        ((clusters * df - 2.0) / (clusters - 1.0 - df).max(0.0)).min(contrasts)
+    }
 }
 
 impl Clusters {
