@@ -15,7 +15,7 @@ SIGNATURES = {name: inspect.signature(it).parameters for name, it in public.call
 CALLS = {
     name: call
     for subject, calls in SUBJECTS.items()
-    if subject not in ("figures", "reports")
+    if subject != "figures"
     for name, call in calls.items()
 }
 # In their order. None leaves the choice to the method or the data.

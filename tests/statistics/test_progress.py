@@ -17,6 +17,7 @@ RUNS = {
     "band": lambda **options: CURVE.band(simultaneous=True, **options),
     "comparison": lambda **options: rv.compare_paired(Y, S, Y, method="bootstrap", **options),
     "permutation": lambda **options: rv.permutation_test(CURVE, **options),
+    "report": lambda **options: rv.validate(Y, S, choose_cutoff="youden", **options),
 }
 
 

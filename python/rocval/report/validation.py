@@ -38,8 +38,9 @@ def validate(
     confidence_level: float = 0.95,
     n_resamples: int | None = None,
     rng: Rng = None,
+    progress: bool = True,
     memory_limit: str | int | None = None,
-    **given: Unpack[FollowUpOptions],
+    **data_options: Unpack[FollowUpOptions],
 ) -> ValidityReport:
     """How well the score predicts the outcome: every indicator, its interval and its limitation.
 
@@ -82,6 +83,8 @@ def validate(
     n_resamples, rng
         For whatever is resampled. By default the seed is 0, and there are up to 1,999
         resamples: fewer in a large sample, and none in a very large one.
+    progress
+        Whether work that takes over two seconds shows a bar, on a terminal or in a notebook.
     memory_limit
         For a file, how much memory the process may take, such as ``"2GB"``. If one score's
         distinct values do not fit, they are sorted in temporary files and streamed, exactly.

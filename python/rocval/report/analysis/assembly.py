@@ -86,7 +86,9 @@ def report(plan: Plan) -> ValidityReport:
         subgroups=in_groups.subgroups if in_groups else None,
         cautions=(),
         skipped=_skipped(sheet.skipped),
-        _input_files=describing.input_files(plan.request.given.get("data"), plan.request.norms),
+        _input_files=describing.input_files(
+            plan.request.data_options.get("data"), plan.request.norms
+        ),
     )
     if plan.min_cell not in (None, 1):
         from rocval.report import disclosure

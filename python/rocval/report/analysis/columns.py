@@ -19,7 +19,7 @@ MOST_SCORES = 50
 
 def named(argument: Any, noun: str, request: Request) -> dict[str, Any]:
     """One column or several, each by its name. Those without one are numbered from 1."""
-    given = cast(DataOptions, request.given)
+    given = cast(DataOptions, request.data_options)
     if isinstance(argument, Mapping):
         pairs = [(str(name), values) for name, values in argument.items()]
     elif given.get("data") is None and _is_list_of_columns(argument, request.y_true):
@@ -43,7 +43,7 @@ def groups(request: Request) -> dict[str, Any]:
     by = request.by
     if by is None:
         return {}
-    are_names = isinstance(by, list | tuple) and request.given.get("data") is not None
+    are_names = isinstance(by, list | tuple) and request.data_options.get("data") is not None
     if are_names and (not by or len(set(map(repr, by))) < len(by)):
         raise InputError(f"{option('by')} takes one or more columns' names, each once.")
     return named(by, "group", request)
@@ -56,7 +56,7 @@ def risks(request: Request, scores: Mapping[str, Any]) -> dict[str, Any]:
         return dict.fromkeys(scores)
     found = named(request.risk, "risk", request)
     for name in found.keys() & scores.keys():
-        by_name = request.given.get("data") is not None and found[name] == scores[name]
+        by_name = request.data_options.get("data") is not None and found[name] == scores[name]
         if not (by_name or found[name] is scores[name]):
             raise InputError(
                 f"A score and a risk are both named {quoted(name)}. Rename one, or if the scores "

@@ -32,7 +32,7 @@ def of_binary(sheet: Sheet, plan: Plan, study: Binary) -> None:
             for curve, threshold in zip(study.curves, thresholds, strict=True)
         ]
         try:
-            with Progress(len(pairs), "pairs", True) as advance:
+            with Progress(len(pairs), "pairs", plan.progress) as advance:
                 omnibus, _, rows = _core.tools.many(
                     (counts, wanted, True), "auto", "holm", ANY_DIFFERENCE, plan.level, advance
                 )

@@ -14,7 +14,7 @@ OF_FOLLOW_UP = ("start", "end", "date_order", "cause", "censored", "controls", "
 
 
 def refuse(request: Request) -> None:
-    values: dict[str, Any] = vars(request) | dict(request.given)
+    values: dict[str, Any] = vars(request) | dict(request.data_options)
     given = {name for name, value in values.items() if value is not None}
     given -= {name for name in ("risk", "weight_clusters_equally") if values[name] is False}
 

@@ -78,7 +78,7 @@ def _choose(
 ) -> tuple[Choice, list[ConfusionTable]]:
     n_resamples = plan.resamples(curve, _DRAWS_FOR_A_CHOICE)
     how = Resampling.checked(n_resamples or 2, plan.seed, None, plan.level)
-    found = best.BestCutoff(curve, criterion, how, progress=True)
+    found = best.BestCutoff(curve, criterion, how, progress=plan.progress)
     table, spread, notes = found.apparent, None, found.notes
     if found.threshold is None:
         table = n_resamples = None

@@ -48,7 +48,7 @@ def cohort(plan: Plan, study: Study, base_rate: float, follow_up: FollowUp | Non
         n_clusters = follow_up.n_clusters
     effective_controls, effective_cases = curve.counts.effective_sizes()
     return Cohort(
-        source=file_name(plan.request.given.get("data")),
+        source=file_name(plan.request.data_options.get("data")),
         outcome=name_of(plan.request.y_true, "outcome"),
         event=plain(event),
         n_rows=study.n_rows,
@@ -68,7 +68,7 @@ def cohort(plan: Plan, study: Study, base_rate: float, follow_up: FollowUp | Non
 
 def options(plan: Plan, study: Study, rules: Sequence[Rule], follow_up: FollowUp | None) -> Options:
     request, criterion = plan.request, plan.criterion
-    given: dict[str, Any] = {"time": request.time, **request.given}
+    given: dict[str, Any] = {"time": request.time, **request.data_options}
 
     def column(keyword: str) -> str | None:
         return None if given.get(keyword) is None else name_of(given[keyword], keyword)

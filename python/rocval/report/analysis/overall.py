@@ -42,7 +42,7 @@ def _by_chance(sheet: Sheet, plan: Plan, curve: Counted, score: str) -> None:
         sheet.skip("the permutations that show how much skill chance gives")
         return
     how = Resampling.checked(n_resamples, plan.seed, None, plan.level)
-    table = averages.by_chance(curve, plan.prevalence, how, progress=True).to_dict()
+    table = averages.by_chance(curve, plan.prevalence, how, progress=plan.progress).to_dict()
     method = f"{n_resamples:,} permutations of the outcomes, one-sided"
     for name, chance, pvalue in zip(table["name"], table["chance"], table["pvalue"], strict=True):
         sheet.tests.append(Significance(name, score, nan, None, pvalue, chance, method, ()))

@@ -35,7 +35,7 @@ def curve_of(request: Request) -> Counted | None:
             raise InputError("There is no score. Give y_score, or a Curve in place of both.")
         return None
     curve = request.y_true._counted
-    given = {name: vars(request).get(name) for name in _OF_ROWS} | dict(request.given)
+    given = {name: vars(request).get(name) for name in _OF_ROWS} | dict(request.data_options)
     if request.risk is not True:
         given["risk"] = request.risk
     for name, value in given.items():

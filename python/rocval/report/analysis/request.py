@@ -55,8 +55,9 @@ class Request:
     confidence_level: float
     n_resamples: int | None
     rng: options.Rng
+    progress: bool
     memory_limit: str | int | None
-    given: FollowUpOptions
+    data_options: FollowUpOptions
 
 
 class Plan:
@@ -67,11 +68,12 @@ class Plan:
         """The counts, if a curve was given in place of rows."""
         contradictions.refuse(request)
         request = _with_limit_on_the_file(request)
-        self.request, data = request, request.given.get("data")
+        self.request, data = request, request.data_options.get("data")
         self.memory_limit = file.memory_limit if (file := as_file(data)) else None
         self.level = options.share("confidence_level", request.confidence_level)
         self.prevalence = options.optional_share("prevalence", request.prevalence)
         self.seed = options.seed(DEFAULT_SEED if request.rng is None else request.rng)
+        self.progress = options.flag("progress", request.progress)
         self.n_resamples = request.n_resamples
         if self.n_resamples is not None:
             most = options.MOST_RESAMPLES
@@ -101,7 +103,7 @@ class Plan:
 
     @property
     def data_options(self) -> DataOptions:
-        given = self.request.given
+        given = self.request.data_options
         return cast(DataOptions, {k: v for k, v in given.items() if k not in OF_FOLLOW_UP})
 
     def score_arguments(self) -> dict[str, Any]:
@@ -146,7 +148,7 @@ class Plan:
                 f"{option('norms')} turns scores into risks, and {option('risk')} says that "
                 f"{quoted(first)} holds risks already. Give one of them."
             )
-        if request.given.get("data") is None:
+        if request.data_options.get("data") is None:
             return
         outcome, adjusted = str(request.y_true), [str(c.value) for c in self.covariates]
         given_for = {"adjust": adjusted, "risk": list(self.risks), "by": list(self.groups)}
@@ -171,7 +173,7 @@ def group_argument(name: str) -> str:
 
 
 def _with_limit_on_the_file(request: Request) -> Request:
-    limit, file = request.memory_limit, as_file(request.given.get("data"))
+    limit, file = request.memory_limit, as_file(request.data_options.get("data"))
     if limit is None:
         return request
     if file is None:
@@ -180,7 +182,8 @@ def _with_limit_on_the_file(request: Request) -> Request:
         )
     if file.memory_limit not in (None, limit):
         raise InputError(f"The File has another {option('memory_limit')}. Give only one.")
-    return replace(request, given=request.given | {"data": replace(file, memory_limit=limit)})
+    limited = replace(file, memory_limit=limit)
+    return replace(request, data_options=request.data_options | {"data": limited})
 
 
 def _cutoffs(request: Request, n_scores: int) -> list[tuple[Any, ...]]:

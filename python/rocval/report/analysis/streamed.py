@@ -25,9 +25,9 @@ _MOST_LEVELS_KEPT = 1000
 _PASSES = {"outline": 1, "auc": 1, "averages": 12, "point_biserial": 4}
 # Listed this way round so that no new option is answered from the outline as if it were exact.
 _HONOURED = (
-    *("y_true", "y_score", "data", "given", "where", "nan_policy", "memory_limit"),
+    *("y_true", "y_score", "data", "data_options", "where", "nan_policy", "memory_limit"),
     *("pos_label", "direction", "levels", "count", "sample_weight"),
-    *("cutoff", "prevalence", "confidence_level", "min_cell", "rng"),
+    *("cutoff", "prevalence", "confidence_level", "min_cell", "rng", "progress"),
 )
 _NOT_FITTED = (
     "The scores were streamed to stay within the memory limit, so no regression was fitted and "
@@ -45,7 +45,9 @@ class Streamed(Binary):
             self.sample, self.event = curve.witnesses, curve.passed.event
             self.n_rows = self.sample.outcome.n_rows()
             levels, level = curve.levels, plan.level
-            with Progress(len(levels) * sum(_PASSES.values()), "scores read", True) as advance:
+            with Progress(
+                len(levels) * sum(_PASSES.values()), "scores read", plan.progress
+            ) as advance:
                 starts = _levels_to_keep(plan, curve)
                 counts = levels.outline(starts, advance)
                 outline = Counted(
@@ -75,7 +77,7 @@ class Streamed(Binary):
 
 def _refuse_what_needs_rows(plan: Plan) -> None:
     needs = ["a second score"] * (len(plan.scores) > 1)
-    asked = vars(plan.request) | dict(plan.request.given)
+    asked = vars(plan.request) | dict(plan.request.data_options)
     if asked.get("sample_weight") is not None and plan.min_cell is not None:
         needs.append(f"{option('min_cell')} with {option('sample_weight')}")
     needs += [option(name) for name in asked if name not in _HONOURED and _is_given(asked[name])]

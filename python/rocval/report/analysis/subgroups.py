@@ -90,7 +90,7 @@ def analyse(
         prevalence=plan.prevalence,
         level=plan.level,
     )
-    with Progress(len(labels), "groups", True) as advance:
+    with Progress(len(labels), "groups", plan.progress) as advance:
         found = _core.groups.analyse(request, advance)
 
     sources = [*plan.scores, *(risk.name for risk in risks)]

@@ -32,9 +32,9 @@ class Timed:
     def __init__(self, plan: Plan) -> None:
         request, scores = plan.request, plan.score_arguments()
         gathered = follow_up.gather(
-            request.time, request.y_true, scores, request.given, plan.extra_arguments()
+            request.time, request.y_true, scores, request.data_options, plan.extra_arguments()
         )
-        self._observed = follow_up.observed(gathered, request.given)
+        self._observed = follow_up.observed(gathered, request.data_options)
         if plan.is_equalised:
             sample = each_cluster_once(self._observed.sample)
             self._observed = self._observed._replace(sample=sample)
@@ -49,7 +49,7 @@ class Timed:
         self._views = [self._observed]
         for column, scale in zip(self.sample.scores[1:], self._all.scales[1:], strict=True):
             self._views.append(
-                self.with_score(column, scale.direction, request.given.get("levels"))
+                self.with_score(column, scale.direction, request.data_options.get("levels"))
             )
         each = [self._all, *(view.ordered() for view in self._views[1:])]
         self._at_horizon = [HorizonCurve(followed, self.horizon) for followed in each]

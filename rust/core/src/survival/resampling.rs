@@ -37,7 +37,7 @@ impl Cohort {
         let cost = first.statistic.cost(&cohort).saturating_mul(targets.len());
         require!(
             cost <= MOST_COST,
-            "This sample is too large to resample with this estimator. Use the default estimator and its analytic interval."
+            "This sample is too large to resample. Use the analytic interval, which the default estimator has."
         );
         let value_in = |sample: Sample| -> Result<f64> {
             let second = targets.get(1).map_or(Ok(0.0), |second| second.value(sample, ended));
