@@ -10,8 +10,9 @@ use super::Averaged;
 use super::measure::Fit;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wilson};
 
-/// The part of a person that is added: set by simulation, for 95% and above.
-pub(super) const ADDED: f64 = 0.3;
+/// The part of a person that is added for the low and for the high limit. Both were set by
+/// simulation, for a confidence of 95% and above.
+pub(super) const ADDED: [f64; 2] = [0.26, 0.06];
 
 impl Averaged {
     /// The variance that the mean would need, with the base held still, to account for this form's.

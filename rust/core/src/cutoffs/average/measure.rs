@@ -145,7 +145,8 @@ impl<'a> Walked<'a> {
         Ok((slopes.into_flattened(), of_added))
     }
 
-    fn fit(&self) -> Result<Fit> {
+    /// `person` is what a whole control and a whole case weigh.
+    fn fit(&self, person: [f64; 2]) -> Result<Fit> {
         let (of_base, mut spread) = (self.base_slopes(), [0.0; 3]);
         let mut add = |times: f64, mean: f64, base: f64| {
             let terms = [mean * (times * mean), base * (times * mean), base * (times * base)];
@@ -168,7 +169,7 @@ impl<'a> Walked<'a> {
         };
         for (weights, slopes) in self.added.into_iter().zip(of_added) {
             for class in (0..2).filter(|&class| weights[class] > 0.0) {
-                add(weights[class] * weights[class] / ADDED, slopes[class], of_base[class]);
+                add(weights[class] * person[class], slopes[class], of_base[class]);
             }
         }
         Ok(Fit { mean: self.sums.mean(), base: self.start.base, spread })
@@ -183,15 +184,16 @@ fn measure(
 ) -> Result<Vec<Averaged>> {
     let curve = source.curve();
     let sample = Sample::new(curve)?;
-    let weights = [0, 1].map(|class| ADDED * curve.totals.weights[class] / sample.sizes[class]);
+    let person = [0, 1].map(|class| curve.totals.weights[class] / sample.sizes[class]);
     let ends = || averages.chunk_by(|a, b| a.end == b.end);
     let variants = |end: End| {
-        let [hit, miss] = end.turn(weights);
-        let (hit, miss) = (end.turn([hit, 0.0]), end.turn([0.0, miss]));
-        [NOBODY, [miss, hit], [hit, miss]].map(|added| (end, added))
+        let [hit, miss] = end.turn(person);
+        let [[worst_hit, worst_miss], best] =
+            ADDED.map(|part| [[part * hit, 0.0], [0.0, part * miss]].map(|pair| end.turn(pair)));
+        [NOBODY, [worst_miss, worst_hit], best].map(|added| (end, added))
     };
     let tasks: Vec<_> = ends().flat_map(|forms| variants(forms[0].end)).collect();
-    let fit = |(end, added)| Walked::new(source, end, prevalence, added)?.fit();
+    let fit = |(end, added)| Walked::new(source, end, prevalence, added)?.fit(person);
     let is_long = curve.levels.len() > MANY_LEVELS || matches!(source, Source::Streamed(_));
     let fits: Result<Vec<Fit>> = if is_long {
         threads::map(tasks, fit).into_iter().collect()
