@@ -202,6 +202,16 @@ def test_one_modality_is_tested_against_chance_or_a_goal(rows):
     assert ("disagree" in between.test.notes[0], found.test.notes) == (True, ())
 
 
+def test_a_means_interval_has_fewer_degrees_of_freedom_than_its_test():
+    study = rv.simulate.RoeMetz.standard("HL", 0.75).sample(3, (60, 60), rng=1)
+    means = analyze(study).modalities
+    value, se, df = (means[column][0] for column in ("value", "se", "df"))
+    margin = stats.t.ppf(0.975, np.sqrt(2 * df)) * se / (value * (1 - value))
+    limits = special.expit(special.logit(value) + np.array([-margin, margin]))
+    assert df > 4
+    assert (means["low"][0], means["high"][0]) == pytest.approx(limits)
+
+
 def test_the_published_interval_is_each_readers_too(rows):
     each = analyze(rows, interval="wald").readers
     assert each["low"] == pytest.approx(each["value"] - stats.norm.ppf(0.975) * each["se"])

@@ -140,6 +140,18 @@ impl<'a> Anova<'a> {
         [0, 1].map(|side| gain * mean(readers.iter().map(|&it| self.figures.sizes[it][side])))
     }
 
+    /// For the interval of an arm's mean, from the `df` of its test.
+    ///
+    /// Satterthwaite divides the readers' degrees of freedom by the square of their share of the
+    /// variance, so a few who agree by chance get far too many. This divides by the share itself,
+    /// which to first order is Cochran and Cox's weighted mean of the two parts' critical values.
+    pub(super) fn guarded_df(&self, arm: usize, df: f64) -> f64 {
+        match self.rules.fixed {
+            Fixed::Readers => df,
+            _ => df.min((df * (self.arms[arm].len() - 1) as f64).sqrt()),
+        }
+    }
+
     fn is_balanced(&self) -> bool {
         !self.readers.overlap() && self.arms.iter().all(|arm| arm.len() == self.arms[0].len())
     }

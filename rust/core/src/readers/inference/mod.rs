@@ -140,8 +140,8 @@ impl Asked {
             let mut test = self.test(mean, df, null, alternative, self.range);
             if let Some(merit) = self.widen_as.filter(|_| mean.se() >= 0.0) {
                 let variance = mean.se().powi(2);
-                let confidence =
-                    self.confidence.with_df(if variance > 0.0 { df } else { f64::INFINITY });
+                let df = if variance > 0.0 { readers.guarded_df(arm, df) } else { f64::INFINITY };
+                let confidence = self.confidence.with_df(df);
                 let sizes = readers.worth(arm, variance);
                 widen(&mut test, merit.limits(mean.value, variance, sizes, confidence), null);
             }
