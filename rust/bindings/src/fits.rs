@@ -32,6 +32,20 @@ fn flat<const N: usize>(py: Python, rows: Vec<[f64; N]>) -> NewFloats {
     rows.into_flattened().into_pyarray(py)
 }
 
+/// The sensitivity and its limits at each specificity.
+fn band<'py>(
+    py: Python<'py>,
+    specificities: &[f64],
+    level: f64,
+    row: impl Fn(f64, Confidence) -> Result<[f64; 3]> + Sync,
+) -> PyResult<NewFloats<'py>> {
+    let rows = interruptible(py, |watcher| {
+        let confidence = Confidence::new(level)?;
+        specificities.iter().map(|&at| watcher(0.0).and_then(|()| row(at, confidence))).collect()
+    });
+    Ok(flat(py, rows?))
+}
+
 #[pyclass(frozen, module = "rocval._core.fits")]
 pub struct Fit {
     fit: Arc<fit::Fit>,
@@ -106,13 +120,9 @@ impl Fit {
         simultaneous: bool,
         level: f64,
     ) -> PyResult<NewFloats<'py>> {
-        let rows = interruptible(py, |watcher| {
-            let confidence = Confidence::new(level)?;
-            let row =
-                |&at: &f64| watcher(0.0).map(|()| self.fit.band_at(at, simultaneous, confidence));
-            specificities.iter().map(row).collect()
-        });
-        Ok(flat(py, rows?))
+        band(py, &specificities, level, |at, confidence| {
+            Ok(self.fit.band_at(at, simultaneous, confidence))
+        })
     }
 
     fn operating_points<'py>(
@@ -183,16 +193,12 @@ impl Kernel {
         simultaneous: bool,
         level: f64,
     ) -> PyResult<NewFloats<'py>> {
-        let rows = interruptible(py, |watcher| {
-            if simultaneous {
-                return Err(Error::Input("A kernel fit has no simultaneous band. Take the empirical curve's, or fit a model such as 'binormal'.".into()));
-            }
-            let (curve, confidence) = (&self.curve.get().0, Confidence::new(level)?);
-            let row =
-                |&at: &f64| watcher(0.0).and_then(|()| self.kernel.band_at(curve, at, confidence));
-            specificities.iter().map(row).collect()
-        });
-        Ok(flat(py, rows?))
+        if simultaneous {
+            return Err(exception(Error::Input("A kernel fit has no simultaneous band. Take the empirical curve's, or fit a model such as 'binormal'.".into())));
+        }
+        band(py, &specificities, level, |at, confidence| {
+            self.kernel.band_at(&self.curve.get().0, at, confidence)
+        })
     }
 }
 
