@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import rocval as rv
 from rocval.readers import Study, analyze
@@ -203,7 +203,7 @@ def test_one_modality_is_tested_against_chance_or_a_goal(rows):
 
 
 def test_a_means_interval_has_fewer_degrees_of_freedom_than_its_test():
-    study = rv.simulate.RoeMetz.standard("HL", 0.75).sample(3, (60, 60), rng=1)
+    study = RoeMetz.standard("HL", 0.75).sample(3, (60, 60), rng=1)
     means = analyze(study).modalities
     value, se, df = (means[column][0] for column in ("value", "se", "df"))
     margin = stats.t.ppf(0.975, np.sqrt(2 * df)) * se / (value * (1 - value))
