@@ -79,7 +79,8 @@ def test_the_interval_holds_the_chosen_pairs_true_index(sizes, shift):
 def test_awkward_samples():
     perfect, tied = corrected(Y, Y), corrected(Y, 0 * Y)
     assert (perfect.value, perfect.high, tied.value) == (1, 1, 0)
-    assert perfect.low < 0.8
+    # Wilson's limit for the share of everyone who is rated rightly.
+    assert perfect.low == pytest.approx((3 / (1 + 1.959964**2 / len(Y)) - 1) / 2)
     alone = corrected(Y[:25], S[:25])
     assert np.isnan(alone.value)
     assert "two people" in alone.notes[0]

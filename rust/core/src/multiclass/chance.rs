@@ -8,9 +8,6 @@ use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
 use crate::{Error, Result};
 
-/// With fewer people than this out of order, the estimated variance is too uncertain to go by.
-const FEW: f64 = 2.0;
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ChanceMethod {
     /// The logit interval, widened in small or lopsided samples.
@@ -58,7 +55,7 @@ impl Chance {
 
     fn is_widened(&self) -> bool {
         // Rounding in sums of weights must not tip a sample that is exactly on the line.
-        self.support() < FEW - 1e-9 || !self.has_variance()
+        self.support() < self.precision.few - 1e-9 || !self.has_variance()
     }
 }
 
@@ -76,7 +73,7 @@ impl Measure for Chance {
     }
 
     fn limits(&self, confidence: Confidence) -> Limits {
-        let (value, Precision { variance, size, df, inflation, lean, unseen }) =
+        let (value, Precision { variance, size, df, inflation, lean, unseen, .. }) =
             (self.value, self.precision);
         if value.is_nan() {
             return NO_LIMITS;

@@ -5,6 +5,9 @@ use crate::Result;
 use crate::compare::{Difference, doubt_of_areas};
 use crate::estimate::Measure;
 
+/// Fewer than one volume needs, since a difference rests on those out of order by either score.
+const FEW_OF_EITHER: f64 = 0.75;
+
 /// The first volume minus the second, and both. Paired surfaces must have been counted together.
 pub fn compare(
     [a, b]: [&Surface; 2],
@@ -26,9 +29,19 @@ pub fn compare(
                 a.members.variance(|row| of_a(row) - of_b(row))
             }
         };
-        doubt = doubt_of_areas([&first, &second], first.precision.size * second.precision.size);
+        let [low, middle, high] = [0, 1, 2].map(|class| a.members.sizes[class].kish_people());
+        let pairs = match model {
+            // People change places with those of the next class.
+            Model::Empirical => middle * low.min(high),
+            // The smallest class's own correlation is the least certain.
+            Model::Trinormal { .. } => first.precision.size * second.precision.size,
+        };
+        doubt = doubt_of_areas([&first, &second], pairs);
     }
     let volumes = [first.value, second.value];
-    let measures: [Box<dyn Measure>; 2] = [Box::new(first), Box::new(second)];
+    let measures = [first, second].map(|mut volume| {
+        volume.precision.few = FEW_OF_EITHER;
+        Box::new(volume) as Box<dyn Measure>
+    });
     Ok((Difference { measures, variance, doubt, wald_df: f64::INFINITY }, volumes))
 }

@@ -8,6 +8,11 @@ use crate::error::require;
 use crate::input::{Numbers, Rows};
 use crate::{Error, Result};
 
+/// See [`Precision::few`].
+const FEW: f64 = 2.0;
+/// How much further than an AUC's the limits of a volume must lean. Found by simulation.
+const FURTHER: f64 = 1.3;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Members {
     /// Each row's class.
@@ -29,7 +34,7 @@ pub struct Size {
 }
 
 impl Size {
-    fn kish_people(&self) -> f64 {
+    pub(super) fn kish_people(&self) -> f64 {
         self.weight * (self.weight / self.squares)
     }
 }
@@ -40,6 +45,8 @@ pub struct Precision {
     pub variance: f64,
     /// The smallest class, as independent people of equal weight.
     pub size: f64,
+    /// With fewer of them than this out of order, the variance is too uncertain to go by.
+    pub few: f64,
     pub df: f64,
     /// The factor by which uneven clusters make the variance run low.
     pub inflation: f64,
@@ -163,6 +170,7 @@ impl Members {
             return Precision {
                 variance: of_people,
                 size: least(&Size::kish_people),
+                few: FEW,
                 df,
                 inflation: 1.0,
                 lean,
@@ -180,9 +188,9 @@ impl Members {
         let df = df * clusters / most(&|size| size.units);
         // A cluster that holds several classes pulls on all at once, and a few may lack the odd one.
         let is_crossed = clusters < self.sizes.iter().map(|size| size.units).sum();
-        let unseen = f64::from(is_crossed) * (0.5 / clusters).powi(2);
+        let unseen = f64::from(is_crossed) * (0.2 / clusters).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
-        Precision { variance, size, df, inflation, lean, unseen }
+        Precision { variance, size, few: FEW, df, inflation, lean, unseen }
     }
 
     fn lean(&self, slope: impl Fn(usize) -> f64) -> Lean {
@@ -192,6 +200,7 @@ impl Members {
             let class = self.class(row);
             trends[class] += self.weight(row) / self.sizes[class].weight * weight * slope(row);
         }
+        trends.iter_mut().for_each(|trend| *trend *= FURTHER);
         Lean::of_classes(&trends)
     }
 }

@@ -47,6 +47,10 @@ pub fn corrected_youden(surface: &Surface, options: Options, watcher: Watcher) -
     let mut precision = members.precision(members.variance_of_people(slope), slope);
     // Someone unseen would move one share, which is a third of the mean.
     precision.unseen /= 9.0;
+    if members.people.clusters.is_none() {
+        // The shares are independent, so their mean varies no more than a share of all three.
+        precision.size *= 3.0;
+    }
     for (class, size) in members.sizes.iter().enumerate() {
         // A flattered share shows too little variance too.
         let [seen, expected] = [apparent, shares].map(|of| of[class] * (1.0 - of[class]));
