@@ -113,7 +113,9 @@ def of_model(model, *length):
     fit = Row(f"{name} goodness of fit", rv.Fit.goodness_of_fit, "pearson", is_test=True)
     small, large = (parameters(curves[0], f"{name} parameters{n}") for n in ("", ", 4,000 people"))
     one = [curve for curve in CURVES[1::2] if curve.model == model]
-    yield Grid([*rows, fit, *small], cells(plain, curves), *length)
+    yield Grid([*rows, *small], cells(plain, curves), *length)
+    # In some cells only one study in five has groups enough for a test.
+    yield Grid([fit], cells(plain, curves), 500)
     yield Grid(large, cells(plain, curves, [((2000, 2000), True)]), *length)
     for draw, design in ((weighted, "weights"), (clustered, "clusters")):
         area = Row(f"{name} area, {design}", QUESTIONS["area"], "wald")
@@ -126,10 +128,10 @@ def equal(name, customary="", **how):
 
 GRIDS = [
     *of_model("binormal", 500),
-    *of_model("proper", 200, 5),
-    *of_model("bigamma", 120, 5),
+    *of_model("proper", 400, 5),
+    *of_model("bigamma", 300, 4),
     *of_model("contaminated", 300),
-    Grid([Row("Kernel area", QUESTIONS["area"])], cells(kernel, CURVES[1:2], SAMPLES[:4]), 300),
+    Grid([Row("Kernel area", QUESTIONS["area"])], cells(kernel, CURVES[1:2], SAMPLES[:4]), 2000),
     *(
         grid
         for draw, name in ((independent, "Independent"), (paired, "Paired"))
@@ -142,8 +144,8 @@ GRIDS = [
                 cells(draw, CURVES[1:2]),
                 400,
             ),
-            Grid([equal(f"{name} proper areas")], cells(draw, CURVES[3:4]), 150, 5),
+            Grid([equal(f"{name} proper areas")], cells(draw, CURVES[3:4]), 500, 4),
         )
     ),
-    Grid([equal("Partly paired binormal areas")], cells(partly_paired, CURVES[1:2]), 400),
+    Grid([equal("Partly paired binormal areas")], cells(partly_paired, CURVES[1:2]), 1500, 4),
 ]

@@ -40,6 +40,22 @@ def test_indroc_is_the_difference_over_its_standard_error():
     assert [both.statistic, both.df, both.pvalue] == pytest.approx([chi2, 2, np.exp(-chi2 / 2)])
 
 
+def test_independent_curves_are_compared_in_d_a_and_c():
+    def working(fit):
+        a, b = fit.params.values()
+        root = np.hypot(1, b)
+        slopes = np.array([[2**0.5 / root, -(2**0.5) * a * b / root**3], [0, 2 / (1 + b) ** 2]])
+        return np.array([2**0.5 * a / root, (b - 1) / (b + 1)]), slopes @ fit.covariance @ slopes.T
+
+    fits = FIRST.fit(), SECOND.fit()
+    (first, of_first), (second, of_second) = map(working, fits)
+    t2 = (first - second) @ np.linalg.solve(of_first + of_second, first - second)
+    n = stats.hmean([50, 50, 50, 66])
+    test = rv.compare_independent(*fits, "parameters")
+    expected = [t2, stats.f.sf(t2 * (n - 1) / n / 2, 2, n - 1)]
+    assert [test.statistic, test.pvalue] == pytest.approx(expected, rel=1e-5)
+
+
 @pytest.mark.parametrize("model", study.MODELS)
 def test_the_default_test_agrees_with_its_interval(model):
     def compare(a=A, b=B, **options):

@@ -85,6 +85,20 @@ def test_the_scale_of_weights_changes_nothing(model):
         assert small.low < CURVE.fit(model).auc().low - 0.1
 
 
+def test_the_level_holds_where_weights_are_heaviest_on_errors():
+    rng, y = np.random.default_rng(1), np.repeat([0, 1], 30)
+    truth = rv.ModelCurve("binormal", a=1.2, b=0.5).auc()
+
+    def holds():
+        # Those whom the score suits were oversampled, and the weights undo that.
+        luck = rng.normal(0.5, 1, len(y))
+        score = np.where(y, 2.4 + 2 * luck, -luck)
+        area = rv.roc(y, score.round(), sample_weight=np.exp(-luck / 2)).fit().auc()
+        return area.low <= truth <= area.high
+
+    assert np.mean([holds() for _ in range(1000)]) > 0.925
+
+
 def test_copies_in_a_cluster_add_nothing():
     y, x = Y.repeat(COUNT), X.repeat(COUNT)
     once = rv.roc(y, x, cluster=np.arange(100)).fit()

@@ -97,7 +97,8 @@ def test_limits_are_where_the_profile_likelihood_falls_to_its_level(level, speci
 
     for limit in (found.low, found.high):
         least = optimize.minimize(deviance, [fit.params["b"], *fit.thresholds], args=(limit,)).fun
-        assert least == pytest.approx(stats.chi2.ppf(level, 1) * (1 + 1.8 / sum(CASES)), rel=0.02)
+        bartlett = 1 + len(fit.thresholds) / 5 / sum(CASES)
+        assert least == pytest.approx(stats.chi2.ppf(level, 1) * bartlett, rel=0.02)
 
 
 @each_model

@@ -181,7 +181,10 @@ impl Question<'_> {
             (measures.each_ref().map(|it| it.variance()), joint.covariance_of(quantity));
         let alike = correlation(shared, [of_a, of_b]);
         let variance = (a + b - 2.0 * alike * (a * b).sqrt()).abs();
-        let doubt = 0.5 / (measures[0].support() + measures[1].support());
+        // Part of a curve rests on fewer of the people.
+        let is_part = matches!(quantity, Quantity::Curve(Some(part)) if part.width() < 1.0);
+        let doubt =
+            if is_part { 0.5 } else { 0.1 } / (measures[0].support() + measures[1].support());
         let difference = Difference { measures, variance, doubt, wald_df: f64::INFINITY };
         let (mut test, interval) = match wald_name {
             None => (difference.test_of(self.hypothesis, confidence)?, IntervalMethod::Auto),
@@ -190,13 +193,16 @@ impl Question<'_> {
             }
         };
         if self.target == Target::Curve {
-            let fewest =
-                fits.iter().flat_map(|fit| fit.design.sizes).fold(f64::MAX, f64::min) - 1.0;
-            // A paired sandwich rests on the people whom the scores rate differently: about half.
-            let own = if paired { fewest / 2.0 + 1.0 } else { fewest };
-            let df = if wald_name.is_none() { joint.df.min(own) } else { joint.df };
-            test =
-                Joint { df, ..joint }.whole_curve(wald_name.unwrap_or("Hotelling"), test.estimate);
+            let sizes = fits.iter().flat_map(|fit| fit.design.sizes);
+            test = match wald_name {
+                Some(name) => joint.by_a_and_b(name, f64::INFINITY, test.estimate),
+                None if paired => {
+                    // A sandwich rests on the people whom the scores rate differently: about half.
+                    let df = (sizes.fold(f64::MAX, f64::min) + 1.0) / 2.0;
+                    joint.by_a_and_b("Hotelling", df, test.estimate)
+                }
+                None => joint.by_theta(4.0 / sizes.map(f64::recip).sum::<f64>(), test.estimate),
+            };
         }
         test.method = format!("{} fits, {}", joint.model.name(), test.method);
         for (which, fit) in ["First", "Second"].iter().zip(fits) {
@@ -246,7 +252,7 @@ impl Question<'_> {
         let apart = [lowest - highest, highest - lowest];
         let difference = estimate(values[0] - values[1], a + b - 2.0 * shared, apart);
         let test = if self.target == Target::Curve {
-            joint.whole_curve(name, difference)
+            joint.by_a_and_b(name, f64::INFINITY, difference)
         } else {
             let deviate =
                 if difference.value == 0.0 { 0.0 } else { difference.value / difference.se };
@@ -296,12 +302,32 @@ impl Joint {
     }
 
     /// The bivariate chi-square test that a and b are both the same (Metz and Kronman 1980).
-    fn whole_curve(&self, name: &str, areas: Estimate) -> Test {
+    fn by_a_and_b(&self, name: &str, df: f64, areas: Estimate) -> Test {
         let [first, second] = self.parameters();
         let gaps = [0, 1].map(|i| first[i].1 - second[i].1);
         let gradients = [0, 1]
             .map(|i| self.gradients(Quantity::Index(i)))
             .map(|[a, b]| from_fn(|k| a[k] - b[k]));
+        self.whole_curve(name, gaps, gradients, df, areas)
+    }
+
+    /// The same hypothesis in the working parameters, d_a and c. The variances of a and b grow with
+    /// their estimates, which leaves a test of those little power in small samples.
+    fn by_theta(&self, df: f64, areas: Estimate) -> Test {
+        let gaps = [0, 1].map(|i| self.thetas[0][i] - self.thetas[1][i]);
+        let gradients = [[1.0, 0.0, -1.0, 0.0], [0.0, 1.0, 0.0, -1.0]];
+        self.whole_curve("Hotelling", gaps, gradients, df, areas)
+    }
+
+    fn whole_curve(
+        &self,
+        name: &str,
+        gaps: [f64; 2],
+        gradients: [[f64; 4]; 2],
+        df: f64,
+        areas: Estimate,
+    ) -> Test {
+        let df = df.min(self.df);
         let factor = Cholesky::new(self.covariance_along(gradients).as_flattened(), 2, 1e-12);
         let statistic = match factor {
             Ok(factor) => factor.quadratic_form(&gaps),
@@ -309,8 +335,8 @@ impl Joint {
             Err(_) => f64::NAN,
         };
         // With infinite degrees of freedom, Hotelling's reference is the chi-square.
-        let pvalue = match self.df > 1.0 && !statistic.is_nan() {
-            true => f_tail(statistic * (1.0 - 1.0 / self.df) / 2.0, 2.0, self.df - 1.0),
+        let pvalue = match df > 1.0 && !statistic.is_nan() {
+            true => f_tail(statistic * (1.0 - 1.0 / df) / 2.0, 2.0, df - 1.0),
             false => f64::NAN,
         };
         let note = match pvalue.is_nan() {

@@ -57,8 +57,12 @@ pub(super) struct Design {
     pub is_plain: bool,
     /// As many independent controls and cases of equal weight would say as much.
     pub sizes: [f64; 2],
+    /// The independent people of the smaller class, whatever their weights.
+    pub fewest: f64,
     pub df: f64,
     pub inflation: f64,
+    /// The share of its variance that the area gains at each limit by [`crate::area::Lean`].
+    pub leans: [f64; 2],
     /// What the table's weights were multiplied by, so that their scale changes nothing.
     scale: f64,
     /// The trapezoidal area.
@@ -68,13 +72,26 @@ pub(super) struct Design {
 impl Design {
     fn new(curve: &Curve) -> Result<Self> {
         let (sizes, area) = (curve.people, curve.totals.area);
+        let fewest = sizes[CONTROL].min(sizes[CASE]);
         if !curve.is_weighted() && curve.clusters().is_none() {
-            let df = f64::INFINITY;
-            return Ok(Self { is_plain: true, sizes, df, inflation: 1.0, scale: 1.0, area });
+            let (df, leans) = (f64::INFINITY, [0.0; 2]);
+            return Ok(Self {
+                is_plain: true,
+                sizes,
+                fewest,
+                df,
+                inflation: 1.0,
+                leans,
+                scale: 1.0,
+                area,
+            });
         }
         let scale = (sizes[CONTROL] + sizes[CASE]) / curve.totals.weights.iter().sum::<f64>();
-        let Area { sizes, df, inflation, .. } = Area::new(curve)?;
-        Ok(Self { is_plain: false, sizes, df, inflation, scale, area })
+        let Area { variance, sizes, df, inflation, lean, clustered, .. } = Area::new(curve)?;
+        let fewest = if clustered { sizes[CONTROL].min(sizes[CASE]) } else { fewest };
+        let leans =
+            lean.variances(area).map(|gain| if variance > 0.0 { gain / variance } else { 0.0 });
+        Ok(Self { is_plain: false, sizes, fewest, df, inflation, leans, scale, area })
     }
 }
 
@@ -189,7 +206,7 @@ impl Fit {
                 true => self.maximum.clone(),
                 false => Maximum::of(Likelihood::new(self.model, &table), None),
             };
-            Region::new(self.model, table, maximum)
+            Region::new(self.model, table, maximum, self.design.fewest)
         })
     }
 

@@ -120,11 +120,12 @@ impl Reading {
         let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
         // A sandwich runs low in small samples, so it may only widen the interval.
         let least = if fit.is_huge() { 0.0 } else { confidence.z };
-        let adjusted = (z * self.design_effect().sqrt()).max(least) * self.lure_of_a_bound().sqrt();
-        let mut limits = region.limits(of, centre, domain, adjusted);
-        if let Some(factor) = self.want_of_errors() {
-            let inward = usize::from(self.value < 0.5);
-            limits[inward] = region.limits(of, centre, domain, adjusted * factor.sqrt())[inward];
+        let (effects, allowances) = (self.design_effects(), self.allowances());
+        let deviates =
+            [0, 1].map(|end| (z * effects[end].sqrt()).max(least) * allowances[end].sqrt());
+        let mut limits = region.limits(of, centre, domain, deviates[0]);
+        if deviates[1] != deviates[0] {
+            limits[1] = region.limits(of, centre, domain, deviates[1])[1];
         }
         let limits = match fit.method {
             Method::Likelihood(_) if is_peak && centre != self.value => limits.map(|limit| {
@@ -141,29 +142,39 @@ impl Reading {
         union(limits, [self.value; 2])
     }
 
+    /// Factors on the deviance at the low limit and the high one.
+    fn allowances(&self) -> [f64; 2] {
+        match self.quantity {
+            Quantity::Index(_) if self.fit.model.is_proper() => [self.lure_of_a_bound(); 2],
+            // No bound holds these in, so their deviance runs higher than an area's.
+            Quantity::Index(_) => [1.0 + 1.0 / self.fit.design.fewest; 2],
+            Quantity::Curve(Some(part)) if part.width() < 1.0 => self.want_of_errors(part),
+            Quantity::Curve(_) => [1.0; 2],
+        }
+    }
+
     /// A part of the curve is much like a share. When nobody is rated wrongly, the likelihood ratio
-    /// rules out an expected 1.9 errors where an exact test needs 3. This factor on the deviance
-    /// makes that up, and fades out by two errors.
-    fn want_of_errors(&self) -> Option<f64> {
-        let Quantity::Curve(Some(part)) = self.quantity else { return None };
+    /// rules out an expected 1.9 errors where an exact test needs 3. This makes that up at the
+    /// inward limit, and fades out by one and a half errors.
+    fn want_of_errors(&self, part: Part) -> [f64; 2] {
         let people = self.fit.design.sizes[part.focus.classes()[1]];
-        let errors = people * self.value.min(1.0 - self.value);
-        (errors < 2.0 && part.width() < 1.0).then_some(1.5 - errors / 4.0)
+        [1.0 - self.value, self.value].map(|wrong| (1.5 - people * wrong / 3.0).max(1.0))
     }
 
     /// Continuous scores give every run a threshold of its own, and an extreme shape gains most from
-    /// that freedom. This factor on a parameter's deviance makes up for it.
+    /// that freedom.
     fn lure_of_a_bound(&self) -> f64 {
-        let (fit, is_parameter) = (&*self.fit, matches!(self.quantity, Quantity::Index(_)));
+        let fit = &*self.fit;
         let runs = || fit.table.counts.iter().filter(|counts| counts.contains(&0.0)).count();
-        if is_parameter && !fit.is_free[SHAPE] && 2 * runs() > fit.table.len() { 1.7 } else { 1.0 }
+        if !fit.is_free[SHAPE] && 2 * runs() > fit.table.len() { 1.6 } else { 1.0 }
     }
 
-    /// Rao and Scott's correction: this estimate's variance over what the region supposes.
-    fn design_effect(&self) -> f64 {
+    /// Rao and Scott's correction: this estimate's variance over what the region supposes, at
+    /// each limit.
+    fn design_effects(&self) -> [f64; 2] {
         let (fit, region) = (&*self.fit, self.fit.region());
         if !fit.is_resized() {
-            return 1.0;
+            return [1.0; 2];
         }
         let is_free = region.maximum.is_free();
         let supposed = curvature(region.likelihood(), &region.maximum, Information::Expected).map(
@@ -175,8 +186,10 @@ impl Reading {
         let effect = supposed.map(|supposed| self.variance / supposed);
         let effect = effect.filter(|effect| effect.is_finite() && is_free == fit.is_free);
         // Student's t has made the allowance for a small sample that the region would make again.
-        let twice = if fit.design.df.is_finite() { region.bartlett() } else { 1.0 };
-        effect.unwrap_or(1.0) * fit.design.inflation / twice
+        let twice = if fit.design.df.is_finite() { region.bartlett } else { 1.0 };
+        let leans =
+            if let Quantity::Curve(_) = self.quantity { fit.design.leans } else { [0.0; 2] };
+        leans.map(|lean| effect.unwrap_or(1.0) * (fit.design.inflation + lean) / twice)
     }
 
     fn estimate_by(&self, method: IntervalMethod, confidence: Confidence) -> Estimate {

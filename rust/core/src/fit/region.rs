@@ -21,13 +21,15 @@ const STEPS: usize = 10;
 const HALVINGS: usize = 5;
 /// How much of the log-likelihood a point on the outline may leave to its quadratic.
 const LOOSE: f64 = 0.003;
-/// In small samples the deviance runs above chi-square by about this over the smaller class's size.
-const BARTLETT: f64 = 1.8;
+/// Each threshold raises the deviance above chi-square by about this over the smaller class's people.
+const BARTLETT: f64 = 0.2;
 
 pub struct Region {
     model: Model,
     table: Categories,
     pub maximum: Maximum,
+    /// The factor on chi-square's points.
+    pub bartlett: f64,
     /// The best point at each of some shapes, in order, the peaks among them.
     ridge: Vec<Point>,
     /// For each deviate, a ring of parameters around each piece.
@@ -35,7 +37,8 @@ pub struct Region {
 }
 
 impl Region {
-    pub fn new(model: Model, table: Categories, mut maximum: Maximum) -> Self {
+    /// `people` are those of the smaller class.
+    pub fn new(model: Model, table: Categories, mut maximum: Maximum, people: f64) -> Self {
         let mut ridge = std::mem::take(&mut maximum.ridge);
         let is_one_peak = model == Model::Binormal && maximum.finding == Finding::Peak;
         if ridge.is_empty() && !is_one_peak && maximum.finding != Finding::NoPoint {
@@ -43,16 +46,12 @@ impl Region {
         }
         ridge.extend(maximum.peaks.iter().cloned());
         ridge.sort_by(|a, b| a.theta[SHAPE].total_cmp(&b.theta[SHAPE]));
-        Self { model, table, maximum, ridge, outlines: Default::default() }
+        let bartlett = 1.0 + BARTLETT * (table.len() as f64 - 1.0) / people;
+        Self { model, table, maximum, bartlett, ridge, outlines: Default::default() }
     }
 
     pub fn likelihood(&self) -> Likelihood<'_> {
         Likelihood::new(self.model, &self.table)
-    }
-
-    /// The factor on chi-square's points.
-    pub fn bartlett(&self) -> f64 {
-        1.0 + BARTLETT / self.table.totals[0].min(self.table.totals[1])
     }
 
     /// The limits at the deviate `z` of a quantity whose estimate is `centre`.
@@ -95,7 +94,7 @@ impl Region {
     }
 
     fn trace(&self, z: f64) -> Vec<Vec<Theta>> {
-        let level = self.maximum.log_likelihood - z * z / 2.0 * self.bartlett();
+        let level = self.maximum.log_likelihood - z * z / 2.0 * self.bartlett;
         let tracer = Tracer { likelihood: self.likelihood(), level };
         let is_inside = |point: &Point| z > 0.0 && point.height > level;
         let [lowest, highest] = self.model.traits().bounds[SHAPE];
