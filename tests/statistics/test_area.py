@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from scipy.special import expit, stdtrit
+from scipy.special import expit, logit, stdtrit
 
 import rocval as rv
 from tests import naive
@@ -153,6 +153,28 @@ def test_weights_that_trend_with_the_score_widen_only_the_end_that_they_pull_to(
     z = stdtrit(1 / (shares @ shares - 1 / 30), 0.975) / (area * (1 - area))
     shifts = z * np.sqrt(found.se**2 + np.array(gains)) * [-1, 1]
     assert [found.low, found.high] == close(list(expit(np.log(odds) + shifts)))
+
+
+# Eight cases, whose placements vary more than Newcombe's interval takes them to, and 100 controls.
+SCATTERED = np.append([-1, -1, 200, 200, 70.5, 70.5, 200, 200], range(100))
+
+
+def test_beside_newcombes_the_logit_interval_takes_the_normal_deviate():
+    y, weights = np.arange(108) < 8, np.arange(108) % 2 + 1
+    found = rv.roc(y, SCATTERED, sample_weight=weights).auc()
+
+    margin = 1.959964 * found.se / (found.value * (1 - found.value))
+    assert found.method.endswith("Newcombe's")
+    assert found.high == pytest.approx(expit(logit(found.value) + margin), abs=1e-4)
+
+
+@pytest.mark.parametrize(("copies", "df"), [(1, 99), (2, 7 / (1 / 2) ** 2), (10, 7 / 0.9**2)])
+def test_a_few_cases_cost_degrees_of_freedom_as_far_as_they_share_clusters(copies, df):
+    person = np.tile(np.arange(108), copies)
+    found = rv.roc(person < 8, SCATTERED[person], cluster=person).auc()
+
+    margin = stdtrit(df, 0.975) * found.se / (found.value * (1 - found.value))
+    assert found.high == pytest.approx(expit(logit(found.value) + margin))
 
 
 def test_sampling_weights_add_no_people():

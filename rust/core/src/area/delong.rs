@@ -19,7 +19,11 @@ pub struct Area {
     pub variance: f64,
     /// As many independent controls and cases of equal weight would say as much.
     pub sizes: [f64; 2],
+    /// How many people the smaller class has, whatever they weigh. With clusters, its size.
+    pub fewest: f64,
     pub df: f64,
+    /// The default interval's, if there are clusters.
+    pub clustered_df: f64,
     /// The factor by which uneven clusters make the variance run low.
     pub inflation: f64,
     pub lean: Lean,
@@ -55,7 +59,18 @@ impl Area {
         lean: Lean,
     ) -> Self {
         let [a, b] = [CONTROL, CASE].map(|class| weighted_df(sizes[class], people[class]));
-        Self { value, variance, sizes, df: a.min(b), inflation: 1.0, lean, clustered: false }
+        let (df, fewest) = (a.min(b), people[CONTROL].min(people[CASE]));
+        Self {
+            value,
+            variance,
+            sizes,
+            fewest,
+            df,
+            clustered_df: df,
+            inflation: 1.0,
+            lean,
+            clustered: false,
+        }
     }
 
     /// The same people in clusters, given the variance between those and, for each class, how
@@ -65,9 +80,16 @@ impl Area {
         let effect = variance / self.variance;
         let unlike = |size: f64| if effect > 0.0 { size / effect.max(1.0) } else { 0.0 };
         let sizes = [CONTROL, CASE].map(|class| clusters[class].1.max(unlike(self.sizes[class])));
-        let (holding, kish) = clusters[usize::from(clusters[CASE].1 < clusters[CONTROL].1)];
+        let fewer = usize::from(clusters[CASE].1 < clusters[CONTROL].1);
+        let (holding, kish) = clusters[fewer];
         let (df, inflation) = allowance_for_clusters(holding, kish);
-        Self { variance, sizes, df, inflation, clustered: true, ..self }
+        // A few cases who each have a cluster to themselves cost no more than independent ones.
+        // Satterthwaite's rule charges for the share of the variance that could come from sharing.
+        let shared = (1.0 - (df + 1.0) / self.sizes[fewer]).max(1e-9);
+        let most = self.df.min(clusters[1 - fewer].1 - 1.0);
+        let clustered_df = (df / (shared * shared)).min(most).max(df);
+        let fewest = sizes[CONTROL].min(sizes[CASE]);
+        Self { variance, sizes, fewest, df, clustered_df, inflation, clustered: true, ..self }
     }
 }
 

@@ -62,10 +62,10 @@ impl Area {
             AreaMethod::DeLong | AreaMethod::HanleyMcNeil | AreaMethod::HanleyMcNeilEmpirical => {
                 wald(self.value, self.variance.sqrt(), z, self.range())
             }
-            AreaMethod::Logit => self.logit(confidence),
+            AreaMethod::Logit => self.logit(confidence.with_df(self.df)),
             AreaMethod::Newcombe => self.newcombe(z),
             AreaMethod::Auto => {
-                let mut limits = self.logit(confidence);
+                let mut limits = self.logit(confidence.with_df(self.default_df()));
                 if self.needs_newcombe() {
                     limits = union(limits, self.newcombe(z));
                 }
@@ -133,7 +133,17 @@ impl Area {
     }
 
     fn needs_bound(&self) -> bool {
-        self.support() < 1.0 - 1e-9 || self.variance.is_nan()
+        let misranked = self.fewest.max(self.smaller_size()) * self.value.min(1.0 - self.value);
+        misranked < 1.0 - 1e-9 || self.variance.is_nan()
+    }
+
+    /// Newcombe's interval already allows for the few people whom unequal weights leave.
+    fn default_df(&self) -> f64 {
+        match () {
+            () if self.clustered => self.clustered_df,
+            () if self.needs_newcombe() => f64::INFINITY,
+            () => self.df,
+        }
     }
 
     fn logit(&self, confidence: Confidence) -> Limits {
@@ -141,7 +151,7 @@ impl Area {
         if self.variance == 0.0 {
             return [area; 2];
         }
-        logit_limits(area, self.variances(), confidence.with_df(self.df))
+        logit_limits(area, self.variances(), confidence)
     }
 
     /// For the low limit, and for the high one.
@@ -188,7 +198,7 @@ impl Measure for Area {
     /// A third of the way to Wald's. Much of two areas' skew cancels, and with the whole of it a
     /// difference misses on one side only, the side opposite to Wald's.
     fn limits_in_difference(&self, confidence: Confidence) -> Limits {
-        let (own, z) = (self.limits(confidence), confidence.with_df(self.df).z);
+        let (own, z) = (self.limits(confidence), confidence.with_df(self.default_df()).z);
         let [below, above] =
             if self.variance == 0.0 { [0.0; 2] } else { self.variances().map(f64::sqrt) };
         let plain = [self.value - z * below, self.value + z * above];
