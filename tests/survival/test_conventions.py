@@ -9,6 +9,9 @@ import polars as pl
 import pytest
 
 import rocval as rv
+from study import survival as study
+from study.harness import Row
+from study.populations import PLAIN, SITES
 from tests.survival.cohorts import numbers, simulated
 
 TIME, EVENT, SCORE = simulated(150, digits=1)
@@ -191,6 +194,21 @@ def test_equally_good_risks_of_a_rare_event_seldom_differ():
         ).pvalue
 
     assert np.mean([pvalue(seed) < 0.05 for seed in range(300)]) <= 0.065
+
+
+@pytest.mark.parametrize(
+    ("ask", "sampling", "setting"),
+    [
+        (study.FollowUp.brier_gain, PLAIN, ((200, 0.05), 0.5, 1.0)),
+        (study.OF_RISKS["Brier score"], SITES, ((1000, 0.03), 0.5, 1.0)),
+    ],
+)
+def test_losses_allow_for_a_skew_that_the_sample_lacks(ask, sampling, setting):
+    """By the sample's own skew, these cover 91%."""
+    [cell] = study.cells(sampling, settings=[setting])
+    [[share]] = cell.measure([Row("", ask)], 1000, 1, beside=False)
+
+    assert share.held >= 0.925
 
 
 def test_strata_remove_the_bias_of_censoring_that_follows_the_score():

@@ -39,13 +39,10 @@ impl Horizon<'_> {
         design: &Design,
         risks: &Ranking,
     ) -> Result<(Linearised, Influence)> {
-        self.linearised(
-            design,
-            self.brier(risks),
-            [0.0, 1.0],
-            |row| risks.risk(row),
-            |row| risks.squared_errors(row),
-        )
+        let (stated, errors) = (|row| risks.risk(row), |row| risks.squared_errors(row));
+        let (loss, influence) =
+            self.linearised(design, self.brier(risks), [0.0, 1.0], stated, errors)?;
+        Ok((loss.for_a_loss(), influence))
     }
 }
 
@@ -109,7 +106,7 @@ impl Cohort {
                 saved,
             )?
             .0
-            .for_a_difference()
+            .for_a_skill()
             .estimate(confidence)
         } else {
             undefined(

@@ -127,7 +127,7 @@ impl Design {
     }
 
     /// For each class: how many clusters hold it, and Kish's number of them.
-    pub fn clusters(&self) -> Result<Option<[(f64, f64); 2]>> {
+    fn clusters(&self) -> Result<Option<[(f64, f64); 2]>> {
         let Some(clusters) = &self.0.people.clusters else { return Ok(None) };
         let (weights, mut totals) = (self.0.people.weights(), [0.0; 2]);
         for (row, cell) in self.0.cells.iter().enumerate() {
