@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from click.testing import CliRunner
 
 from rocval.cli import main
@@ -31,6 +32,15 @@ def test_what_is_undefined_is_null_in_json():
     assert (row["bias"], row["power"]) == (table["bias"][0], None)
 
 
-def test_a_size_is_two_numbers():
-    result = simulate("--auc 0.8 --size 200")
-    assert (result.exit_code, "A size is (cases, controls)" in result.stderr) == (2, True)
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("--size 200", "--size 200 is not two numbers"),
+        ("--size 9,9 --cut 2.5", "--cut 2.5 is not a whole number"),
+        ("--size 9,9 --statistic ppv", "Give --threshold."),
+        ("--size 9,9 --n-resamples 99", "use for --n-resamples"),
+    ],
+)
+def test_refusals_name_the_flags(typed, message):
+    result = simulate(f"--auc 0.8 {typed}")
+    assert (result.exit_code, message in result.stderr) == (2, True)

@@ -56,6 +56,26 @@ def test_a_matrix_stored_by_rows_is_read_a_few_columns_at_a_time(rows, columns, 
     assert rv.auc(y, scores).tolist() == [rv.auc(y, score) for score in scores.T]
 
 
+@pytest.mark.parametrize("call", [rv.auc, rv.auc_covariance, rv.compare_many])
+@pytest.mark.parametrize("nan_policy", ["raise", "omit"])
+def test_every_score_of_a_dict_must_line_up(call, nan_policy):
+    score = pd.Series(S)
+    with pytest.raises(rv.InputError, match=r"indexes of .* 'a' and .* 'b' differ"):
+        call(Y, {"a": score, "b": score.sort_values()}, nan_policy=nan_policy)
+    with pytest.raises(rv.InputError, match="and sample_weight differ"):
+        call(Y, {"a": S, "b": score.sort_values()}, sample_weight=score, nan_policy=nan_policy)
+    with pytest.raises(rv.InputError, match="'b' has 5"):
+        call(Y, {"a": [None, *S[1:]], "b": [*S[:4], None]}, nan_policy=nan_policy)
+
+
+@pytest.mark.parametrize("frame", [dict, *FRAMES])
+def test_outcomes_named_as_the_scores_are_in_their_order(frame):
+    scores = frame({"a": S, "b": S[::-1]})
+    assert rv.auc(frame({"a": Y, "b": Y[::-1]}), scores) == close([8 / 9, 8 / 9])
+    with pytest.raises(rv.InputError, match="different orders"):
+        rv.auc(frame({"b": Y[::-1], "a": Y}), scores)
+
+
 def test_a_dict_names_its_scores():
     scores = {"up": S, "down": -np.array(S)}
     matrix = np.column_stack(list(scores.values()))

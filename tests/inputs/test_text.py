@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import rocval as rv
 from rocval.inputs.containers import as_column
 
 CONTAINERS = {
@@ -37,3 +38,12 @@ def test_rows_point_to_their_own_text_and_blanks_are_missing(container, texts):
         assert list(column.categories) == sorted(set(present))
         codes = column.values if missing is None else column.values[~missing]
         assert list(column.categories[codes]) == present
+
+
+def test_a_cluster_is_one_however_its_accents_are_stored():
+    def curve(ids):
+        return rv.roc([0, 1, 0, 1, 0, 1], [1, 2, 4, 3, 5, 6], cluster=[*ids, *"aabb"])
+
+    assert curve(["Zo\u00eb", "Zoe\u0308"]).auc() == curve("zz").auc()
+    assert curve(["Zo\u00eb", "Zoe\u0308"]).n_clusters == 3
+    assert curve(["Zo\u00eb", "Zoe"]).n_clusters == 4

@@ -111,6 +111,8 @@ def test_dates_and_numbers_do_not_mix():
     [
         ("01012020", "15072020", "written as DDMMYYYY.*as time="),
         (202011, 202101, "written as YYYYMM"),
+        ("11.2020", "01.2021", "written as MM.YYYY"),
+        (2020.11, 2021.01, "written as YYYY.MM"),
         (200101, 201231, "written as YYMMDD"),
         (20200101, 99991231, "stands for no date"),
         ("13/01/2020", "01/13/2021", "is month-first, but start is day-first"),

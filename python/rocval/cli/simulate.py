@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from rocval.cli import flags, plans, shared
+from rocval.errors import InputError, option
 
 
 @click.command()
@@ -33,10 +34,20 @@ def simulate(auc: Any, sd: Any, cut: Any, size: Any, format_: str | None, **type
       rocval simulate --auc 0.9 --size 10,200 --method auto --method delong
       rocval simulate --auc 0.7 --auc 0.9 --size 30,30 --statistic sensitivity --cutoff 1
     """
+    from rocval.inputs.options import whole_number
     from rocval.report.formats.json import measured
     from rocval.report.parts import rows_of
     from rocval.simulate import Binormal, run
+    from rocval.simulate.generators import MOST_LEVELS
 
+    # The library's own messages would name things that the command does not have.
+    if cut is not None:
+        whole_number("cut", cut, 2, MOST_LEVELS)
+    for pair in size:
+        if len(pair) != 2:
+            raise InputError(
+                f"{option('size', pair)} is not two numbers. Give cases and controls, as in 30,200."
+            )
     curves = [Binormal(area, 1 if sd is None else sd) for area in auc]
     scores = [curve if cut is None else curve.cut(cut) for curve in curves]
     given: dict[str, Any] = {"rng": 0} | shared.keywords(typed)

@@ -22,7 +22,7 @@ _DAY = timedelta(days=1) // _MICROSECOND
 _EPOCH = datetime(1970, 1, 1)
 _NO_DAY = re.compile(r"\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}")
 _SENTINEL_YEAR = 9999
-# Dates run together as digits, and what the largest must reach to be more than a count of days.
+# Dates that pass for numbers, and what the largest must reach to be more than a count of days.
 _DIGIT_FORMS = {
     "DDMMYYYY": 0,
     "MMDDYYYY": 0,
@@ -30,6 +30,8 @@ _DIGIT_FORMS = {
     "YYMMDD": 1e4,
     "DDMMYY": 1e5,
     "MMDDYY": 1e5,
+    "MM.YYYY": 0,
+    "YYYY.MM": 0,
 }
 _FIELD_RANGES = {"DD": (1, 31), "MM": (1, 12), "YY": (0, 99), "YYYY": (1800, 2200)}
 # How NumPy spells a duration. It cuts the unit short after a long number.
@@ -132,6 +134,8 @@ def _refuse_digits(start: Column, end: Column) -> None:
     for form, least in _DIGIT_FORMS.items():
         # The first few rule out nearly every column of real numbers.
         if _fit(both[:20], form) and both.max() >= least and _fit(both, form):
+            if form == "MM.YYYY" and np.array_equal(both, both.round(2)):
+                continue  # 1.2 and 3.19 are hardly months of 2000 and 1900.
             raise InputError(
                 f"{start.name} and {end.name} look like dates written as {form}. Write them as "
                 f"2024-01-31. If they are plain numbers, give their difference as {option('time')}."
@@ -140,10 +144,11 @@ def _refuse_digits(start: Column, end: Column) -> None:
 
 def _fit(numbers: NDArray[np.float64], form: str) -> bool:
     """Whether there are numbers, and all could be dates in a form such as YYYYMMDD."""
-    are_digits = (numbers >= 0) & (numbers < 10 ** len(form)) & (np.floor(numbers) == numbers)
-    if not (len(numbers) and are_digits.all()):
+    whole, _, decimals = form.partition(".")
+    in_range = len(numbers) and ((numbers >= 0) & (numbers < 10 ** len(whole))).all()
+    if not (in_range and np.array_equal(numbers, numbers.round(len(decimals)))):
         return False
-    rest = numbers.astype(np.int64)
+    rest = (numbers * 10 ** len(decimals)).round().astype(np.int64)
     for field in reversed(re.findall("Y+|M+|D+", form)):
         rest, own = np.divmod(rest, 10 ** len(field))
         least, most = _FIELD_RANGES[field]

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -148,9 +149,10 @@ def _same_name(a: object, b: object) -> bool:
 
 
 def _ids(column: Column) -> Column:
-    """Ids that differ by stray spaces alone are one id, as they are in a file."""
+    """Ids that differ only by stray spaces, or by how their accents are stored, are one id."""
     if column.categories is not None:
-        ids = [id_.strip() if isinstance(id_, str) else id_ for id_ in column.categories.tolist()]
+        given = column.categories.tolist()
+        ids = [normalize("NFC", id_.strip()) if isinstance(id_, str) else id_ for id_ in given]
         if len(set(ids)) < len(ids):
             merged = from_objects(ids, column.name)
             column = replace(

@@ -14,6 +14,7 @@ from rocval.inputs import gate, outcome
 from rocval.inputs.column import Column
 from rocval.inputs.containers import as_column, frame_names
 from rocval.inputs.gate import DataOptions, Sample
+from rocval.inputs.sources import aligned, check_indexes
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -94,12 +95,14 @@ def gather_paired(y_true: Any, y_score: Any, given: DataOptions) -> Paired:
     people = gather_scores(
         y_true, dict(scores if is_named else scores[:1]), given | {"direction": "higher"}
     )._replace(options=given)
+    design = [(name, given.get(name)) for name in people.design]
+    check_indexes([("y_true", y_true), *((_title(name), own) for name, own in scores), *design])
 
     def column(place: int) -> Column:
         if place < len(people.scores):
             return people.scores[place]
         name, values = scores[place]
-        return as_column(values, _title(name))
+        return aligned([(_title(name), values)], people.outcome)[0]
 
     absent = people.outcome.absent
     for place in range(len(scores)) if given.get("nan_policy") == "omit" else ():
@@ -113,7 +116,7 @@ def gather_paired(y_true: Any, y_score: Any, given: DataOptions) -> Paired:
 def gather(y_true: Any, y_score: Any, given: DataOptions) -> Matrix:
     gate.check_options(given)
     names, scores = _split(y_score, "y_score", given)
-    truths = [y_true] if given.get("data") is not None else _split(y_true, "y_true", given)[1]
+    truths = [y_true] if given.get("data") is not None else _outcomes(y_true, names, given)
     if len(truths) not in (1, len(scores)):
         raise InputError(
             f"y_true has {len(truths):,} columns and y_score {len(scores):,}. Give a column for "
@@ -128,6 +131,16 @@ def gather(y_true: Any, y_score: Any, given: DataOptions) -> Matrix:
 
     whole, by_row = _as_one(sample_of(0), truths, scores), (_is_by_row(truths), _is_by_row(scores))
     return Matrix(names, lambda: map(sample_of, range(len(names))), whole, by_row)
+
+
+def _outcomes(y_true: Any, scores_names: list[Any], given: DataOptions) -> _Columns:
+    names, columns = _split(y_true, "y_true", given)
+    if isinstance(columns, list) and names != scores_names and set(names) == set(scores_names):
+        raise InputError(
+            "y_true and y_score name the same columns in different orders, and columns are paired "
+            "by position. Put them in one order."
+        )
+    return columns
 
 
 def _split(values: Any, argument: str, given: DataOptions) -> tuple[list[Any], _Columns]:

@@ -35,7 +35,7 @@ def fetch_rows(wanted: Sequence[Wanted], data: Any, reading: Reading) -> Fetched
             "of these data first."
         )
     if data is None:
-        return Fetched(_aligned([(item.argument, item.value) for item in wanted]))
+        return Fetched(aligned([(item.argument, item.value) for item in wanted]))
     for argument, value, _ in wanted:
         if not isinstance(value, str | int):
             raise InputError(
@@ -55,7 +55,7 @@ def fetch_rows(wanted: Sequence[Wanted], data: Any, reading: Reading) -> Fetched
             return Fetched(distinct_rows(data, names, cluster))
         data = data[list(dict.fromkeys(names))].compute()
     frame = _holding(names, data)
-    return Fetched(_aligned([(f"column {quoted(name)}", frame[name]) for name in names]))
+    return Fetched(aligned([(f"column {quoted(name)}", frame[name]) for name in names]))
 
 
 def as_file(data: Any) -> "File | None":
@@ -107,7 +107,8 @@ def _check_names(names: list[Any], known: list[Any]) -> None:
             raise InputError(f"The data have no column {quoted(name)}. {hint}")
 
 
-def _aligned(named: list[tuple[str, Any]]) -> list[Column]:
+def aligned(named: list[tuple[str, Any]], beside: Column | None = None) -> list[Column]:
+    """Columns whose rows belong together, and with those of one that was read before."""
     for name, values in named:
         if _is_dask(values):
             raise InputError(
@@ -115,10 +116,11 @@ def _aligned(named: list[tuple[str, Any]]) -> list[Column]:
                 "and name its columns, or call .compute() first."
             )
     columns = [as_column(values, name) for name, values in named]
-    for column in columns[1:]:
-        if len(column) != len(columns[0]):
+    for column in columns:
+        first = columns[0] if beside is None else beside
+        if len(column) != len(first):
             raise InputError(
-                f"{columns[0].name} has {plural(len(columns[0]), 'row')} and {column.name} has "
+                f"{first.name} has {plural(len(first), 'row')} and {column.name} has "
                 f"{len(column):,}. Give one value for each row in both."
             )
     check_indexes(named)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MOST_PEOPLE = 100_000_000
-_MOST_LEVELS = 10_000
+MOST_LEVELS = 10_000
 
 
 class Scores(ABC):
@@ -44,7 +44,7 @@ class Scores(ABC):
         if is_several(levels):
             thresholds = _numbers("levels", levels)
         else:
-            count = options.whole_number("levels", levels, 2, _MOST_LEVELS)
+            count = options.whole_number("levels", levels, 2, MOST_LEVELS)
             thresholds = tuple(population.pooled_quantile(i / count) for i in range(1, count))
         if any(low > high for low, high in pairwise(thresholds)):
             raise InputError("The thresholds are out of order. Give the lowest first.")
@@ -210,6 +210,6 @@ def sample(generator: Generator, size: Size, rng: options.Rng = None) -> tuple[N
 
 def _numbers(name: str, values: Any) -> tuple[float, ...]:
     numbers = tuple(real(name, value) for value in values) if is_several(values) else ()
-    if not 0 < len(numbers) <= _MOST_LEVELS:
-        raise InputError(f"{name} is a list of 1 to {_MOST_LEVELS:,} numbers.")
+    if not 0 < len(numbers) <= MOST_LEVELS:
+        raise InputError(f"{name} is a list of 1 to {MOST_LEVELS:,} numbers.")
     return numbers

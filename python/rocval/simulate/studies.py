@@ -9,7 +9,7 @@ from math import nan
 from typing import Any
 
 from rocval import _core
-from rocval.errors import InputError, quoted
+from rocval.errors import InputError, option, quoted
 from rocval.inputs import options, ranges
 from rocval.inputs.containers import is_number, is_several
 from rocval.inputs.ranges import Rates, Standardize
@@ -175,7 +175,7 @@ def _resampling(
 ) -> Resampling:
     resampled = any(isinstance(name, str) and name.startswith("bootstrap") for name in methods)
     if n_resamples is not None and not resampled:
-        raise InputError("No method here has a use for n_resamples. Leave it out.")
+        raise InputError(f"No method here has a use for {option('n_resamples')}. Leave it out.")
     if options.share("confidence_level", level) != 0.95 and all(map(callable, methods)):
         raise InputError("confidence_level cannot reach your own methods. Set it inside them.")
     return Resampling.checked(1999 if n_resamples is None else n_resamples, rng, None, level)

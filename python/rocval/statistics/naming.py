@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rocval import _core
-from rocval.errors import InputError, quoted
+from rocval.errors import InputError, option, quoted
 from rocval.inputs import options
 from rocval.inputs.ranges import Part
 from rocval.statistics.indicators import INDICATORS, Indicator
@@ -29,7 +29,7 @@ def check_statistics(
     indicators = [name for name in names if name in INDICATORS]
     averages = [name for name in names if name in AVERAGES]
     if indicators and threshold is None:
-        raise InputError(f"{quoted(indicators[0])} needs a cut-off. Give threshold=.")
+        raise InputError(f"{quoted(indicators[0])} needs a cut-off. Give {option('threshold')}.")
     if averages and not indicators and threshold is not None:
         raise InputError(f"{quoted(averages[0])} is over all cut-offs. Leave the threshold out.")
     if not (indicators or averages) and not (threshold is None and prevalence is None):
