@@ -56,6 +56,17 @@ def test_the_exact_test_keeps_its_digits_far_out(wins, losses):
     assert test.pvalue == close(2 * stats.binom.cdf(wins, wins + losses, 0.5), rel=1e-8, abs=0)
 
 
+@given(studies(designs=["count"]))
+@pytest.mark.parametrize("name", ["sensitivity", "specificity", "accuracy"])
+def test_the_default_for_shares_of_the_same_people_is_tangos(name, study):
+    found, named = (
+        study.compare(name, threshold=study.a[0], method=method) for method in ("auto", "mcnemar")
+    )
+
+    assert (found.method, found.pvalue) == ("Tango", close(named.pvalue, rel=1e-6))
+    assert limits(found.estimate) == close(limits(named.estimate))
+
+
 def test_tangos_interval_just_reaches_zero_at_mcnemars_p_value():
     study, options = simulated(200), at_cut("accuracy") | {"method": "mcnemar"}
     test = study.compare(**options)

@@ -274,12 +274,7 @@ fn robust(
         dependence = correlation(sum_over_pairs(&x, &y, |x, y| x * y), variances);
     }
     let variance = a.variance() + b.variance() - 2.0 * dependence * a.spread.se() * b.spread.se();
-    let difference: Difference = Difference {
-        measures: [Box::new(a), Box::new(b)],
-        variance: variance.abs(),
-        doubt: 0.0,
-        wald_df: f64::INFINITY,
-    };
+    let difference: Difference = Difference::new([Box::new(a), Box::new(b)], variance.abs(), 0.0);
     let mut test = difference.test_of(question.1, question.2)?;
     if difference.value().abs() < 1e-13 && !variance.is_nan() && !question.1.has_margin() {
         // One score is the other in new units, and all that differs is rounding.

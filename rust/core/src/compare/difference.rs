@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::Hypothesis;
+use super::paired::{share_of, shared_people, tango};
 use super::test::{Alternative, Test, deviate};
 use crate::estimate::{
     Confidence, Estimate, Limits, Measure, correlation, margin_of_difference, wald,
@@ -11,6 +12,7 @@ use crate::machine::simd::vectorized;
 use crate::machine::threads;
 use crate::roots::root_from;
 use crate::statistic::Statistic;
+use crate::table::formula::{NPV, PPV};
 use crate::{Curve, Error, Result};
 
 #[derive(Clone, Copy)]
@@ -61,10 +63,16 @@ pub struct Difference<M = Box<dyn Measure>> {
     /// Taken off a positive correlation, which few people can make look higher than it is.
     pub(crate) doubt: f64,
     /// For the Wald test: Welch's for independent AUCs, as pROC has it, and otherwise infinite.
-    pub(crate) wald_df: f64,
+    wald_df: f64,
+    /// How many people there are, if both measures are shares of the same independent ones.
+    shared_people: Option<f64>,
 }
 
 impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
+    pub(crate) fn new(measures: [M; 2], variance: f64, doubt: f64) -> Self {
+        Self { measures, variance, doubt, wald_df: f64::INFINITY, shared_people: None }
+    }
+
     pub(super) fn paired(
         measures: [M; 2],
         statistic: Statistic,
@@ -77,11 +85,16 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let is_whole = matches!(statistic, Statistic::Partial(part) if part.is_whole());
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
             Statistic::Auc => doubt_of_areas(both, curve.kish_sizes().iter().product()),
+            // Whom the tools rate differently is in one share only, and so moves it less.
+            _ if matches!(share_of(statistic), Some(PPV | NPV)) => doubt_at_cuts(both) / 8.0,
             Statistic::AtCut { .. } => doubt_at_cuts(both),
             Statistic::Average { .. } => 1.0 / support,
             Statistic::Partial(_) => 0.5 / support,
         };
-        Self { measures, variance, doubt, wald_df: f64::INFINITY }
+        Self {
+            shared_people: shared_people(statistic, curve),
+            ..Self::new(measures, variance, doubt)
+        }
     }
 
     pub(super) fn independent(measures: [M; 2], statistic: Statistic, curves: [&Curve; 2]) -> Self {
@@ -96,7 +109,12 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         } else {
             f64::INFINITY
         };
-        Self { measures, variance, doubt: 0.0, wald_df }
+        Self { wald_df, ..Self::new(measures, variance, 0.0) }
+    }
+
+    /// Of the default interval and test.
+    fn method(&self) -> &'static str {
+        if self.shared_people.is_some() { "Tango" } else { "MOVER" }
     }
 
     pub(super) fn values(&self) -> [f64; 2] {
@@ -133,7 +151,7 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             _ if estimate.limits[0].is_nan() => f64::NAN,
             _ => root_from(short_of_zero, (0.0, value.abs()), 1.0).copysign(value),
         };
-        Test::of_deviate("MOVER", deviate, f64::INFINITY, alternative, estimate)
+        Test::of_deviate(self.method(), deviate, f64::INFINITY, alternative, estimate)
     }
 
     /// The default test, with a margin if the hypothesis has one.
@@ -200,8 +218,14 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
     }
 
     /// Zou and Donner's (2008) MOVER, so that the difference inherits the small-sample care of
-    /// each measure's own interval.
+    /// each measure's own interval. Shares of the same people have a narrower score interval.
     fn limits(&self, confidence: Confidence) -> Limits {
+        if let Some(people) = self.shared_people {
+            // The mean and the variance of a win, a draw or a loss say how many there are of each.
+            let lead = (people * self.value()).round();
+            let decided = (people * people * self.variance + lead * lead / people).round();
+            return tango((decided + lead) / 2.0, (decided - lead) / 2.0, people, confidence.z);
+        }
         let correlation = self.correlation();
         let correlation = correlation.min((correlation - self.doubt).max(0.0));
         let [(a, a_limits), (b, b_limits)] = self
@@ -228,7 +252,7 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
             value: self.value(),
             se: self.variance.sqrt(),
             limits,
-            method: "MOVER".into(),
+            method: self.method().into(),
             notes,
         }
     }

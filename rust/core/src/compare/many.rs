@@ -118,7 +118,7 @@ impl Many {
             None => mean_square(&measures, &pairs),
             Some(_) => quadratic_form(&measures, &pairs),
         };
-        let method = format!("{}, omnibus", wald.unwrap_or("MOVER"));
+        let method = format!("{}, omnibus", wald.unwrap_or(&pairs[0].test.method));
         let pvalue = chi_square_tail(statistic, df);
         let notes = Vec::from_iter(shortfall(statistic, &pairs));
         Ok(Self { statistic, df, pvalue, method, notes, estimates, pairs })

@@ -3,12 +3,15 @@
 use super::methods::Question;
 use super::{Departure, Test, sum_over_pairs};
 use crate::count::add_counts;
-use crate::curve::Correction;
+use crate::curve::{Correction, weighted_df};
 use crate::distributions::boundary;
 use crate::estimate::{Confidence, Estimate, Limits, Measure};
 use crate::input::BATCH;
+use crate::input::{CASE, CONTROL};
 use crate::machine::simd::vectorized;
 use crate::machine::threads;
+use crate::statistic::Statistic;
+use crate::table::formula::{ACCURACY, SENSITIVITY, SPECIFICITY};
 use crate::table::{Cells, Chances, Share, Table, table_cell};
 use crate::{Curve, Error, Result};
 
@@ -103,8 +106,29 @@ impl McNemar {
     }
 }
 
+/// The share of the sample's own people that a statistic is, if it is one.
+pub(super) fn share_of(statistic: Statistic) -> Option<Share> {
+    let Statistic::AtCut { indicator, prevalence, .. } = statistic else { return None };
+    indicator.share().filter(|_| prevalence.is_none() || !indicator.depends_on_base_rate)
+}
+
+/// How many people a statistic is a share of, if they are independent, weigh the same and are the
+/// same whichever score rates them.
+pub(super) fn shared_people(statistic: Statistic, curve: &Curve) -> Option<f64> {
+    let classes = match share_of(statistic).filter(|_| curve.clusters().is_none())? {
+        SENSITIVITY => &[CASE][..],
+        SPECIFICITY => &[CONTROL],
+        ACCURACY => &[CONTROL, CASE],
+        _ => return None,
+    };
+    let sum = |values: [f64; 2]| classes.iter().map(|&class| values[class]).sum::<f64>();
+    let (people, weight) = (sum(curve.people), sum(curve.totals.weights));
+    let kish = weight * (weight / sum(curve.totals.squares));
+    (people > 0.0 && weighted_df(kish, people).is_infinite()).then_some(people)
+}
+
 /// Tango's (1998) interval: every difference that the score test does not reject.
-fn tango(wins: f64, losses: f64, people: f64, z: f64) -> Limits {
+pub(super) fn tango(wins: f64, losses: f64, people: f64, z: f64) -> Limits {
     let (wins, losses) = (wins / people, losses / people);
     let plausible = |difference: f64| {
         // The likeliest chance of a loss, given this difference, is the root of a quadratic.

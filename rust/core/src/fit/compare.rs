@@ -185,7 +185,7 @@ impl Question<'_> {
         let is_part = matches!(quantity, Quantity::Curve(Some(part)) if part.width() < 1.0);
         let doubt =
             if is_part { 0.5 } else { 0.1 } / (measures[0].support() + measures[1].support());
-        let difference = Difference { measures, variance, doubt, wald_df: f64::INFINITY };
+        let difference = Difference::new(measures, variance, doubt);
         let (mut test, interval) = match wald_name {
             None => (difference.test_of(self.hypothesis, confidence)?, IntervalMethod::Auto),
             Some(name) => {

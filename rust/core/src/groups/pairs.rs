@@ -26,12 +26,8 @@ pub fn contrasts(
             let pair = [&evidence[place], &evidence[other]];
             let measures = pair.map(|own| &*own.measure as &dyn Measure);
             let [a, b] = measures.map(|measure| measure.variance());
-            let difference = Difference {
-                measures,
-                variance: (a + b - 2.0 * correlation * (a * b).sqrt()).max(0.0),
-                doubt: doubt_at_cuts(measures),
-                wald_df: f64::INFINITY,
-            };
+            let variance = (a + b - 2.0 * correlation * (a * b).sqrt()).max(0.0);
+            let difference = Difference::new(measures, variance, doubt_at_cuts(measures));
             tests.push((
                 pair.map(|own| own.group),
                 difference.test(Alternative::TwoSided, confidence),

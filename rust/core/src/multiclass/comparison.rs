@@ -43,5 +43,5 @@ pub fn compare(
         volume.precision.few = FEW_OF_EITHER;
         Box::new(volume) as Box<dyn Measure>
     });
-    Ok((Difference { measures, variance, doubt, wald_df: f64::INFINITY }, volumes))
+    Ok((Difference::new(measures, variance, doubt), volumes))
 }

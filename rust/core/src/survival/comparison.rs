@@ -73,7 +73,7 @@ impl Cohort {
             a.pairs.map_or_else(|| doubt_at_cuts(both), |pairs| doubt_of_areas(both, pairs));
         let variance = design.variance(&influence, targets[0].statistic.correction())?;
         let measures = [a.measure, b.measure];
-        Ok(Some((Difference { measures, variance, doubt, wald_df: f64::INFINITY }, influence)))
+        Ok(Some((Difference::new(measures, variance, doubt), influence)))
     }
 
     /// Two Brier scores differ by a mean, which has an interval of its own.
@@ -93,9 +93,6 @@ impl Cohort {
             at.linearised(design, at.brier(a) - at.brier(b), [-1.0, 1.0], stated, gaps)?;
         let measures: [Box<dyn Measure>; 2] =
             [Box::new(gap.for_a_difference()), Box::new(gap.exactly_zero())];
-        Ok((
-            Difference { measures, variance: gap.variance(), doubt: 0.0, wald_df: f64::INFINITY },
-            influence,
-        ))
+        Ok((Difference::new(measures, gap.variance(), 0.0), influence))
     }
 }
