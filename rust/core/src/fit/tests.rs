@@ -44,7 +44,7 @@ fn no_point_of_a_grid_is_higher_or_lies_beyond_the_limits() {
             let maximum = Maximum::of(likelihood, None);
             assert_ne!(maximum.finding, Finding::Unconverged, "{model:?} {table:?}");
             let (best, value) = (maximum.log_likelihood, maximum.value(None));
-            let region = Region::new(model, table.clone(), maximum);
+            let region = Region::new(model, table.clone(), maximum, f64::INFINITY);
             let [low, high] = region.limits(area, value, Domain::Share, 1.959963984540);
             for (theta, height) in grid(likelihood) {
                 assert!(height < best + 1e-5, "{model:?} {table:?} {theta:?}");

@@ -178,6 +178,6 @@ macro_rules! number {
 
 number!(u8, u16, u32: |value| Key::from(value), i64::from(value), |_| false);
 number!(u64: |value| value as Key ^ Key::MIN, value.min(1 << 32) as i64, |_| false);
-number!(i8, i16, i32, i64: |value| Key::from(value), i64::from(value), |value| value == -1);
+number!(i8, i16, i32, i64: |value| Key::from(value), Key::from(value), |value| value == -1);
 number!(f32: |value| key_of_float(f64::from(value)), whole_of_float(f64::from(value)), |value| value == -1.0);
 number!(f64: |value| key_of_float(value), whole_of_float(value), |value| value == -1.0);
