@@ -91,7 +91,7 @@ DESIGNED = [cell for it in SAMPLINGS.values() if it != PLAIN for cell in cells(i
 
 GRIDS = [
     *(Grid(estimates(ESTIMATES, words), cells(it), 400) for words, it in SAMPLINGS.items()),
-    Grid(estimates(["ici", "e50", "e90", "emax"]), cells(PLAIN), 100),
+    Grid(estimates(["ici", "e50", "e90", "emax"]), cells(PLAIN), 400),
     Grid([TEST], cells(PLAIN, ["right"]), 1000),
     Grid([*map(side_test, ("low", "high"))], cells(PLAIN, ["right"], COHORTS[:4]), 400),
     Grid([ROBUST_TEST, *map(robust_side_test, ("low", "high"))], DESIGNED + COPIES, 400),

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.special import expit
+from scipy.stats import binom
 
 import rocval as rv
 
@@ -91,3 +92,15 @@ def test_net_benefit_when_few_are_treated():
         return table["low"][0] <= truth <= table["high"][0]
 
     assert share(holds) >= 0.925
+
+
+def test_the_nri_when_a_few_move_and_all_the_same_way():
+    y, moved = outcome(25, 25), np.arange(26)
+    found = [
+        rv.reclassification(y, np.full(50, 0.1), np.where(np.arange(50) < k, 0.5, 0.1), 0.3)
+        for k in moved
+    ]
+
+    for truth in np.linspace(0.01, 0.3, 30):
+        holds = [covers(it.nri.cases, truth) for it in found]
+        assert binom.pmf(moved, 25, truth) @ holds >= 0.925

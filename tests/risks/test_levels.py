@@ -109,3 +109,25 @@ def test_intervals_cover_the_populations_values(people, centre, copies):
     for name in [*names, "miscalibration", "miscalibration_high", "miscalibration_low"]:
         value, estimates = getattr(population, name).value, [getattr(r, name) for r in results]
         assert np.mean([found.low <= value <= found.high for found in estimates]) >= 0.925, name
+
+
+def test_a_calibrated_tool_seems_faulty_about_one_time_in_twenty():
+    results = list(samples(right, 150, 1000))
+
+    for name in ("miscalibration", "miscalibration_high", "ici", "e90"):
+        estimates = [getattr(result, name) for result in results]
+        assert 0.02 < np.mean([found.low > 0 for found in estimates]) < 0.075, name
+        assert all(found.high > found.value for found in estimates), name
+
+
+def test_the_low_side_when_few_low_risks_were_sampled():
+    generator, found = np.random.default_rng(0), []
+    for _ in range(600):
+        risk = expit(generator.normal(-3.5, 1, 2400))
+        chance = np.where(risk > 0.04, 0.5, 0.1)
+        kept = generator.random(2400) < chance
+        outcome = generator.random(2400) < risk
+        result = rv.calibration(outcome[kept], risk[kept], sample_weight=1 / chance[kept])
+        found.append([result.miscalibration_low.low > 0, result.test().pvalue <= 0.05])
+
+    assert (np.mean(found, axis=0) < 0.075).all()

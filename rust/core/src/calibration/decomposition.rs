@@ -59,7 +59,7 @@ impl<'a> Decomposition<'a> {
     /// The miscalibration below the base rate, above it, and in all: in the order of [`Side`].
     pub fn miscalibration(&self) -> Result<[Estimate; 3]> {
         let (risks, rate) = (&self.risks, self.risks.base_rate());
-        let (steps, typical) = (risks.steps(&self.pools)?, risks.typical_weights());
+        let (steps, typical) = (risks.steps(&self.pools)?, risks.weights_within(&self.pools));
         let compared = |side: Side, level: usize| {
             [risks.stated[level], self.fitted[level]].map(|risk| side.clamp(risk, rate))
         };

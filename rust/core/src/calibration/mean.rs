@@ -194,10 +194,11 @@ impl Mean {
     }
 
     /// For a difference between the classes' own means, where a cluster's hold on the estimate is
-    /// its share of a class.
+    /// partly its share of a class.
     pub fn of_classes(self) -> Self {
-        let few = self.few.map(|few| FewClusters { long_tail: bessel(few.of_a_class), ..few });
-        Self { few, ..self }
+        let Some(few) = self.few else { return self };
+        let df = 2.0 / (1.0 / few.df + 1.0 / (few.of_a_class - 1.0));
+        Self { df, ..self }
     }
 
     /// With no more degrees of freedom than so many people have.
@@ -218,10 +219,14 @@ impl Mean {
 
     /// How many times larger clusters and unequal weights make the variance. Never below 1.
     pub fn design_effect(&self) -> f64 {
+        self.design_effect_from(1.0)
+    }
+
+    pub fn design_effect_from(&self, least: f64) -> f64 {
         match self.few.map_or(1.0, |few| few.inflation) * self.variance / self.plain_variance {
             _ if self.variance.is_nan() => f64::NAN,
-            ratio if ratio.is_finite() => ratio.max(1.0),
-            _ => 1.0,
+            ratio if ratio.is_finite() => ratio.max(least),
+            _ => least,
         }
     }
 

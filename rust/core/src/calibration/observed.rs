@@ -102,16 +102,13 @@ impl Risks<'_> {
         ))
     }
 
-    /// The share as its lower limit should judge it. Chance cases may be heavy or bunched, and
+    /// The share as its lower limit should judge it. Chance cases may be heavy, and
     /// would then excuse themselves by the very variance that they add.
     fn with_fewer_cases(&self, share: Proportion, levels: Range<usize>, mean: &Mean) -> Proportion {
-        if self.curve.clusters().is_some() {
-            return Proportion { df: mean.floored_df(1.0), ..share };
-        }
-        if !self.curve.is_weighted() {
+        if self.curve.clusters().is_some() || !self.curve.is_weighted() {
             return share;
         }
-        let typical = self.typical_weights();
+        let typical = self.comparable_weights();
         let [heft] = sums(levels, |level| [self.heft(level, typical)]);
         let [controls, cases] = typical.map(|weight| mean.weight * (mean.weight / weight) / heft);
         let (hits, misses) = (cases * share.value, controls * (1.0 - share.value));

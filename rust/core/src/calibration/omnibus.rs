@@ -89,7 +89,7 @@ impl Risks<'_> {
     fn departure(&self, levels: Range<usize>, design_effect: f64) -> Result<Option<Departure>> {
         let [people, cases, expected] = self.tally(levels.clone());
         let residuals = self.deviate(levels, |_| 1.0)?;
-        let variance = residuals.variance * residuals.mean.design_effect().max(design_effect);
+        let variance = residuals.variance * residuals.design_effect.max(design_effect);
         let dispersion = variance / (expected * (1.0 - expected / people));
         let term = |seen: f64, due: f64| if seen > 0.0 { seen * (seen / due).ln() } else { 0.0 };
         let half = term(cases, expected) + term(people - cases, people - expected);

@@ -99,8 +99,30 @@ impl<'a> Risks<'a> {
             .map(|class| self.curve.totals.squares[class] / self.curve.totals.weights[class])
     }
 
-    /// A level's weight, with each person counted as heavy as they are for their class. It takes
-    /// the weight's place in a sum of [`Self::noise`], to allow for who the heavy people are.
+    /// The same where the classes overlap. Unlike the classes as a whole, these differ only if
+    /// sampling went by the outcome, and not if it went by the risk.
+    pub(super) fn comparable_weights(&self) -> [f64; 2] {
+        let typical = self.typical_weights();
+        if !self.curve.is_weighted() {
+            return typical;
+        }
+        let [controls, cases] = self.curve.levels.squares();
+        let [a, b, of_controls, of_cases] = sums(self.levels(Side::Both), |level| {
+            let (risk, [control, case]) = (self.stated[level], self.at(level));
+            [
+                risk * controls[level],
+                (1.0 - risk) * cases[level],
+                risk * control,
+                (1.0 - risk) * case,
+            ]
+        });
+        let overlapping = [a / of_controls, b / of_cases];
+        if overlapping.iter().all(|weight| weight.is_normal()) { overlapping } else { typical }
+    }
+
+    /// A level's weight, with each person counted as heavy as they are for their class. With
+    /// [`Self::comparable_weights`] it takes the weight's place in a sum of [`Self::noise`], to
+    /// allow for where the heavy people are.
     #[inline(always)]
     pub(super) fn heft(&self, level: usize, typical_weights: [f64; 2]) -> f64 {
         let [controls, cases] = self.curve.levels.squares();

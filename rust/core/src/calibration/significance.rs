@@ -19,6 +19,8 @@ pub(super) struct Deviate {
     pub z: f64,
     /// The sum's variance among independent people, if the risks are right.
     pub variance: f64,
+    /// Never below what the weights of these people imply.
+    pub design_effect: f64,
     pub mean: Mean,
 }
 
@@ -30,19 +32,23 @@ impl Risks<'_> {
         levels: Range<usize>,
         contrast: impl Fn(f64) -> f64 + Sync,
     ) -> Result<Deviate> {
-        let typical = self.typical_weights();
-        let [variance] = sums(levels.clone(), |level| {
+        let (typical, comparable) = (self.typical_weights(), self.comparable_weights());
+        let [variance, by_weights] = sums(levels.clone(), |level| {
             let risk = self.stated[level];
-            [self.weight(level) * Self::noise(risk, typical) * contrast(risk).powi(2)]
+            let by_weights = self.heft(level, comparable) * Self::noise(risk, comparable);
+            [self.weight(level) * Self::noise(risk, typical), by_weights]
+                .map(|noise| noise * contrast(risk).powi(2))
         });
         let mean = self.mean(levels, |level| {
             [0.0, 1.0].map(|outcome| (outcome - self.stated[level]) * contrast(self.stated[level]))
         })?;
+        let design_effect =
+            mean.design_effect_from(if variance > 0.0 { by_weights / variance } else { 1.0 });
         let z = match mean.value * mean.weight {
             0.0 if variance == 0.0 => f64::NAN,
-            sum => sum / (variance * mean.design_effect()).sqrt(),
+            sum => sum / (variance * design_effect).sqrt(),
         };
-        Ok(Deviate { z, variance, mean })
+        Ok(Deviate { z, variance, design_effect, mean })
     }
 
     /// Spiegelhalter's (1986) test that the Brier score is what the risks imply.
@@ -70,9 +76,9 @@ impl Risks<'_> {
             test.notes = vec!["Nobody has a stated risk on this side of the base rate.".into()];
             return Ok(test);
         }
-        let typical = self.typical_weights();
+        let typical = self.comparable_weights();
         let [uncertain, noise, moment] = sums(levels.clone(), |level| {
-            let noise = self.weight(level) * Self::noise(self.stated[level], typical);
+            let noise = self.heft(level, typical) * Self::noise(self.stated[level], typical);
             [f64::from(noise > 0.0), noise, noise * self.stated[level]]
         });
         let level = self.deviate(levels.clone(), |_| 1.0)?;
