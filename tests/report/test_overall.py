@@ -115,7 +115,7 @@ def test_several_cutoffs_give_bins_and_both_foldings():
     assert "middle as low risk (cut-off 3): People Cases Controls All Rated high risk 25" in words
 
 
-@pytest.mark.parametrize(("scale", "step"), [(1, 0.1), (0.1, 0.01)])
+@pytest.mark.parametrize(("scale", "step"), [(1, 0.1), (0.1, 0.01), (1e-3, 1e-4)])
 def test_the_odds_ratio_of_a_risk_is_printed_for_a_step_that_it_can_take(cohort, scale, step):
     y, risk, age = cohort["y"], scale * cohort["risk"], {"age": cohort["age"]}
     report = rv.validate(y, risk, adjust=age, n_resamples=9)
@@ -127,3 +127,8 @@ def test_the_odds_ratio_of_a_risk_is_printed_for_a_step_that_it_can_take(cohort,
         ratio = rv.odds_ratio(y, risk / step, adjust=adjust).per_point
         assert f"{kind} odds ratio per {step} {ratio.value:.2f} {ratio.low:.2f} to" in shown
     assert f"covariates {step} {ratio.value:.2f} ({ratio.low:.2f} to" in shown
+
+
+def test_an_infinite_score_has_no_standard_deviation():
+    report = rv.validate([0, 1, 0, 1, 1], [1, 2, 3, 4, float("inf")], n_resamples=9)
+    assert report.rules[0].sd is None

@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import tempfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -83,7 +84,9 @@ def test_it_is_the_report_made_in_memory(cohort, name, outcome, score, options):
     same = {"rtol": 1e-9, "atol": 1e-13}
     pd.testing.assert_frame_equal(*(f.reset_index(drop=True) for f in (found, expected)), **same)
     pd.testing.assert_frame_equal(*(r.outlines[0].bands.to_pandas() for r in (streamed, held)))
-    assert (streamed.rules, streamed.cautions) == (held.rules, held.cautions)
+    # The standard deviation goes with the odds ratio, which is not streamed.
+    assert streamed.rules == tuple(replace(rule, sd=None) for rule in held.rules)
+    assert streamed.cautions == held.cautions
     for fact in ("n", "n_cases", "n_rows", "n_dropped", "n_unselected", "event"):
         assert getattr(streamed.cohort, fact) == getattr(held.cohort, fact)
     assert "streamed to stay within the memory limit" in " ".join(str(streamed).split())

@@ -263,3 +263,16 @@ def test_refused(changes, message):
 def test_refused_elsewhere(call, message):
     with pytest.raises(rv.InputError, match=message):
         call()
+
+
+def test_censoring_strata_are_spelt_as_groups_are():
+    def area(*sites):
+        time, event = np.arange(1, 61), np.arange(60) % 4 // 2
+        return S.auc(time, event, time % 7, horizon=40, censoring_strata=sites * 20).value
+
+    assert area("Bern", "bern ", "Oslo") == area(1, 1, 2) != area(1, 2, 3)
+
+
+def test_a_ratio_to_the_tiniest_risk_is_infinite():
+    found = S.calibration(TIME, EVENT, [5e-324] * 6, horizon=3.5)
+    assert found.bins["ratio"].tolist() == [np.inf]

@@ -146,6 +146,8 @@ class Rule:
     """How they were spread."""
     step: float
     """The rise in the score for which odds ratios are printed: 1, or less on a narrow scale."""
+    sd: float | None = None
+    """The score's standard deviation, if it has an odds ratio."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ import numpy as np
 
 from rocval import _core
 from rocval.errors import InputError, option, plural, quoted
-from rocval.inputs import dates, gate, options, weights
+from rocval.inputs import dates, gate, groups, options, weights
 from rocval.inputs.containers import for_core, is_number
 from rocval.inputs.gate import DataOptions, Sample
 from rocval.inputs.scale import Scale
@@ -81,7 +81,7 @@ class Observed(NamedTuple):
             rows,
             weights.as_floats(time),
             fate,
-            None if strata is None else for_core(strata.values),
+            None if strata is None else _strata(strata),
             self.controls != "event-free",
         )
         clock = Scale("higher", time.values.dtype)
@@ -239,3 +239,8 @@ def _checked(time: Column) -> Column:
     if len(time) and not 0 <= time.values.min() <= time.values.max() < inf:
         weights.checked(time, whole=False)
     return time
+
+
+def _strata(column: Column) -> NDArray[Any]:
+    """Spellings that are one group are one stratum."""
+    return for_core(column.values) if column.categories is None else groups.crossed([column]).codes

@@ -166,7 +166,7 @@ def _binning(bins: Any) -> int | list[float]:
 def _row(found: Bin) -> dict[str, Any]:
     lowest, highest, people, risk, (rate, se, low, high, _, notes) = found
     cases, _, censored, _ = people
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):
         ratios = np.divide([rate, low, high], risk).tolist()
     if not risk:
         notes = [*notes, "The stated risk is 0, so the ratio is infinite or undefined."]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from math import nan
+from math import isfinite, nan
 from typing import TYPE_CHECKING
 
 from rocval.association import biserial, odds
@@ -58,6 +58,8 @@ def _odds_ratio(sheet: Sheet, curve: Counted, score: str) -> None:
     else:
         per_point, per_sd = found.per_point, found.per_sd
         sheet.test("odds_ratio", score, found.test)
+        sd = found.sd if isfinite(found.sd) else None
+        sheet.rules = [replace(r, sd=sd) if r.score == score else r for r in sheet.rules]
     sheet.find("odds_ratio", score, per_point)
     sheet.find("odds_ratio_per_sd", score, per_sd)
 

@@ -6,6 +6,8 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from rocval.report import guide, statements
 from rocval.report.figures import figure, label, printable
 from rocval.report.parts import HIDDEN, NO_METHOD, Finding
@@ -27,19 +29,24 @@ def labelled(report: ValidityReport, found: Finding) -> list[str]:
     """Its label, its value and its interval."""
     title = guide.ENTRIES[found.name].label
     if found.name.endswith("odds_ratio"):
-        step, estimate = per_step(report, found.score, found.estimate)
+        wanted = f"{found.name}_per_sd", found.score
+        per_sd = next(it.estimate for it in report.findings if (it.name, it.score) == wanted)
+        step, estimate = per_step(report, found.score, found.estimate, per_sd)
         title, found = title.replace("point", step), replace(found, estimate=estimate)
     return [title, value(found), interval(found)]
 
 
-def per_step(report: ValidityReport, score: str, per_point: Estimate) -> tuple[str, Estimate]:
-    """An odds ratio for its score's step, unless that for a point overflowed."""
-    step = report.rules[report.scores.index(score)].step
-    numbers = per_point.value, per_point.low, per_point.high
-    if step == 1 or not all(0 < number < math.inf for number in numbers):
+def per_step(
+    report: ValidityReport, score: str, per_point: Estimate, per_sd: Estimate
+) -> tuple[str, Estimate]:
+    """An odds ratio for its score's step. On a narrow scale, that for a point may overflow."""
+    rule = report.rules[report.scores.index(score)]
+    if rule.step == 1 or not rule.sd:
         return "point", per_point
-    ratio, low, high = (number**step for number in numbers)
-    return f"{step:g}", replace(per_point, value=ratio, se=math.nan, low=low, high=high)
+    with np.errstate(over="ignore"):
+        numbers = np.power([per_sd.value, per_sd.low, per_sd.high], rule.step / rule.sd)
+    ratio, low, high = numbers.tolist()
+    return f"{rule.step:g}", replace(per_point, value=ratio, se=math.nan, low=low, high=high)
 
 
 def bracketed(name: str, estimate: Estimate) -> str:

@@ -66,7 +66,7 @@ def added_value(report: ValidityReport) -> Iterator[Block]:
     yield Heading("What does a score add?")
     rows = []
     for addition in report.added_value:
-        step, ratio = cells.per_step(report, addition.score, addition.per_point)
+        step, ratio = cells.per_step(report, addition.score, addition.per_point, addition.per_sd)
         per_step, per_sd = (cells.bracketed("odds_ratio", e) for e in (ratio, addition.per_sd))
         rows.append([_beyond(report, addition), step, per_step, per_sd, pvalue(addition.pvalue)])
     yield Tabular(["", "Per", "Odds ratio", "Odds ratio per SD", "p"], rows, "<<<<>")
