@@ -13,6 +13,7 @@ use crate::machine::threads;
 use crate::roots::root_from;
 use crate::statistic::Statistic;
 use crate::table::formula::{NPV, PPV};
+use crate::table::{Indicator, Prevalence};
 use crate::{Curve, Error, Result};
 
 #[derive(Clone, Copy)]
@@ -85,9 +86,9 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let is_whole = matches!(statistic, Statistic::Partial(part) if part.is_whole());
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
             Statistic::Auc => doubt_of_areas(both, curve.kish_sizes().iter().product()),
-            // Whom the tools rate differently is in one share only, and so moves it less.
-            _ if matches!(share_of(statistic), Some(PPV | NPV)) => doubt_at_cuts(both) / 8.0,
-            Statistic::AtCut { .. } => doubt_at_cuts(both),
+            Statistic::AtCut { indicator, prevalence, .. } => {
+                doubt_of_indicator(both, indicator, prevalence)
+            }
             Statistic::Average { .. } => 1.0 / support,
             Statistic::Partial(_) => 0.5 / support,
         };
@@ -281,6 +282,17 @@ pub fn doubt_at_cuts(measures: [&dyn Measure; 2]) -> f64 {
         measure.support() * if is_share { share.max(1.0 - share) } else { 1.0 }
     };
     2.0 / (npq(measures[0]) + npq(measures[1]))
+}
+
+/// The same, where two tools rate the same people.
+pub fn doubt_of_indicator(
+    measures: [&dyn Measure; 2],
+    indicator: &Indicator,
+    prevalence: Option<Prevalence>,
+) -> f64 {
+    // Whom the tools rate differently is in one predictive value only, and so moves it less.
+    let is_predictive = matches!(share_of(indicator, prevalence), Some(PPV | NPV));
+    doubt_at_cuts(measures) / if is_predictive { 8.0 } else { 1.0 }
 }
 
 /// The sum of `term` over two vectors, in an order that no processor or thread count changes.

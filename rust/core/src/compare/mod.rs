@@ -12,7 +12,7 @@ mod strata;
 mod test;
 
 pub use difference::{Difference, Samples, sum_over_pairs};
-pub(crate) use difference::{doubt_at_cuts, doubt_of_areas};
+pub(crate) use difference::{doubt_at_cuts, doubt_of_areas, doubt_of_indicator};
 pub(crate) use gap::area_between;
 pub use gap::{Crossing, Path, crossings};
 pub use many::{Adjustment, Many, Pair};

@@ -12,7 +12,7 @@ use crate::machine::simd::vectorized;
 use crate::machine::threads;
 use crate::statistic::Statistic;
 use crate::table::formula::{ACCURACY, SENSITIVITY, SPECIFICITY};
-use crate::table::{Cells, Chances, Share, Table, table_cell};
+use crate::table::{Cells, Chances, Indicator, Prevalence, Share, Table, table_cell};
 use crate::{Curve, Error, Result};
 
 type Cuts<'a> = [(&'a Curve, usize); 2];
@@ -106,16 +106,16 @@ impl McNemar {
     }
 }
 
-/// The share of the sample's own people that a statistic is, if it is one.
-pub(super) fn share_of(statistic: Statistic) -> Option<Share> {
-    let Statistic::AtCut { indicator, prevalence, .. } = statistic else { return None };
+/// The share of the sample's own people that an indicator is, if it is one.
+pub(super) fn share_of(indicator: &Indicator, prevalence: Option<Prevalence>) -> Option<Share> {
     indicator.share().filter(|_| prevalence.is_none() || !indicator.depends_on_base_rate)
 }
 
 /// How many people a statistic is a share of, if they are independent, weigh the same and are the
 /// same whichever score rates them.
 pub(super) fn shared_people(statistic: Statistic, curve: &Curve) -> Option<f64> {
-    let classes = match share_of(statistic).filter(|_| curve.clusters().is_none())? {
+    let Statistic::AtCut { indicator, prevalence, .. } = statistic else { return None };
+    let classes = match share_of(indicator, prevalence).filter(|_| curve.clusters().is_none())? {
         SENSITIVITY => &[CASE][..],
         SPECIFICITY => &[CONTROL],
         ACCURACY => &[CONTROL, CASE],

@@ -4,7 +4,7 @@ use super::cohort::Cohort;
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
-use crate::compare::{Difference, Hypothesis, Test, doubt_at_cuts, doubt_of_areas};
+use crate::compare::{Difference, Hypothesis, Test, doubt_of_areas, doubt_of_indicator};
 use crate::estimate::{Confidence, Measure};
 use crate::machine::Watcher;
 use crate::resample::{BootstrapMethod, Bootstrapped, Options};
@@ -69,8 +69,12 @@ impl Cohort {
         let value = a.influence.value - b.influence.value;
         let influence = Influence::combined(value, [(&a.influence, 1.0), (&b.influence, -1.0)]);
         let both = [&*a.measure, &*b.measure];
-        let doubt =
-            a.pairs.map_or_else(|| doubt_at_cuts(both), |pairs| doubt_of_areas(both, pairs));
+        let doubt = match targets[0].statistic {
+            Statistic::AtCut { indicator, prevalence, .. } => {
+                doubt_of_indicator(both, indicator, prevalence)
+            }
+            _ => a.pairs.map_or(0.0, |pairs| doubt_of_areas(both, pairs)),
+        };
         let variance = design.variance(&influence, targets[0].statistic.correction())?;
         let measures = [a.measure, b.measure];
         Ok(Some((Difference::new(measures, variance, doubt), influence)))
