@@ -81,3 +81,14 @@ def test_a_row_that_lacks_any_value_is_left_out_of_everything(cohort):
 
     assert (report.n, report.cohort.n_dropped) == (390, 10)
     assert report.findings == rv.validate("y", "total", 6, data=gappy[10:], **asked).findings
+
+
+@pytest.mark.parametrize(("design", "is_tango"), [({}, True), ({"cluster": "site"}, False)])
+def test_the_methods_name_tangos_interval_where_it_is_used(cohort, design, is_tango):
+    report = rv.validate("y", SCORES[:2], [6, 0.3], data=cohort, n_resamples=9, **design)
+
+    words = " ".join(report.to_text().split())
+
+    named = {c.name for c in report.comparisons if c.estimate.method == "Tango"}
+    assert named == ({"sensitivity", "specificity"} if is_tango else set())
+    assert ("(Tango 1998)" in words, "Tango T (1998)" in words) == (is_tango, is_tango)

@@ -91,6 +91,10 @@ WORKS = {
         "Singh JP (2013). Predictive validity performance indicators in violence risk assessment: "
         "a methodological primer. Behavioral Sciences and the Law 31, 8-22."
     ),
+    "Tango 1998": (
+        "Tango T (1998). Equivalence test and confidence interval for the difference in "
+        "proportions for the paired-sample design. Statistics in Medicine 17, 891-908."
+    ),
     "Uno et al. 2007": (
         "Uno H, Cai T, Tian L, Wei LJ (2007). Evaluating prediction rules for t-year survivors "
         "with censored regression models. Journal of the American Statistical Association 102, "

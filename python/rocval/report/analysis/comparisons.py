@@ -43,16 +43,18 @@ def of_binary(sheet: Sheet, plan: Plan, study: Binary) -> None:
             if len(scores) > 2:
                 test = Significance(name, None, statistic, df, pvalue, nan, method, tuple(notes))
                 sheet.tests.append(test)
-            answers = _pairwise(rows, plan.level)
+            answers = _pairwise(rows, plan.level, is_tango=method.startswith("Tango"))
         for (a, b), answer in zip(pairs, answers, strict=True):
             at = thresholds[a], thresholds[b]
             sheet.comparisons.append(Comparison(name, scores[a], scores[b], at, *answer))
 
 
-def _pairwise(rows: _core.tools.Rows, level: float) -> list[tuple[Estimate, float, float]]:
+def _pairwise(
+    rows: _core.tools.Rows, level: float, *, is_tango: bool
+) -> list[tuple[Estimate, float, float]]:
     columns = parts.columns(rows, "difference", "statistic", "pvalue", "adjusted_pvalue")
     each = zip(*(column.tolist() for column in columns.values()), strict=True)
-    method = "from each score's interval and their correlation"
+    method = "Tango" if is_tango else "from each score's interval and their correlation"
     return [
         (Estimate(value, se, low, high, level, method, (notes,) if notes else ()), pvalue, adjusted)
         for value, se, low, high, _, pvalue, adjusted, notes in each

@@ -212,6 +212,8 @@ def _comparisons(report: ValidityReport) -> Iterator[str]:
         return
     how = "MOVER" if "MOVER" in _methods_of(report, "youden") else _MOVER
     but = ", and Brier scores by a skew-adjusted Wald test" * ("brier" in compared)
+    if any(c.estimate.method == "Tango" for c in report.comparisons):
+        but = ", but sensitivities and specificities by a score interval and test (Tango 1998)"
     yield f"Scores were compared in pairs on the same people by {how}{but}."
     if len(report.scores) == 2:
         return
