@@ -39,6 +39,8 @@ OF_COHORTS = [
     indicator("NPV and NSD", "npv", "wilson"),
     indicator("Risk ratio", "risk_ratio", "log"),
 ]
+# Equal AUCs with unequal spreads give unequal sensitivities, so half of the cells test their own
+# true difference and not 0.
 PAIRED = Row(
     "Paired sensitivities",
     {"statistic": "sensitivity", "threshold": THRESHOLD},
