@@ -282,3 +282,66 @@ def test_chunks_added(study):
     resample = study.sample_weight is None
 
     assert_same(of_curve(added, CUT, study, resample), of_curve(study.curve(), CUT, study))
+
+
+def of_three_classes(study, **design):
+    classes = np.arange(len(study.y)) % 3
+    columns = np.column_stack([study.a - classes, study.b, study.a + classes])
+    return rv.multiclass.one_vs_rest(classes, columns, [0, 1, 2], average="weighted", **design)
+
+
+def of_risks(study, **design):
+    return rv.calibration(study.y, 1 / (1 + np.exp(-study.a)), **design)
+
+
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        pytest.param(of_three_classes, id="one against the rest"),
+        pytest.param(lambda *study, **design: of_risks(*study, **design).slope, id="slope"),
+        pytest.param(lambda *study, **design: of_risks(*study, **design).e50, id="e50"),
+    ],
+)
+@pytest.mark.parametrize("seed", range(4))
+def test_equal_weights_leave_the_limits(statistic, seed):
+    study = simulated(150, seed=seed, decimals=9)
+
+    plain, weighted = statistic(study), statistic(study, sample_weight=np.full(150, 0.3))
+
+    assert (weighted.low, weighted.high) == pytest.approx((plain.low, plain.high), rel=1e-9)
+
+
+@pytest.mark.parametrize("statistic", ["auc", rv.Curve.auc], ids=["built in", "function"])
+def test_equal_weights_leave_the_default_bootstrap_its_method(statistic):
+    study = simulated(150)
+    curves = [rv.roc(study.y, study.a, sample_weight=it) for it in (None, np.full(150, 0.3))]
+
+    plain, weighted = (rv.bootstrap(curve, statistic, 199, 1) for curve in curves)
+
+    assert "BCa" in weighted.method
+    assert weighted.method == plain.method
+
+
+def of_tied_controls(weights):
+    scores = np.append([0] * 6, np.arange(18) % 5 - 1)
+    return rv.roc(np.arange(24) >= 6, scores, sample_weight=weights).sensitivity_at(0.8)
+
+
+def of_only_cases_at_the_top(weights):
+    outcome, risk = np.arange(24) >= 5, np.linspace(0.1, 0.9, 24)
+    return rv.calibration(outcome, risk, sample_weight=weights).smooth
+
+
+def of_a_perfect_table(weights):
+    outcome, design = np.arange(24) % 2, {"cluster": np.arange(24) // 4}
+    return rv.roc(outcome, outcome, sample_weight=[weights[0]] * 24, **design).at(1).test()
+
+
+@pytest.mark.parametrize(
+    "statistic", [of_tied_controls, of_only_cases_at_the_top, of_a_perfect_table]
+)
+def test_a_variance_that_is_only_rounding_moves_nothing(statistic):
+    weights = np.random.default_rng(0).lognormal(size=24)
+
+    for scale in np.linspace(0.1, 9, 30):
+        assert_same({"scaled": statistic(scale * weights)}, {"scaled": statistic(weights)})

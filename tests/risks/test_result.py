@@ -159,3 +159,9 @@ def test_the_result_is_immutable_and_equal_to_its_copies(options):
     assert "If the risks were right" in repr(result.miscalibration_test())
     with pytest.raises(AttributeError):
         result.brier = None
+
+
+def test_no_distance_reaches_past_1():
+    result = rv.calibration([0, 1, 0, 1, 1, 0], [0.2, 0.3, 0.4, 0.5, 0.6, 0.7], cluster=[*"aaabbb"])
+
+    assert [it.high for it in (result.ici, result.e50, result.e90, result.emax)] == [1] * 4

@@ -1,6 +1,6 @@
 //! How far the smooth curve lies from the diagonal (Austin and Steyerberg 2019).
 
-use super::bins::Ranked;
+use super::bins::{ROUNDING, Ranked};
 use super::distance::Distance;
 use super::risks::{Risks, Side, running_sums, sums};
 use super::smooth::{Fit, Precision};
@@ -75,7 +75,9 @@ impl<'a> Gaps<'a> {
         let share = |(&level, &up_to): (&usize, &f64)| {
             let before = reached;
             reached = (up_to / self.ranked.people).clamp(from, to);
-            (reached > before).then_some((level, (reached - before) / (to - from)))
+            let share = (reached - before) / (to - from);
+            // Rounding must not bring in a level that ends just where the window begins.
+            (share > ROUNDING).then_some((level, share))
         };
         self.order.iter().zip(&self.ranked.up_to).filter_map(share).collect()
     }
@@ -164,7 +166,9 @@ impl<'a> Gaps<'a> {
         self.finished(value, se, [distance.lowest(self.fit.risks.confidence), high])
     }
 
-    fn finished(&self, value: f64, se: f64, limits: Limits) -> Estimate {
+    fn finished(&self, value: f64, se: f64, [low, high]: Limits) -> Estimate {
+        // No true distance exceeds 1, though a line that overshoots can.
+        let limits = [low, high.clamp(0.0, value.max(1.0))];
         let is_known = self.precision.iter().all(|point| !point.errors[0].is_nan());
         let (se, limits) = if is_known { (se, limits) } else { (f64::NAN, NO_LIMITS) };
         self.fit.risks.estimate(value, se, limits, "lowess; noncentral")

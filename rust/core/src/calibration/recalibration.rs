@@ -93,7 +93,7 @@ impl Risks<'_> {
             // The floor needs no t for clusters. With weights an intercept's does, since it is
             // skewed as a count of cases is, while a steep slope's variance errs on the high side.
             let floor = match coefficient {
-                Coefficient::Slope if self.curve.is_weighted() => {
+                Coefficient::Slope if self.curve.has_unequal_weights() => {
                     self.confidence.z * model.hypot(sandwich) / SQRT_2
                 }
                 _ => t(self.weighted_df()) * model,

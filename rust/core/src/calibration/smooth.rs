@@ -127,7 +127,10 @@ impl<'a> Fit<'a> {
             let noise = |risk: f64| squared * Risks::noise(risk, typical);
             [squared, noise(self.lines[level].fitted.clamp(0.0, 1.0)), noise(risks.stated[level])]
         });
-        let (z, design_effect) = (risks.confidence.with_df(mean.df).z, mean.design_effect());
+        let z = risks.confidence.with_df(mean.df).z;
+        // Where everybody has one outcome the residuals are only rounding, and show no effect.
+        let is_uniform = mean.weight * mean.variance.max(mean.plain_variance).sqrt() < 1e-12;
+        let design_effect = if is_uniform { 1.0 } else { mean.design_effect() };
         let people = 1.0 / (says * design_effect * (rate * typical[0] + (1.0 - rate) * typical[1]));
         // Near an end the line leans on people whose outcomes vary more than they do there.
         let ([low, high], least) = (wilson(rate, people, z), (design_effect * noise).sqrt());

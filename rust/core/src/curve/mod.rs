@@ -135,6 +135,13 @@ impl Curve {
         self.levels.squares.is_some()
     }
 
+    /// Equal sampling weights call for none of the allowances that unequal ones do.
+    pub fn has_unequal_weights(&self) -> bool {
+        let [weight, squares, people] =
+            [self.totals.weights, self.totals.squares, self.people].map(|[a, b]| a + b);
+        weighted_df(weight * (weight / squares), people).is_finite()
+    }
+
     pub fn paired_units(&self) -> Result<&Units> {
         let missing =
             || Error::Input("Pairing needs the rows, and this curve has only counts.".into());

@@ -163,7 +163,8 @@ impl Members {
     pub fn precision(&self, of_people: f64, slope: impl Fn(usize) -> f64) -> Precision {
         let least = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::min);
         let most = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::max);
-        let lean = self.lean(&slope);
+        let slopes = (0..self.classes.len()).map(|row| (self.class(row), FURTHER * slope(row)));
+        let lean = Lean::of_rows(self.people.weights(), self.sizes.len(), slopes);
         let Some(variance) = self.variance_of_clusters(slope) else {
             let df =
                 least(&|size| weighted_df(size.kish_units, size.people)) * self.sizes.len() as f64;
@@ -191,16 +192,5 @@ impl Members {
         let unseen = f64::from(is_crossed) * (0.2 / clusters).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
         Precision { variance, size, few: FEW, df, inflation, lean, unseen }
-    }
-
-    fn lean(&self, slope: impl Fn(usize) -> f64) -> Lean {
-        let Some(sampling) = &self.people.sampling else { return Lean::default() };
-        let mut trends = vec![0.0; self.sizes.len()];
-        for (row, weight) in sampling.iter().enumerate() {
-            let class = self.class(row);
-            trends[class] += self.weight(row) / self.sizes[class].weight * weight * slope(row);
-        }
-        trends.iter_mut().for_each(|trend| *trend *= FURTHER);
-        Lean::of_classes(&trends)
     }
 }

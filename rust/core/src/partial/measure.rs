@@ -149,7 +149,9 @@ impl Partial {
             (own.shift + one_more * even.shift)
                 / (own.variance.sqrt() + one_more * even.variance.sqrt())
         };
-        let along = if along.is_normal() { along * along } else { sizes[0] };
+        // If the whole class is tied, both sways are nothing but rounding.
+        let along =
+            if along.is_normal() && even.variance > 1e-24 { along * along } else { sizes[0] };
         // A tie steadies a point inside it, but in a small class the point may lie in the next.
         let along = if is_narrow { along.min(sizes[0].max(along - TIE_DISCOUNT)) } else { along };
         let padding = 0.25 / sizes[1];

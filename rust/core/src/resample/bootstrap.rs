@@ -108,7 +108,7 @@ impl<'a> Bootstrap<'a> {
         let measures =
             targets.iter().map(|target| samples.measure(target)).collect::<Result<Vec<_>>>()?;
         let targets: Vec<Target> = targets.iter().map(|target| Target(target)).collect();
-        let is_weighted = samples.curves().iter().any(|curve| curve.is_weighted());
+        let is_weighted = samples.curves().iter().any(|curve| curve.has_unequal_weights());
         Ok(Self { frame, measures, targets, method, options, outputs, is_weighted })
     }
 

@@ -88,7 +88,7 @@ impl<'a> FunctionBootstrap<'a> {
         let name = if method == BootstrapMethod::Auto { &format!("expanded {name}") } else { name };
         // No expansion makes up for heavy weights that the sample missed.
         let can_hold =
-            if curve.is_weighted() { !is_thin(&area, true) } else { area.df >= FEWEST_DF };
+            if curve.has_unequal_weights() { !is_thin(&area, true) } else { area.df >= FEWEST_DF };
         let holds = method != BootstrapMethod::Auto || can_hold;
         let mut resampled = summary.finish(holds.then_some((interval, name)), None);
         if !holds {

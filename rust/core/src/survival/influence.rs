@@ -93,8 +93,10 @@ impl Design {
         sizes: Sizes,
         correction: Correction,
     ) -> Result<Area> {
-        let (variance, lean) =
-            (self.variance_of_people(influence, correction), self.lean(influence));
+        let variance = self.variance_of_people(influence, correction);
+        let classes = self.0.cells.iter().map(|&cell| cell as usize % 2);
+        let slopes = classes.zip(influence.rows.iter().copied());
+        let lean = Lean::of_rows(self.0.people.weights(), 2, slopes);
         let mut area = Area::of_people(influence.value, variance, sizes.kish, sizes.people, lean);
         let mut clusters = self.clusters()?;
         if correction == Correction::Pooled {
@@ -105,25 +107,6 @@ impl Design {
         }
         let Some(clusters) = clusters else { return Ok(area) };
         Ok(area.in_clusters(self.variance(influence, correction)?, clusters))
-    }
-
-    fn lean(&self, influence: &Influence) -> Lean {
-        if self.0.people.sampling.is_none() {
-            return Lean::default();
-        }
-        // For each class, the sums of weights, their squares, and both times the influence.
-        let mut sums = [[0.0; 4]; 2];
-        for (row, (&cell, slope)) in self.0.cells.iter().zip(&influence.rows).enumerate() {
-            let (people, weight) = self.0.people.weights().of(row);
-            let terms = [1.0, weight, *slope, weight * slope];
-            for (sum, term) in sums[cell as usize % 2].iter_mut().zip(terms) {
-                *sum += people * weight * term;
-            }
-        }
-        // Censoring leaves a class's influence off centre, which is no trend.
-        Lean::of_classes(&sums.map(|[weight, squares, pull, heavy_pull]| {
-            (heavy_pull - pull * (squares / weight)) / weight
-        }))
     }
 
     /// For each class: how many clusters hold it, and Kish's number of them.

@@ -65,7 +65,7 @@ impl Cohort {
 
         let measured = cohort.measured(targets, ended)?;
         let measure = measured.as_ref().map(|measured| &*measured.measure);
-        let is_weighted = cohort.people.sampling.is_some();
+        let is_weighted = Design::new(&cohort, ended).has_unequal_weights();
         let mut summary = Summary::new(&frame, value, replicates, options.confidence);
         let interval = match (method, &measured) {
             (BootstrapMethod::Auto, _) if measure.is_some_and(|it| is_thin(it, is_weighted)) => {

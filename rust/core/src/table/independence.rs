@@ -85,7 +85,10 @@ impl Table {
         let expected = Expected::conditional(self, 1.0);
         let slopes = expected.slopes(expected.residual / self.total());
         let of_people = bessel(self.size()) * self.covariance_of_people(slopes, slopes);
-        let (effect, df) = self.shown_design_effect(self.variance(slopes) / of_people);
+        // In a perfect table of equal classes, both variances are nothing but rounding.
+        let is_shown = of_people > 1e-20 * expected.variance;
+        let measured = if is_shown { self.variance(slopes) / of_people } else { f64::NAN };
+        let (effect, df) = self.shown_design_effect(measured);
         let independent = Departure::new(expected.residual, expected.variance);
         [Departure { df, variance: effect * expected.variance, ..independent }, independent]
     }
