@@ -37,6 +37,13 @@ OWN_METHODS = {"readers.analyze": "or", "RoeMetz.run": "or", "Curve.fit": None}
 BY_POSITION = ("bootstrap", "HorizonCurve.bootstrap", "simulate.sample", "RoeMetz.sample")
 
 
+@pytest.fixture(autouse=True, scope="module")
+def in_a_spare_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("agreement"))
+        yield
+
+
 def taking(option):
     return [name for name in CALLS if option in public.keywords(public.callables()[name])]
 
