@@ -92,6 +92,19 @@ def test_a_copy_of_a_group_does_not_differ_in_its_calibration(visits, timed):
     assert set(found.subgroups.tests["pvalue"]) == {1}
 
 
+def test_the_same_peoples_areas_get_the_paired_interval():
+    rng, outcome = np.random.default_rng(1), np.arange(30) % 2
+    first, second = rng.normal(size=30) + 0.4 * rng.normal(size=(2, 30)) + 1.5 * outcome
+    stacked = np.tile(outcome, 2), np.append(first, second), 0.5, np.repeat([1, 2], 30)
+
+    found = row(
+        rv.validate(*stacked, cluster=np.tile(np.arange(30), 2)).subgroups.differences, "auc"
+    )
+
+    expected = rv.compare_paired(outcome, first, second, cluster=np.arange(30)).estimate
+    assert [found["low"], found["high"]] == pytest.approx([expected.low, expected.high])
+
+
 def test_independent_pairs_are_those_of_compare_many(visits):
     pairs = rv.validate("y", "total", 5, "site", data=visits).subgroups.differences
 
@@ -108,10 +121,10 @@ def test_independent_pairs_are_those_of_compare_many(visits):
         assert pairs["adjusted_pvalue"][own].min() == pytest.approx(min(1, 3 * min(pvalues)))
 
 
-def test_the_summary_is_paule_and_mandels_as_statsmodels_has_it():
+def test_the_summary_of_four_groups_is_paule_and_mandels_as_statsmodels_has_it():
     from statsmodels.stats.meta_analysis import combine_effects
 
-    hits, n = np.array([40, 130, 22, 300, 75, 51]), np.array([50, 200, 40, 380, 90, 100])
+    hits, n = np.array([40, 130, 22, 300]), np.array([50, 200, 40, 380])
 
     summary = row(from_tables(np.c_[hits, n - hits, n, n]).summaries, "sensitivity")
 
@@ -124,6 +137,37 @@ def test_the_summary_is_paule_and_mandels_as_statsmodels_has_it():
     assert summary["i_squared"] == pytest.approx(expected.i2, rel=1e-7)
 
 
+def test_more_groups_get_more_even_weights_and_one_case_is_enough():
+    from statsmodels.stats.meta_analysis import combine_effects
+
+    hits, n = np.array([0, 40, 130, 22, 300, 75, 51]), np.array([1, 50, 200, 40, 380, 90, 100])
+
+    found = from_tables(np.c_[hits, n - hits, n + 5, n + 5])
+
+    summary, shares = row(found.summaries, "sensitivity"), hits / n
+    variances = (n * shares * (1 - shares)).sum() / (n - 1).sum() / n
+    tau_squared = combine_effects(shares, variances, method_re="iterated", atol=1e-12).tau2
+    weights = 1 / (variances + 7 / 4 * tau_squared)
+    weights /= weights.sum()
+    assert summary["tau"] ** 2 == pytest.approx(tau_squared, rel=1e-7)
+    assert summary["value"] == pytest.approx(weights @ shares, rel=1e-7)
+    assert summary["se"] ** 2 == pytest.approx(weights**2 @ (variances + tau_squared), rel=1e-7)
+    assert (summary["n_groups"], row(found.tests, "sensitivity")["n_groups"]) == (7, 6)
+    pairs = found.differences["name"] == "sensitivity"
+    assert set(found.differences["first"][pairs]) == set(found.groups["group"][1:6])
+
+
+def test_the_mean_does_not_lean_to_large_groups_that_do_better():
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=400)
+    n, truths = np.ceil(20 * np.exp(size)).astype(int), special.expit(0.5 + 0.5 * size)
+    hits = rng.binomial(n, truths)
+
+    summary = row(from_tables(np.c_[hits, n - hits, n + 5, n + 5]).summaries, "sensitivity")
+
+    assert summary["low"] < truths.mean() < summary["high"] < truths.mean() + 0.04
+
+
 def test_huge_groups_give_students_intervals_on_the_logit_scale():
     shares = np.array([0.6, 0.7, 0.75, 0.8, 0.9])
     hits = (1e8 * shares).astype(int)
@@ -133,7 +177,7 @@ def test_huge_groups_give_students_intervals_on_the_logit_scale():
     margin = stats.t.ppf(0.975, 4) * shares.std(ddof=1) / (0.75 * 0.25)
     for ends, factor in {
         ("low", "high"): 1 / 5,
-        ("prediction_low", "prediction_high"): 6 / 5,
+        ("prediction_low", "prediction_high"): 6 / 5 / (1 - shares.var(ddof=1) / 0.1875) ** 2,
     }.items():
         expected = stats.logistic.cdf(np.log(3) + np.array([-1, 1]) * margin * factor**0.5)
         assert [summary[end] for end in ends] == pytest.approx(expected, abs=1e-4)

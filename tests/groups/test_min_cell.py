@@ -239,3 +239,15 @@ def test_every_part_of_a_report_has_been_thought_about(visits):
         *("comparisons", "added_value", "reclassification", "subgroups", "cautions"),
         *("version", "scores", "options", "rules", "skipped", "simulation", "_input_files"),
     }
+
+
+def test_groups_that_are_only_in_the_summary_give_the_test_no_cover():
+    one_case, small, large = [[9, 0], [9, 1]], [[9, 3], [9, 3]], [[90, 20], [30, 40]]
+    truth = np.array([one_case] * 2 + [small] * 2 + [large] * 2)
+
+    full, found = (validate(truth, cutoff=1, min_cell=least).subgroups for least in (1, LEAST))
+
+    own = full.tests["name"] == "sensitivity"
+    assert [*full.tests["n_groups"][own], *full.summaries["n_groups"][own]] == [4, 6]
+    assert np.isnan(found.tables["tp"]).tolist() == [True] * 4 + [False] * 2
+    assert np.isnan(found.tests["pvalue"][own]).all()

@@ -41,6 +41,8 @@ class Across(TypedDict):
     cut: int | None
     name: str
     groups: list[int]
+    """Those in the summary. The first ``n_compared`` are also in the test and the contrasts."""
+    n_compared: int
     test: tuple[list[float], list[str]]
     """F, its two degrees of freedom and the p-value; then the notes."""
     mean: EstimateFields

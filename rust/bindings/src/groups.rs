@@ -125,13 +125,16 @@ struct AcrossFields {
     cut: Option<usize>,
     name: &'static str,
     groups: Vec<u32>,
+    n_compared: usize,
     test: ([f64; 4], Vec<String>),
     mean: EstimateFields,
     spread: [f64; 4],
     contrasts: Vec<ContrastFields>,
 }
 
-fn across(Across { subject, groups, test, summary, contrasts }: Across) -> AcrossFields {
+fn across(
+    Across { subject, groups, n_compared, test, summary, contrasts }: Across,
+) -> AcrossFields {
     let contrast = |Contrast { groups, test, adjusted_pvalue }| {
         (groups, results::estimate(test.estimate), test.pvalue, adjusted_pvalue)
     };
@@ -141,6 +144,7 @@ fn across(Across { subject, groups, test, summary, contrasts }: Across) -> Acros
         cut: subject.cut,
         name: subject.name,
         groups,
+        n_compared,
         test: ([test.statistic, test.df[0], test.df[1], test.pvalue], test.notes),
         mean: results::estimate(summary.mean),
         spread: [summary.tau, summary.i_squared, low, high],

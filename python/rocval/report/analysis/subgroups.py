@@ -221,7 +221,7 @@ def _table(rows: list[dict[str, Any]], columns: str) -> Table:
 def _tests(across: list[Across], names: _Names) -> Table:
     rows = [
         names.subject(one)
-        | {"rest": [len(one["groups"]), *one["test"][0], " ".join(one["test"][1])]}
+        | {"rest": [one["n_compared"], *one["test"][0], " ".join(one["test"][1])]}
         for one in across
     ]
     return _table(rows, "n_groups statistic df df_error pvalue notes")

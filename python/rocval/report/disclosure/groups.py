@@ -151,9 +151,11 @@ def _is_any(names: NDArray[Any], wanted: tuple[str, ...]) -> Mask:
 
 
 def _can_pool(across: Across, depths: _Depths, shown: Shown) -> bool:
-    n_hidden = np.count_nonzero(~depths.of(across)[across["groups"]])
+    is_hidden = ~depths.of(across)[across["groups"]]
+    in_test, in_summary = is_hidden[: across["n_compared"]].sum(), is_hidden.sum()
+    are_few = any(0 < n_hidden < _FEWEST_UNKNOWN_GROUPS for n_hidden in (in_test, in_summary))
     is_long = len(shown.ledger.sources[across["source"]].curve.counts) > 3
-    return not 0 < n_hidden < _FEWEST_UNKNOWN_GROUPS or (across["name"] in _OF_RANKS and is_long)
+    return not are_few or (across["name"] in _OF_RANKS and is_long)
 
 
 def _differences(analysed: Analysed, depths: _Depths) -> Table:

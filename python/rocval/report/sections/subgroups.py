@@ -97,8 +97,9 @@ def methods(report: ValidityReport) -> Iterator[str]:
         )
     if len(found.groups) > 2 and np.isfinite(found.summaries["low"]).any():
         yield (
-            "Random-effects summaries used Paule and Mandel's estimator, and their intervals "
-            "allowed for the uncertainty in the variance between groups."
+            "Random-effects summaries used Paule and Mandel's variance between groups, with "
+            "weights that grew more even beyond four groups and intervals that allowed for the "
+            "uncertainty in that variance."
         )
 
 

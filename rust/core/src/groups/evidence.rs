@@ -11,12 +11,14 @@ pub struct Evidence {
     pub group: u32,
     pub measure: Box<dyn Measure + Send>,
     pub value: f64,
-    /// Without bias, and with `df` degrees of freedom.
+    /// Without bias, and with `df` degrees of freedom. Both are 0 if it rests on one person.
     pub variance: f64,
     pub df: f64,
     /// What the variance is inversely proportional to, if the groups are alike. It goes by the
     /// numbers of people and not by the estimate, so a lucky result earns no extra weight.
     pub size: f64,
+    /// For a share of pairs: how many of equal weight would say as much.
+    pub pairs: Option<f64>,
     /// The pulls of the clusters that other groups share. All pulls' squares add up to 1.
     pub pulls: Vec<(u32, f64)>,
 }
@@ -31,13 +33,23 @@ pub struct Size {
     is_binomial: bool,
     /// What the measure's variance counts twice.
     excess: f64,
+    /// See [`Evidence::pairs`].
+    pairs: Option<f64>,
 }
 
 impl Size {
+    fn new(precision: f64, people: f64) -> Self {
+        Self { precision, people, is_binomial: false, excess: 0.0, pairs: None }
+    }
+
     /// For what sets the cases against the controls, given Kish's size of each.
-    pub fn of_classes([controls, cases]: [f64; 2]) -> Self {
-        let precision = 1.0 / (1.0 / controls + 1.0 / cases);
-        Self { precision, people: controls.min(cases), is_binomial: false, excess: 0.0 }
+    fn of_classes([controls, cases]: [f64; 2]) -> Self {
+        Self::new(1.0 / (1.0 / controls + 1.0 / cases), controls.min(cases))
+    }
+
+    /// For a share of the pairs of a case and a control.
+    pub fn of_pairs(sizes: [f64; 2]) -> Self {
+        Self { pairs: Some(sizes[0] * sizes[1]), ..Self::of_classes(sizes) }
     }
 
     /// For this curve's AUC. DeLong's variance counts the pairs' own scatter in both classes,
@@ -56,7 +68,7 @@ impl Size {
         let excess = scatter / ((sizes[0] - 1.0) * (sizes[1] - 1.0));
         Ok(Self {
             excess: if curve.clusters().is_some() { 0.0 } else { excess },
-            ..Self::of_classes(sizes)
+            ..Self::of_pairs(sizes)
         })
     }
 
@@ -65,14 +77,13 @@ impl Size {
             return Self { is_binomial: true, ..Self::of_classes(class_sizes(table)) };
         };
         let people = kish_size(table, share.hits | share.misses);
-        Self { precision: people, people, is_binomial: true, excess: 0.0 }
+        Self { is_binomial: true, ..Self::new(people, people) }
     }
 
     /// For observed over expected, whose variance is a share's over the mean risk squared.
     pub fn of_ratio(table: &Table, mean_risk: f64) -> Self {
         let people = table.size();
-        let precision = people * mean_risk / (1.0 - mean_risk);
-        Self { precision, people, is_binomial: false, excess: 0.0 }
+        Self::new(people * mean_risk / (1.0 - mean_risk), people)
     }
 }
 
@@ -86,7 +97,8 @@ fn kish_size(table: &Table, cells: u8) -> f64 {
 }
 
 impl Evidence {
-    /// None if the group is too small for a variance. `pulls` has one for each of its clusters.
+    /// None without a value, or if several people give no variance. `pulls` has one for each of
+    /// the group's clusters.
     pub fn new(
         members: &Members,
         measure: Box<dyn Measure + Send>,
@@ -98,19 +110,28 @@ impl Evidence {
         // With weights the excess is approximate. Without them it is never more than half.
         let variance = variance - size.excess.max(0.0).min(variance / 2.0);
         let (value, df) = (measure.value(), (size.people - 1.0).min(measure.df()));
-        if !((value + variance).is_finite() && size.precision.is_normal() && df > 1e-9) {
+        let is_lone = size.people - 1.0 <= 1e-9;
+        let (variance, df) = if is_lone { (0.0, 0.0) } else { (variance, df) };
+        if !((value + variance).is_finite() && size.precision.is_normal() && (is_lone || df > 1e-9))
+        {
             return Ok(None);
         }
         let mut shared = vec![];
-        if let Some(clusters) = members.clusters.as_ref().filter(|_| members.shares_clusters()) {
+        if let Some(clusters) =
+            members.clusters.as_ref().filter(|_| !is_lone && members.shares_clusters())
+        {
             let pulls = pulls()?;
             let length = pulls.iter().map(|pull| pull * pull).sum::<f64>().sqrt();
             let scaled =
                 clusters.shared.iter().map(|&(own, id)| (id, pulls[own as usize] / length));
             shared.extend(scaled.filter(|(_, pull)| pull.is_normal()));
         }
-        let (group, size) = (members.group, size.precision);
-        Ok(Some(Self { group, measure, value, variance, df, size, pulls: shared }))
+        let (group, pairs, size) = (members.group, size.pairs, size.precision);
+        Ok(Some(Self { group, measure, value, variance, df, size, pairs, pulls: shared }))
+    }
+
+    pub fn has_variance(&self) -> bool {
+        self.df > 0.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::correlations::Correlations;
 use super::evidence::Evidence;
-use crate::compare::{Adjustment, Alternative, Difference, Test, doubt_at_cuts};
+use crate::compare::{Adjustment, Alternative, Difference, Test, doubt_at_cuts, doubt_of_areas};
 use crate::estimate::{Confidence, Measure};
 
 /// The first group minus the second.
@@ -25,9 +25,13 @@ pub fn contrasts(
             let correlation = shared.map_or(0.0, |(_, correlation)| correlation.clamp(-1.0, 1.0));
             let pair = [&evidence[place], &evidence[other]];
             let measures = pair.map(|own| &*own.measure as &dyn Measure);
+            let doubt = match pair.map(|own| own.pairs) {
+                [Some(a), Some(b)] => doubt_of_areas(measures, (a * b).sqrt()),
+                _ => doubt_at_cuts(measures),
+            };
             let [a, b] = measures.map(|measure| measure.variance());
             let variance = (a + b - 2.0 * correlation * (a * b).sqrt()).max(0.0);
-            let difference = Difference::new(measures, variance, doubt_at_cuts(measures));
+            let difference = Difference::new(measures, variance, doubt);
             tests.push((
                 pair.map(|own| own.group),
                 difference.test(Alternative::TwoSided, confidence),

@@ -78,8 +78,10 @@ pub struct Groups {
 /// One indicator, from group to group.
 pub struct Across {
     pub subject: Subject,
-    /// The groups that have enough people to take part.
+    /// The groups that the summary is of. The first `n_compared` have a variance, and are also in
+    /// the test and the contrasts.
     pub groups: Vec<u32>,
+    pub n_compared: usize,
     pub test: Homogeneity,
     pub summary: Summary,
     pub contrasts: Vec<Contrast>,
@@ -104,6 +106,8 @@ impl Study<'_> {
             }
             watcher(wave.iter().map(|groups| groups.len() as f64).sum())?;
         }
+        evidence.retain(|_, groups| groups.iter().any(Evidence::has_variance));
+        evidence.values_mut().for_each(|groups| groups.sort_by_key(|own| !own.has_variance()));
         let (mut across, evidence) = (vec![], Vec::from_iter(evidence));
         for wave in evidence.chunks(8) {
             across.extend(threads::map(wave, |(subject, evidence)| {
@@ -150,15 +154,18 @@ impl Study<'_> {
     }
 
     fn across(&self, subject: Subject, evidence: &[Evidence], n_clusters: f64) -> Across {
-        let correlations = Correlations::new(evidence, n_clusters);
-        let test = Homogeneity::new(evidence, &correlations);
+        let n_compared = evidence.partition_point(Evidence::has_variance);
+        let compared = &evidence[..n_compared];
+        let correlations = Correlations::new(compared, n_clusters);
+        let test = Homogeneity::new(compared, &correlations);
+        // Groups with one case, or one positive, are no random few: without them the mean is biased.
         let summary = Summary::new(evidence, test.mean_correlation, n_clusters, self.confidence);
-        let contrasts = match evidence.len() {
-            ..=MOST_GROUPS_PAIRED => pairs::contrasts(evidence, &correlations, self.confidence),
+        let contrasts = match n_compared {
+            ..=MOST_GROUPS_PAIRED => pairs::contrasts(compared, &correlations, self.confidence),
             _ => vec![],
         };
         let groups = evidence.iter().map(|own| own.group).collect();
-        Across { subject, groups, test, summary, contrasts }
+        Across { subject, groups, n_compared, test, summary, contrasts }
     }
 }
 

@@ -45,15 +45,17 @@ impl Summary {
         let plausible = model.plausible();
         // Where groups share a few clusters, those limit what is known of the variances too.
         let confidence = confidence.with_df(n_clusters - 1.0);
-        let limits_of = |credit_for_none: f64, variance: fn(&Pooled) -> f64| {
-            let steps =
-                margins(&plausible.with(credit_for_none), pooled.mean, variance, confidence);
-            steps.map(|step| scale.moved(pooled.mean, step))
+        let steps = |credit_for_none: f64, variance: fn(&Pooled) -> f64| {
+            margins(&plausible.with(credit_for_none), pooled.mean, variance, confidence)
         };
-        let (limits, mut notes) = (limits_of(1.0, |at| at.variance), vec![]);
+        let limits = steps(1.0, |at| at.variance).map(|step| scale.moved(pooled.mean, step));
+        let mut notes = vec![];
         let prediction = if values.len() > 2 {
-            // No spread at all is the narrowest guess at a new group. As in a mid-p, it counts half.
-            union(limits, limits_of(0.5, |at| at.variance + at.tau_squared))
+            // Without any spread, a new group's range is the mean's, which shrinks to nothing as
+            // groups are added. So that guess counts in full for three groups, and then for less.
+            let steps = steps(3.0 / values.len() as f64, |at| at.variance + at.tau_squared);
+            let stretch = scale.stretch(pooled.mean, pooled.tau_squared);
+            union(limits, steps.map(|step| scale.moved(pooled.mean, stretch * step)))
         } else {
             notes.push("There is no prediction interval: it needs three groups.".into());
             NO_LIMITS
@@ -68,7 +70,7 @@ impl Summary {
                 notes,
             },
             tau: pooled.tau_squared.sqrt(),
-            i_squared: (1.0 - model.df() / model.at(0.0).q).max(0.0),
+            i_squared: (1.0 - model.df() / model.q(0.0)).max(0.0),
             prediction,
         }
     }
@@ -95,8 +97,6 @@ struct Pooled {
     mean: f64,
     /// Of the mean.
     variance: f64,
-    /// Cochran's statistic, which has the mean of its chi-square at the right variance.
-    q: f64,
 }
 
 impl Model<'_> {
@@ -104,31 +104,50 @@ impl Model<'_> {
         self.values.len() as f64 - 1.0
     }
 
+    /// Inverse variances, if the true values have this variance.
+    fn weights(&self, tau_squared: f64) -> Vec<f64> {
+        self.variances.iter().map(|own| 1.0 / (own + tau_squared)).collect()
+    }
+
+    /// What the estimates' correlation adds to the variance of their weighted sum.
+    fn shared(&self, weights: &[f64]) -> f64 {
+        let errors = weights.iter().zip(self.variances).map(|(weight, own)| weight * own.sqrt());
+        let (sum, squares) =
+            errors.fold((0.0, 0.0), |(sum, squares), error| (sum + error, squares + error * error));
+        self.correlation * (sum * sum - squares)
+    }
+
+    /// Cochran's statistic, which has the mean of its chi-square at the right variance.
+    fn q(&self, tau_squared: f64) -> f64 {
+        let weights = self.weights(tau_squared);
+        // What the estimates share is missing from their spread.
+        let missing = self.shared(&weights) / weights.iter().sum::<f64>();
+        mean_and_squares(self.values, &weights).1 * self.df() / (self.df() - missing).max(1e-9)
+    }
+
+    /// Uneven weights bias the mean if they go with the true values, as a group's number of
+    /// positives does with its PPV. The bias stays as groups are added, while the noise falls. At
+    /// a correlation r, k groups have about the least squared error if their weights count the
+    /// true values' variance k r² times. This allows for an r of a half.
     fn at(&self, tau_squared: f64) -> Pooled {
-        let weights = Vec::from_iter(self.variances.iter().map(|own| 1.0 / (own + tau_squared)));
-        let (mean, squares) = mean_and_squares(self.values, &weights);
-        let (mut total, mut errors, mut own_errors) = (0.0, 0.0, 0.0);
-        for (weight, variance) in weights.iter().zip(self.variances) {
-            let error = weight * variance.sqrt();
-            (total, errors, own_errors) =
-                (total + weight, errors + error, own_errors + error * error);
-        }
-        // What the estimates share adds to the mean's variance, and is missing from their spread.
-        let shared = self.correlation * (errors * errors - own_errors) / total;
-        let q = squares * self.df() / (self.df() - shared).max(1e-9);
-        Pooled { tau_squared, mean, variance: (1.0 + shared).max(0.0) / total, q }
+        let weights = self.weights(tau_squared * (self.values.len() as f64 / 4.0).max(1.0));
+        let parts = weights.iter().zip(self.variances);
+        let apart: f64 = parts.map(|(weight, own)| weight * weight * (own + tau_squared)).sum();
+        let variance =
+            (apart + self.shared(&weights)).max(0.0) / weights.iter().sum::<f64>().powi(2);
+        Pooled { tau_squared, mean: mean_and_squares(self.values, &weights).0, variance }
     }
 
     /// At the variance that brings Cochran's statistic down to this, or at 0 if none is needed.
     fn where_q_is(&self, q: f64) -> Pooled {
-        let none = self.at(0.0);
-        if none.q <= q {
+        let (none, highest) = (self.at(0.0), self.q(0.0));
+        if highest <= q {
             return none;
         }
         // The reciprocal is nearly a straight line.
-        let short = |tau_squared: f64| 1.0 / q - 1.0 / self.at(tau_squared).q;
-        let step = none.variance.max(1e-300) * (self.df() + 1.0) * (none.q / q - 1.0);
-        self.at(root_from(short, (0.0, 1.0 / q - 1.0 / none.q), step))
+        let short = |tau_squared: f64| 1.0 / q - 1.0 / self.q(tau_squared);
+        let step = none.variance.max(1e-300) * (self.df() + 1.0) * (highest / q - 1.0);
+        self.at(root_from(short, (0.0, 1.0 / q - 1.0 / highest), step))
     }
 
     /// Paule and Mandel's (1982) estimate.
@@ -137,14 +156,14 @@ impl Model<'_> {
     }
 
     fn plausible(&self) -> Plausible {
-        let (df, at_zero) = (self.df(), self.at(0.0));
-        let none = (chi_square_tail(at_zero.q, df), at_zero);
+        let (df, highest) = (self.df(), self.q(0.0));
+        let none = (chi_square_tail(highest, df), self.at(0.0));
         if none.0 == 1.0 {
             return Plausible { none, some: vec![] };
         }
         // A grid on the logarithm of the statistic over its degrees of freedom, from the top down.
         let sd = (2.0 / df).sqrt();
-        let top = (at_zero.q / df).ln().min(4.0 * sd);
+        let top = (highest / df).ln().min(4.0 * sd);
         let step = 1.0 / 3.0 / (1.0 / sd).max(-df / 2.0 * top.exp_m1());
         let log_density = |x: f64| df / 2.0 * (x - x.exp_m1());
         let node = |place: u32| {
@@ -206,6 +225,13 @@ impl Scale {
 
     fn name(self) -> &'static str {
         if matches!(self, Self::Log) { "log" } else { "logit" }
+    }
+
+    /// How much further values of this mean and variance spread on this scale than its slope at
+    /// the mean says. To first order, it is the same for a beta and a logit-normal distribution.
+    fn stretch(self, mean: f64, variance: f64) -> f64 {
+        let Self::Logit([low, high]) = self else { return 1.0 };
+        1.0 / (1.0 - variance / ((mean - low) * (high - mean))).max(1e-9)
     }
 
     /// Where a step of this length at `value` leads, if it is taken on this scale.
