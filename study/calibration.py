@@ -18,6 +18,7 @@ COHORTS = [(20, 0.5), (50, 0.5), (210, 0.05), (330, 0.1), (1100, 0.1), (1000, 0.
 SPREADS = [(0.7, False), (1.5, False), (1, True)]
 # The intercept and the slope of the stated log odds on the true ones, about their median.
 FAULTS = {"right": (0, 1), "too extreme": (0, 1.6), "too high": (0.7, 1)}
+OTHER_FAULTS = {"too timid": (0, 0.6), "too low": (-0.5, 1)}
 
 ESTIMATES = [
     *("observed_expected", "observed_expected_high", "observed_expected_low", "in_the_large"),
@@ -35,7 +36,7 @@ class Tool(NamedTuple):
     def risks(self, normal):
         """The true and the stated risk."""
         place = self.sd * (np.clip(normal.round(), -2, 2) if self.has_levels else normal)
-        centre, (shift, slope) = logit(self.median), FAULTS[self.fault]
+        centre, (shift, slope) = logit(self.median), (FAULTS | OTHER_FAULTS)[self.fault]
         return expit(centre + place), expit(centre + shift + slope * place)
 
 
@@ -43,6 +44,25 @@ def cohort(tool, n, sampling, rng):
     (normal, luck), design = sampling.draw(rng, n, 2)
     true, stated = tool.risks(normal)
     return rv.calibration(ndtr(luck) < true, stated, **design)
+
+
+def in_uneven_sites(tool, n, rng):
+    sizes = np.arange(1, 13) ** 1.5
+    site = rng.choice(len(sizes), n, p=sizes / sizes.sum())
+    shared, own = rng.normal(size=(2, len(sizes))), rng.normal(size=(2, n))
+    normal, luck = 0.15**0.5 * shared[:, site] + 0.85**0.5 * own
+    true, stated = tool.risks(normal)
+    return rv.calibration(ndtr(luck) < true, stated, cluster=site)
+
+
+def subsample(chance_of_being_kept, tool, n, rng):
+    """About n people out of 4 n, each weighted by the inverse of their chance."""
+    normal, luck = rng.normal(size=(2, 4 * n))
+    true, stated = tool.risks(normal)
+    outcome = ndtr(luck) < true
+    chance = chance_of_being_kept(outcome, normal)
+    kept = rng.random(4 * n) < chance
+    return rv.calibration(outcome[kept], stated[kept], sample_weight=1 / chance[kept])
 
 
 def population(tool, points=20_000):
@@ -89,8 +109,33 @@ COPIES = [
 ]
 DESIGNED = [cell for it in SAMPLINGS.values() if it != PLAIN for cell in cells(it, ["right"])]
 
+OTHER_TOOLS = [
+    (Tool(0.3, 1.1, False, "right"), 40),
+    (Tool(0.03, 1, False, "right"), 600),
+    (Tool(0.25, 0.6, True, "right"), 400),
+    (Tool(0.2, 1.8, False, "too timid"), 120),
+    (Tool(0.04, 0.8, False, "too low"), 600),
+]
+OTHER_DESIGNS = {
+    "cases oversampled": partial(subsample, lambda outcome, _: np.where(outcome, 0.8, 0.15)),
+    "high risks oversampled": partial(subsample, lambda _, x: np.where(x > 0.3, 0.5, 0.1)),
+    "twenty alike sites": lambda tool, n, rng: cohort(tool, n, Sampling(0, 20, 0.4), rng),
+    "twelve uneven sites": in_uneven_sites,
+}
+
+
+def every_estimate(design, draw):
+    rows = [Row(f"Every estimate, {design}", attrgetter(it), WALD, part=it) for it in ESTIMATES]
+    tools = [
+        Drawn(f"{tool}, {n}, {design}", partial(draw, tool, n), asked_of(population, tool))
+        for tool, n in OTHER_TOOLS
+    ]
+    return Grid(rows, tools, 500)
+
+
 GRIDS = [
     *(Grid(estimates(ESTIMATES, words), cells(it), 400) for words, it in SAMPLINGS.items()),
+    *(every_estimate(*design) for design in OTHER_DESIGNS.items()),
     Grid(estimates(["ici", "e50", "e90", "emax"]), cells(PLAIN), 400),
     Grid([TEST], cells(PLAIN, ["right"]), 1000),
     Grid([*map(side_test, ("low", "high"))], cells(PLAIN, ["right"], COHORTS[:4]), 400),

@@ -113,7 +113,7 @@ def run(
     notes = _notes(rows, studies, how.seed)
     follows_base_rate = statistic in INDICATORS and INDICATORS[statistic].depends_on_base_rate
     if follows_base_rate and rate is None and any(row["fixed"] for row in rows):
-        notes.append("Intervals allow for a base rate that varies. To match them, use a Cohort.")
+        notes.append("Intervals allow for a base rate that varies. To match them, let class sizes vary: a Cohort in Python.")
     return Table._from_rows(rows, notes)
 
 

@@ -12,6 +12,10 @@ use crate::estimate::{Estimate, NO_LIMITS};
 use crate::input::{CASE, CONTROL};
 use crate::table::ProportionMethod;
 
+/// Where one class is oversampled, a step may lack the other's few heavy people and so gain more by
+/// chance. This is how much more, by the log of the weights' ratio, as found by simulation.
+const FOR_LOPSIDED_WEIGHTS: f64 = 0.17;
+
 pub struct Decomposition<'a> {
     risks: Risks<'a>,
     pools: Vec<Pool>,
@@ -92,7 +96,11 @@ impl<'a> Decomposition<'a> {
                     [stated[CONTROL] - fitted[CONTROL], stated[CASE] - fitted[CASE] + by_rate]
                 },
             )?;
-            Ok(self.estimate(value, influence, shift, Step::chance(&steps, side, rate)))
+            // Clusters sway the base rate, which bounds the low side, along with the cases below it.
+            let sway = if side == Side::Low { 1.0 + 2.0 / influence.model_df() } else { 1.0 };
+            let influence = Mean { variance: sway * influence.variance, ..influence };
+            let estimate = self.estimate(value, influence, shift, Step::chance(&steps, side, rate));
+            Ok(Estimate { se: estimate.se / sway.sqrt(), ..estimate })
         };
         let [a, b, c, d] = shifts;
         Ok([
@@ -112,7 +120,7 @@ impl<'a> Decomposition<'a> {
         })?;
         let shift = [value, value * Risks::noise(rate, risks.typical_weights())];
         let chance = Step::chance(&risks.steps(&self.pools)?, Side::Both, rate);
-        Ok(self.estimate(value, influence, shift, chance))
+        Ok(self.estimate(value, influence.of_classes(), shift, chance))
     }
 
     /// A gain in the Brier score is a squared [`Distance`].
@@ -135,8 +143,9 @@ impl<'a> Decomposition<'a> {
             ([chance.of_a_step; 2], 0.0)
         };
         let df = influence.model_df().min(self.risks.people() - 1.0);
-        let low =
-            Distance { value: root, chance: [chance.mean; 2], variance, df }.lowest(confidence);
+        let [control, case] = self.risks.comparable_weights();
+        let by_chance = chance.mean * (1.0 + FOR_LOPSIDED_WEIGHTS * (control / case).ln().abs());
+        let low = Distance { value: root, chance: [by_chance; 2], variance, df }.lowest(confidence);
         let t = confidence.with_df(influence.df).z;
         // A rare outcome's losses shrink with its cases, so they have at least the skew of a count.
         let cases = self.risks.curve.kish_sizes().into_iter().fold(f64::INFINITY, f64::min);

@@ -91,7 +91,7 @@ impl Risks<'_> {
         Ok(self.linearised(
             of_cases - of_controls,
             [-1.0, 1.0],
-            influence.of_classes().among(rarer),
+            influence.of_the_bunched_class().among(rarer),
         ))
     }
 

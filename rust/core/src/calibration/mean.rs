@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::risks::{Risks, sums};
+use super::risks::{Risks, Side, sums};
 use crate::Result;
 use crate::curve::{allowance_for_clusters, bessel};
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, union};
@@ -10,6 +10,10 @@ use crate::input::{CASE, CONTROL};
 
 /// How many people of each class an interval imagines beside those who were seen.
 const IMAGINED: f64 = 0.75;
+
+/// How many more, with very unequal weights, for a loss or a coefficient: both lean hard on the few
+/// heavy cases of low risk. Found by simulation.
+pub(super) const HEAVY: f64 = 2.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Mean {
@@ -63,9 +67,11 @@ impl Risks<'_> {
         let (squares, per_weight) = (self.curve.levels.squares(), 1.0 / weight);
         let per_expected = [weight - expected, expected]
             .map(|sum| if sum > 1e-9 * weight { 1.0 / sum } else { 0.0 });
+        let (split, unseen_weights) = (self.levels(Side::High).start, self.unseen_weights());
         let [variance, plain_variance, third_moment, unseen] = sums(levels.clone(), |level| {
             let (weights, term, mut moments) = (self.at(level), term(level), [0.0; 4]);
             let chances = [1.0 - self.stated[level], self.stated[level]];
+            let unseen_weights = unseen_weights[usize::from(level >= split)];
             for class in 0..2 {
                 let pull = (term[class] - value) * per_weight;
                 let pull = if pull.is_finite() { pull } else { 0.0 };
@@ -78,7 +84,7 @@ impl Risks<'_> {
                 let likely = (weights[0] + weights[1])
                     * (per_weight + chances[class] * per_expected[class])
                     / 2.0;
-                moments[3] += likely * typical_pull * typical_pull;
+                moments[3] += likely * (unseen_weights[class] * pull).powi(2);
             }
             moments
         });
@@ -91,7 +97,7 @@ impl Risks<'_> {
             plain_variance: plain_variance * bessel(self.people()),
             third_moment,
             // The more unequal the weights, the likelier it is that a heavy person is missing.
-            unseen: unseen * (2.0 - self.kish_size() / self.people()),
+            unseen: unseen * (1.0 + self.unevenness()),
             doubts_skew: df.is_finite(),
             few: None,
         };
@@ -110,6 +116,21 @@ impl Risks<'_> {
         }))
     }
 
+    /// What a control and a case who were missed would weigh, below the base rate and above it: as
+    /// their class does, or as others on that side do if sampling went by the risk.
+    fn unseen_weights(&self) -> [[f64; 2]; 2] {
+        let typical = self.typical_weights();
+        if !self.curve.has_unequal_weights() {
+            return [typical; 2];
+        }
+        let comparable = self.comparable_weights();
+        [Side::Low, Side::High].map(|side| {
+            let [heft, weight] =
+                sums(self.levels(side), |level| [self.heft(level, comparable), self.weight(level)]);
+            [CONTROL, CASE].map(|class| typical[class].max(comparable[class] * heft / weight))
+        })
+    }
+
     /// The mean of a term over everyone. It cannot leave `range`.
     pub(super) fn mean_of(
         &self,
@@ -117,7 +138,8 @@ impl Risks<'_> {
         term: impl Fn(usize) -> [f64; 2] + Sync,
     ) -> Result<Estimate> {
         let mean = self.mean(0..self.stated.len(), term)?.among(self.kish_size());
-        Ok(self.linearised(mean.value, range, mean))
+        let unseen = mean.unseen * (1.0 + HEAVY * self.unevenness() / IMAGINED);
+        Ok(self.linearised(mean.value, range, Mean { unseen, ..mean }))
     }
 
     pub(super) fn weighted_df(&self) -> f64 {
@@ -126,6 +148,11 @@ impl Risks<'_> {
 
     pub(super) fn kish_size(&self) -> f64 {
         self.total() * (self.total() / self.curve.totals.squares.iter().sum::<f64>())
+    }
+
+    /// From 0 for equal weights towards 1.
+    pub(super) fn unevenness(&self) -> f64 {
+        1.0 - self.kish_size() / self.people()
     }
 
     /// A statistic whose error is, to first order, that of this mean.
@@ -193,12 +220,17 @@ impl Mean {
         Self { unseen: self.unseen * alike * alike, ..mean }
     }
 
-    /// For a difference between the classes' own means, where a cluster's hold on the estimate is
-    /// partly its share of a class.
+    /// For a statistic that sets the classes against each other, where a cluster's hold on the
+    /// estimate is partly its share of a class.
     pub fn of_classes(self) -> Self {
         let Some(few) = self.few else { return self };
         let df = 2.0 / (1.0 / few.df + 1.0 / (few.of_a_class - 1.0));
         Self { df, ..self }
+    }
+
+    /// For a difference between the classes' own means, where that hold is all of it.
+    pub fn of_the_bunched_class(self) -> Self {
+        self.few.map_or(self, |few| self.among(few.of_a_class))
     }
 
     /// With no more degrees of freedom than so many people have.

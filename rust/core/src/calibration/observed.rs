@@ -36,25 +36,56 @@ impl Risks<'_> {
         self.mean_of([0.0, 1.0], |level| [self.stated[level]; 2])
     }
 
-    /// The base rate that parts the sides is itself an estimate. Where a well-filled level may
-    /// truly lie on the other side of it, the ratio's interval allows for both.
+    /// The base rate that parts the sides is itself an estimate, and the ratio's interval allows
+    /// for that. Where a well-filled level may truly lie on the other side, it holds both ratios.
     pub fn side(&self, side: Side) -> Result<Observed> {
         let (split, all) = (self.levels(Side::High).start, self.stated.len());
         let mut observed = self.observed(self.levels(side))?;
-        let neighbours = [(split.wrapping_sub(1), split.wrapping_sub(1)), (split, split + 1)];
-        for (level, other_split) in neighbours {
-            if side == Side::Both || level >= all || self.weight(level) <= SWAYING * self.total() {
-                continue;
-            }
-            let [low, high] =
-                self.share(0..all)?.limits(ProportionMethod::AgrestiCoull, self.confidence);
-            if (low..=high).contains(&self.stated[level]) && !observed.ratio.limits[0].is_nan() {
-                let levels = if side == Side::Low { 0..other_split } else { other_split..all };
-                let other = self.observed(levels)?.ratio.limits;
-                observed.ratio.limits = union(observed.ratio.limits, other);
+        let Estimate { value, limits, .. } = &mut observed.ratio;
+        if side == Side::Both || limits[0].is_nan() {
+            return Ok(observed);
+        }
+        let [low, high] =
+            self.share(0..all)?.limits(ProportionMethod::AgrestiCoull, self.confidence);
+        let part = |split: usize| if side == Side::Low { 0..split } else { split..all };
+        let mut is_swayed = false;
+        for (level, other) in [(split.wrapping_sub(1), split.wrapping_sub(1)), (split, split + 1)] {
+            if level < all
+                && self.weight(level) > SWAYING * self.total()
+                && (low..=high).contains(&self.stated[level])
+            {
+                *limits = union(*limits, self.observed(part(other))?.ratio.limits);
+                is_swayed = true;
             }
         }
+        if !is_swayed && *value > 0.0 {
+            let [at_low, at_high] = [low, high].map(|rate| {
+                let [_, cases, expected] =
+                    self.tally(part(self.stated.partition_point(|&risk| risk < rate)));
+                cases / expected
+            });
+            let stretch = self.stretch(part(split), (at_high - at_low) / (high - low))?;
+            let stretched = limits.map(|limit| *value * (limit / *value).powf(stretch));
+            // No more cases than people.
+            *limits =
+                union(*limits, stretched.map(|it| it.min(observed.people / observed.expected)));
+        }
         Ok(observed)
+    }
+
+    /// How many times larger the standard error of these levels' ratio is, if the ratio also moves
+    /// with the base rate at this slope.
+    fn stretch(&self, levels: Range<usize>, slope: f64) -> Result<f64> {
+        let [_, cases, expected] = self.tally(levels.clone());
+        let variance = |slope: f64| {
+            let influence = self.mean(self.levels(Side::Both), |level| {
+                let hold = f64::from(levels.contains(&level)) * self.total() / expected;
+                [0.0, 1.0].map(|y| hold * (y - cases / expected * self.stated[level]) + slope * y)
+            });
+            influence.map(|it| it.variance)
+        };
+        let stretch = (variance(slope)? / variance(0.0)?).sqrt();
+        Ok(if stretch.is_finite() { stretch } else { 1.0 })
     }
 
     pub fn observed(&self, levels: Range<usize>) -> Result<Observed> {

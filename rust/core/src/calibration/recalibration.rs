@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::losses::{CONTRADICTED, log_losses};
-use super::mean::without_interval;
+use super::mean::{HEAVY, without_interval};
 use super::risks::{Risks, Side, column};
 use super::significance::test;
 use crate::association::logistic::{Failure, Fit, Regression, Term};
@@ -89,7 +89,8 @@ impl Risks<'_> {
             let typical = self.base_rate() * controls + (1.0 - self.base_rate()) * cases;
             let model = fit.standard_error(place) * typical.sqrt();
             let t = |df: f64| self.confidence.with_df(df).z;
-            let robust = t(mean.df) * mean.weight * mean.jackknife_variance().sqrt();
+            let variance = mean.jackknife_variance() + HEAVY * self.unevenness() * mean.unseen;
+            let robust = t(mean.of_classes().df) * mean.weight * variance.sqrt();
             // The floor needs no t for clusters. With weights an intercept's does, since it is
             // skewed as a count of cases is, while a steep slope's variance errs on the high side.
             let floor = match coefficient {
