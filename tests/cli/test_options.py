@@ -27,7 +27,8 @@ def commands(group=main, path=()):
 
 def test_every_option_of_validate_is_reachable():
     keywords = {*inspect.signature(rv.validate).parameters, *FollowUpOptions.__annotations__}
-    keywords.remove("given")
+    # The command shows its bars only on a terminal.
+    keywords -= {"data_options", "progress"}
 
     flags = {parameter.name for parameter in main.commands["report"].params}
 

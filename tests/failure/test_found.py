@@ -59,7 +59,7 @@ def test_tests_that_overflow_or_cancel_are_refused_or_explained():
 
 def test_a_confidence_too_low_to_outreach_rounding_is_refused():
     surface = rv.multiclass.roc([0, 0, 1, 1, 2, 2], [1, 3, 2, 5, 4, 6], [0, 1, 2])
-    with pytest.raises(rv.InputError, match=r"between 0\.001 and 1"):
+    with pytest.raises(rv.InputError, match=r"between 1e-9 and 1"):
         surface.vus(confidence_level=1e-16)
-    volume = surface.vus(confidence_level=0.001)
+    volume = surface.vus(confidence_level=1e-9)
     assert volume.low < volume.value < volume.high

@@ -31,8 +31,8 @@ impl Confidence {
     pub fn new(level: f64) -> Result<Self> {
         // Far below this, an interval is narrower than the rounding of its estimate.
         require!(
-            (1e-3..1.0).contains(&level),
-            "The confidence level is {level:?}. Give a share between 0.001 and 1, such as 0.95."
+            (1e-9..1.0).contains(&level),
+            "The confidence level is {level:?}. Give a share between 1e-9 and 1, such as 0.95."
         );
         Ok(Self { z: -normal_quantile((1.0 - level) / 2.0) })
     }

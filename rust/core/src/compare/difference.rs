@@ -270,8 +270,10 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
 /// What one more case and control whom two scores rank differently take off their correlation.
 pub fn doubt_of_areas([a, b]: [&dyn Measure; 2], pairs: f64) -> f64 {
     let of_pair = 1.0 / (pairs * pairs * (a.variance() * b.variance()).sqrt());
-    // On two or three misranked people, scores can agree all but perfectly by chance.
-    of_pair.max((a.support() + b.support() + 1.0).powi(-2))
+    // On two or three misranked people, scores can agree all but perfectly by chance. On more
+    // they seldom do, and the doubt must fade fast, or no revision could be told from its model.
+    let misranked = a.support() + b.support() + 1.0;
+    of_pair.max(misranked.powi(-2) * (6.0 / misranked).min(1.0).powi(6))
 }
 
 /// What two more people whom two tools rate differently take off their correlation. Bonett and
