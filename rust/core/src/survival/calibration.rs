@@ -14,6 +14,9 @@ use crate::input::{CASE, CONTROL, Numbers};
 use crate::table::{Indicator, Reading};
 use crate::{Error, Result};
 
+/// With this many people of the rarer outcome, observed over expected gets half of its credit.
+const DOUBTED: f64 = 4.0;
+
 impl Ranking {
     /// What the Brier score is the mean of, if the row is a control and if it is a case.
     pub(super) fn squared_errors(&self, row: usize) -> [f64; 2] {
@@ -117,15 +120,19 @@ impl Cohort {
 
         // The observed risk's own interval, for the variance that is left beside the expected one.
         let reading = Reading::new(at.table(risks, 0)?, base_rate, None);
-        let estimate_with = |influence: &Influence| -> Result<Estimate> {
-            let variance = design.variance(influence, Correction::Pooled)?;
-            Ok(with_variance(reading.clone(), variance).estimate(confidence))
-        };
+        let estimate_with =
+            |variance: f64| with_variance(reading.clone(), variance).estimate(confidence);
+        let whole = design.variance(&observed, Correction::Pooled)?;
         let left =
             Influence::combined(risk, [(&observed, 1.0), (&expected, -risk / expected.value)]);
         let observed_expected = if expected.value > 0.0 {
-            let of_risk = estimate_with(&left)?;
-            let [value, se] = [risk, of_risk.se].map(|number| number / expected.value);
+            // How much the risks foretell is a guess too, so a few people earn less of the credit.
+            let (left, doubt) = (
+                design.variance(&left, Correction::Pooled)?,
+                DOUBTED / (DOUBTED + reading.support()),
+            );
+            let of_risk = estimate_with(left + doubt * (whole - left).max(0.0));
+            let [value, se] = [risk, estimate_with(left).se].map(|number| number / expected.value);
             Estimate {
                 value,
                 se,
@@ -144,7 +151,7 @@ impl Cohort {
             brier,
             null_brier,
             brier_skill,
-            observed: estimate_with(&observed)?,
+            observed: estimate_with(whole),
             expected: expected.value,
             observed_expected,
             bins: self.bins(risks, binning).into_iter().map(bin).collect::<Result<_>>()?,

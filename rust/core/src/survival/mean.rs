@@ -128,7 +128,15 @@ impl Linearised {
 
     /// A difference's skew is as doubtful, and may rest on a case at high risk who was not seen.
     pub fn for_a_difference(self) -> Self {
-        let third_moment = self.mean.third_moment + SKEWING * self.unseen_skew;
+        let mut third_moment = self.mean.third_moment + SKEWING * self.unseen_skew;
+        if self.mean.few.is_some() {
+            // A clear difference grows with a cluster's losses, and is then skewed as they are.
+            let (value, variance) = (self.mean.value, self.mean.jackknife_variance());
+            let least = LEAST_SKEW * variance * variance * value / (value * value + 4.0 * variance);
+            if least.abs() > third_moment * least.signum() {
+                third_moment = least;
+            }
+        }
         Self { mean: Mean { doubts_skew: true, third_moment, ..self.mean }, ..self }
     }
 
