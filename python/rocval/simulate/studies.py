@@ -113,7 +113,10 @@ def run(
     notes = _notes(rows, studies, how.seed)
     follows_base_rate = statistic in INDICATORS and INDICATORS[statistic].depends_on_base_rate
     if follows_base_rate and rate is None and any(row["fixed"] for row in rows):
-        notes.append("Intervals allow for a base rate that varies. To match them, let class sizes vary: a Cohort in Python.")
+        notes.append(
+            "Intervals allow for a base rate that varies. To match them, let the class sizes "
+            "vary, as rv.simulate.Cohort does."
+        )
     return Table._from_rows(rows, notes)
 
 
