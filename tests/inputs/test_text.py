@@ -1,5 +1,7 @@
 """Each container codes text in its own way, and all give the same column."""
 
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -8,9 +10,12 @@ from hypothesis import strategies as st
 
 import rocval as rv
 from rocval.inputs.containers import as_column
+from rocval.inputs.labels import numbered
 
 CONTAINERS = {
     "list": list,
+    "list with None": lambda texts: [text or None for text in texts],
+    "objects with NaN": lambda texts: np.array([text or np.nan for text in texts], dtype=object),
     "NumPy": lambda texts: np.array(texts, dtype=str),
     "strided": lambda texts: np.array(texts, dtype=str).repeat(2)[::2],
     "big-endian": lambda texts: np.array(texts, dtype=">U3"),
@@ -38,6 +43,35 @@ def test_rows_point_to_their_own_text_and_blanks_are_missing(container, texts):
         assert list(column.categories) == sorted(set(present))
         codes = column.values if missing is None else column.values[~missing]
         assert list(column.categories[codes]) == present
+
+
+@given(st.lists(st.text("a\0\ud800\uffff\N{GRINNING FACE}", max_size=3), max_size=20))
+def test_any_text_is_sorted_as_python_sorts_it(ends):
+    texts = [start + end for end in ends for start in ("x", "a long start that many ids share")]
+    column = as_column(["x", *texts], "text")
+
+    assert list(column.categories) == sorted({"x", *texts})
+    assert list(column.categories[column.values]) == ["x", *texts]
+
+
+def reading_key(text):
+    pieces = re.split("([0-9]+)", text.lower())
+    pieces[1::2] = map(int, pieces[1::2])
+    is_number = re.fullmatch(r"-?[0-9]*\.?[0-9]+", text)
+    return not is_number, float(text) if is_number else 0, pieces, text
+
+
+@given(st.lists(st.text("aB\N{LATIN CAPITAL LETTER E WITH ACUTE} -.019", max_size=5), max_size=20))
+def test_labels_are_numbered_in_reading_order(texts):
+    distinct, codes = numbered(texts, keep_order=False)
+
+    assert distinct == sorted(set(texts), key=reading_key)
+    assert [distinct[code] for code in codes] == texts
+
+
+def test_a_number_and_its_text_are_in_one_order_whichever_comes_first():
+    for values in ([1, "1", "a"], ["a", "1", 1]):
+        assert list(as_column(values, "ids").categories) == [1, "1", "a"]
 
 
 def test_a_cluster_is_one_however_its_accents_are_stored():

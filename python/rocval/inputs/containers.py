@@ -131,12 +131,19 @@ def for_core(values: NDArray[Any]) -> NDArray[Any]:
 
 def from_objects(values: list[Any], name: str) -> Column:
     """Python objects of any kind. Work other than hashing is done once for each distinct one."""
-    code_of: dict[Any, int] = defaultdict(count().__next__)
     try:
-        codes = np.fromiter(map(code_of.__getitem__, values), dtype=np.intp, count=len(values))
+        coded = as_first_seen(values)
     except TypeError:
         raise InputError(f"{name} holds lists or other containers. Give one value a row.") from None
-    return from_codes(codes, list(code_of), name)
+    return from_codes(*coded, name)
+
+
+def as_first_seen(values: list[Any]) -> tuple[NDArray[np.int64], list[Any]]:
+    """Each value's index among the distinct ones, and those. Among text a gap may become ""."""
+    if (coded := _core.list_codes(values)) is not None:
+        return coded
+    code_of: dict[Any, int] = defaultdict(count().__next__)
+    return np.fromiter(map(code_of.__getitem__, values), np.int64, len(values)), list(code_of)
 
 
 def from_codes(codes: NDArray[Any], labels: list[Any], name: str, ordered: bool = False) -> Column:
@@ -160,8 +167,7 @@ def from_codes(codes: NDArray[Any], labels: list[Any], name: str, ordered: bool 
         ordered = False
     categories = np.fromiter(labels, dtype=object, count=len(labels))
     if not ordered:
-        keys = labels if numeric or is_text else list(map(str, labels))
-        order = np.array(sorted(range(len(labels)), key=keys.__getitem__))
+        order = categories.argsort(kind="stable") if numeric else _core.text_order(labels)
         categories, codes = categories[order], order.argsort().take(codes)
     return Column(name, codes, categories, ordered, absent if absent.any() else None)
 

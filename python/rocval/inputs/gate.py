@@ -153,7 +153,7 @@ def _ids(column: Column) -> Column:
     if column.categories is not None:
         given = column.categories.tolist()
         ids = [normalize("NFC", id_.strip()) if isinstance(id_, str) else id_ for id_ in given]
-        if len(set(ids)) < len(ids):
+        if ids != given and len(set(ids)) < len(ids):
             merged = from_objects(ids, column.name)
             column = replace(
                 column, values=merged.values[column.values], categories=merged.categories

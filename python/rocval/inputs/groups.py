@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,7 +11,7 @@ import numpy as np
 from rocval import _core
 from rocval.errors import InputError, listed, option
 from rocval.inputs.containers import for_core
-from rocval.inputs.labels import caseless
+from rocval.inputs.labels import caseless, numbered
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -77,11 +75,8 @@ def _coded(column: Column) -> tuple[Codes, NDArray[np.object_]]:
     values = column.categories[distinct].tolist()
     if not column.ordered:
         values = _as_mostly_spelt(values, np.bincount(codes, column.repeats))
-    kept = list(dict.fromkeys(values))
-    if not column.ordered:
-        kept.sort(key=_reading_order)
-    place = {value: code for code, value in enumerate(kept)}
-    return np.array([place[value] for value in values], np.uint32)[codes], _texts(kept, column)
+    kept, places = numbered(values, keep_order=column.ordered)
+    return places[codes], _texts(kept, column)
 
 
 def _as_mostly_spelt(values: list[Any], sizes: NDArray[Any]) -> list[Any]:
@@ -94,17 +89,6 @@ def _as_mostly_spelt(values: list[Any], sizes: NDArray[Any]) -> list[Any]:
     return [spelling[key] for key in keys]
 
 
-def _reading_order(value: object) -> tuple[Any, ...]:
-    """Numbers by size, and then text whatever its letter case, with site 2 before site 10."""
-    text = str(value)
-    with suppress(ValueError):
-        if text[-1:].isdigit() and "_" not in text:
-            return 0, float(text), text, isinstance(value, str)
-    pieces = re.split(r"([0-9]{1,18})", text.casefold())
-    natural = [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
-    return 1, natural, text, isinstance(value, str)
-
-
 def _texts(values: list[Any], column: Column) -> NDArray[np.object_]:
     """A value that reads as an earlier one does, as 1 and "1" do, is numbered."""
     names = column.value_labels or {}
@@ -112,8 +96,8 @@ def _texts(values: list[Any], column: Column) -> NDArray[np.object_]:
     taken, seen = set(texts), set()
     for place, text in enumerate(texts):
         if text in seen:
-            numbered = (f"{text} ({number})" for number in count(2))
-            texts[place] = next(other for other in numbered if other not in taken)
+            others = (f"{text} ({number})" for number in count(2))
+            texts[place] = next(other for other in others if other not in taken)
             taken.add(texts[place])
         seen.add(text)
     return np.array(texts, dtype=object)

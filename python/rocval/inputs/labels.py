@@ -1,13 +1,17 @@
-"""When two spellings are the same label."""
+"""When two spellings are the same label, and which of two labels comes first."""
 
 from collections.abc import Hashable
 from contextlib import suppress
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
+from numpy.typing import NDArray
 
+from rocval import _core
 from rocval.errors import InputError, listed, quoted
 from rocval.inputs.column import Column
+from rocval.inputs.containers import as_first_seen
 
 
 def caseless(label: object) -> object:
@@ -41,6 +45,16 @@ def as_labels(column: Column) -> tuple[list[object], np.ndarray]:
         return [values.min().item(), values.max().item()], is_high.view(np.uint8)
     labels, codes = np.unique(values, return_inverse=True)
     return labels.tolist(), codes
+
+
+def numbered(labels: list[Any], *, keep_order: bool) -> tuple[list[Any], NDArray[np.uint32]]:
+    """The distinct labels, and each one's index among them. They are in the order that a reader
+    expects: numbers by size, and then text whatever its letter case, with site 2 before site 10."""
+    codes, distinct = as_first_seen(labels)
+    if not keep_order:
+        order = _core.reading_order(distinct)
+        codes, distinct = order.argsort()[codes], list(map(distinct.__getitem__, order.tolist()))
+    return distinct, codes.astype(np.uint32)
 
 
 def code_named(column: Column, label: object) -> object:

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocval.inputs.column import Column
+from rocval.inputs.labels import numbered
 
 Codes: TypeAlias = NDArray[np.uint32]
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0+)?")
-_DIGITS = re.compile(r"([0-9]+)")
-_LONGEST_NUMBER = 30
 
 
 class Factor(NamedTuple):
@@ -37,11 +36,8 @@ def factor(column: Column) -> Factor:
         labels = values.tolist()
         return Factor(tuple(map(plain, labels) if values.dtype.kind == "f" else labels), codes)
     spelt = [plain(label) for label in column.categories[values].tolist()]
-    labels = list(dict.fromkeys(spelt))
-    if not column.ordered:
-        labels.sort(key=None if all(type(label) is int for label in labels) else _natural)
-    code_of = {label: code for code, label in enumerate(labels)}
-    return Factor(tuple(labels), np.array([code_of[label] for label in spelt], np.uint32)[codes])
+    labels, places = numbered(spelt, keep_order=column.ordered)
+    return Factor(tuple(labels), places[codes])
 
 
 def translated(own: Factor, labels: tuple[Any, ...]) -> NDArray[np.int64]:
@@ -65,12 +61,6 @@ def plain(label: Any) -> Any:
         text = unicodedata.normalize("NFC", label.strip())
         return int(whole[1]) if (whole := _WHOLE.fullmatch(text)) else text
     return int(label) if isinstance(label, float) and label.is_integer() else label
-
-
-def _natural(label: object) -> tuple[str, str]:
-    parts = _DIGITS.split(str(label).casefold())
-    parts[1::2] = [digits.zfill(_LONGEST_NUMBER) for digits in parts[1::2]]
-    return "".join(parts), repr(label)
 
 
 def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Codes]:

@@ -3,21 +3,10 @@
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList};
-use rocval_core::{count, input};
+use rocval_core::count;
 
 use crate::arrays::{Array, slice};
 use crate::call::detached;
-
-#[pyfunction]
-pub fn text_codes<'py>(
-    py: Python<'py>,
-    text: PyReadonlyArray1<u8>,
-    width: usize,
-) -> PyResult<(Bound<'py, PyArray1<i64>>, Vec<usize>)> {
-    let bytes = slice(&text)?;
-    let (codes, first_rows) = detached(py, || input::text_codes(bytes, width))?;
-    Ok((codes.into_pyarray(py), first_rows))
-}
 
 /// Booleans, or integers, or floats among which None is NaN.
 #[pyfunction]

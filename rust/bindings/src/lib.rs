@@ -24,6 +24,7 @@ mod simulate;
 mod stream;
 mod survival;
 mod table;
+mod text;
 mod tools;
 
 use pyo3::prelude::pymodule;
@@ -38,7 +39,7 @@ mod _core {
         association::module as association,
         calibration::module as calibration,
         call::Unclean,
-        columns::{distinct_rows, list_numbers, text_codes},
+        columns::{distinct_rows, list_numbers},
         curve::Counts,
         cutoffs::module as cutoffs,
         fits::module as fits,
@@ -55,6 +56,7 @@ mod _core {
         stream::module as stream,
         survival::module as survival,
         table::{Cells, indicators},
+        text::{list_codes, reading_order, text_codes, text_order},
         tools::module as tools,
     };
 

@@ -14,7 +14,7 @@ pub use numbers::Numbers;
 pub(crate) use numbers::PLACES;
 pub(crate) use rows::{BATCH, Seen};
 pub use rows::{Rows, Scores, Weights};
-pub use text::text_codes;
+pub use text::{Texts, text_codes};
 
 /// Classes index pairs such as `[controls, cases]`.
 pub const CONTROL: usize = 0;

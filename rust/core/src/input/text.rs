@@ -1,15 +1,87 @@
-//! Text of a fixed width, as NumPy holds it.
+//! Labels and ids that are text, of which a registry may hold millions.
 
 use rustc_hash::FxHashMap;
 
-use crate::machine::memory;
-use crate::{Error, Result};
+use super::key::{Key, key_of_float};
+use crate::Result;
+use crate::machine::{memory, threads};
+
+/// Texts in UTF-8, end to end.
+#[derive(Default)]
+pub struct Texts {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    pub fn push(&mut self, text: &[u8]) {
+        self.bytes.extend_from_slice(text);
+        self.ends.push(self.bytes.len());
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        (0..self.ends.len()).map(|place| self.get(place))
+    }
+
+    fn get(&self, place: usize) -> &[u8] {
+        &self.bytes[place.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[place]]
+    }
+
+    /// Their places, sorted by code point.
+    pub fn order(&self) -> Vec<usize> {
+        // Most comparisons are settled by the first bytes, without a visit to the text.
+        let start = |text: &[u8]| {
+            u128::from_be_bytes(std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)))
+        };
+        let mut keyed: Vec<_> = self.iter().zip(0..).map(|(it, at)| (start(it), it, at)).collect();
+        threads::sort_by_key(&mut keyed, |key| *key);
+        keyed.into_iter().map(|(.., place)| place).collect()
+    }
+
+    /// Their places with numbers first, by size, and then text whatever its letter case, with
+    /// site 2 before site 10.
+    pub fn reading_order(&self) -> Vec<usize> {
+        let mut keys = Self::default();
+        for text in self.iter() {
+            write_reading_key(&String::from_utf8_lossy(text), &mut keys.bytes);
+            keys.push(text);
+        }
+        keys.order()
+    }
+}
+
+fn write_reading_key(text: &str, key: &mut Vec<u8>) {
+    const END: u8 = 0;
+    const NUMBER: u8 = 1;
+    const WORDS: u8 = 2;
+    match text.parse::<f64>() {
+        // "inf" and "nan" are words.
+        Ok(number) if text.ends_with(|last: char| last.is_ascii_digit()) => {
+            key.push(NUMBER);
+            key.extend((key_of_float(number) ^ Key::MIN).to_be_bytes());
+        }
+        _ => key.push(WORDS),
+    }
+    let lower = text.to_lowercase();
+    for run in lower.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            key.extend([NUMBER, digits.len().min(255) as u8]);
+            key.extend(digits);
+        } else {
+            key.extend(run);
+        }
+    }
+    key.push(END);
+}
 
 /// Each row's index among the distinct texts, and the first row that holds each of those.
-pub fn text_codes(bytes: &[u8], width: usize) -> Result<(Vec<i64>, Vec<usize>)> {
-    let mut codes = memory::zeros(bytes.len().checked_div(width).ok_or(Error::Unclean)?)?;
+pub fn text_codes<'a>(
+    texts: impl ExactSizeIterator<Item = &'a [u8]>,
+) -> Result<(Vec<i64>, Vec<usize>)> {
+    let mut codes = memory::zeros(texts.len())?;
     let (mut code_of, mut first_rows) = (FxHashMap::default(), vec![]);
-    for (row, (code, text)) in codes.iter_mut().zip(bytes.chunks_exact(width)).enumerate() {
+    for (row, (code, text)) in codes.iter_mut().zip(texts).enumerate() {
         *code = *code_of.entry(text).or_insert_with(|| {
             first_rows.push(row);
             first_rows.len() as i64 - 1

@@ -1,0 +1,79 @@
+//! The gate's loops over text.
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyList, PyString};
+use rocval_core::input::{self, Texts};
+
+use crate::arrays::slice;
+use crate::call::{detached, exception};
+
+type Codes<'py> = Bound<'py, PyArray1<i64>>;
+type Places<'py> = Bound<'py, PyArray1<usize>>;
+
+/// Of text of a fixed width, as NumPy holds it.
+#[pyfunction]
+pub fn text_codes<'py>(
+    py: Python<'py>,
+    text: PyReadonlyArray1<u8>,
+    width: std::num::NonZeroUsize,
+) -> PyResult<(Codes<'py>, Places<'py>)> {
+    let texts = slice(&text)?.chunks_exact(width.get());
+    let (codes, first_rows) = detached(py, || input::text_codes(texts))?;
+    Ok((codes.into_pyarray(py), first_rows.into_pyarray(py)))
+}
+
+/// Codes and their labels, if the list holds only text and gaps. A gap's label is "".
+#[pyfunction]
+pub fn list_codes<'py>(
+    list: &Bound<'py, PyList>,
+) -> PyResult<Option<(Codes<'py>, Vec<Bound<'py, PyString>>)>> {
+    let (py, mut texts) = (list.py(), Texts::default());
+    for item in list {
+        if let Ok(text) = item.cast_exact() {
+            append(&mut texts, text)?;
+        } else if item.is_none() || item.cast::<PyFloat>().is_ok_and(|it| it.value().is_nan()) {
+            texts.push(b"");
+        } else {
+            return Ok(None);
+        }
+    }
+    // The GIL is kept, so that no other thread changes the list before its labels are taken.
+    let (codes, first_rows) = input::text_codes(texts.iter()).map_err(exception)?;
+    let label = |row| Ok(list.get_item(row)?.cast_into().unwrap_or_else(|_| PyString::new(py, "")));
+    let labels = first_rows.into_iter().map(label).collect::<PyResult<_>>()?;
+    Ok(Some((codes.into_pyarray(py), labels)))
+}
+
+#[pyfunction]
+pub fn text_order<'py>(list: &Bound<'py, PyList>) -> PyResult<Places<'py>> {
+    ordered(list, Texts::order)
+}
+
+#[pyfunction]
+pub fn reading_order<'py>(list: &Bound<'py, PyList>) -> PyResult<Places<'py>> {
+    ordered(list, Texts::reading_order)
+}
+
+/// By each item's `str`, and with 1 before "1" wherever they stand in the list.
+fn ordered<'py>(
+    list: &Bound<'py, PyList>,
+    order: fn(&Texts) -> Vec<usize>,
+) -> PyResult<Places<'py>> {
+    let (mut texts, mut items) = (Texts::default(), list.iter().enumerate().collect::<Vec<_>>());
+    items.sort_by_key(|(_, item)| item.is_instance_of::<PyString>());
+    for (_, item) in &items {
+        append(&mut texts, &item.str()?)?;
+    }
+    let order = list.py().detach(|| order(&texts));
+    Ok(PyArray1::from_iter(list.py(), order.into_iter().map(|place| items[place].0)))
+}
+
+fn append(texts: &mut Texts, text: &Bound<PyString>) -> PyResult<()> {
+    match text.to_str() {
+        Ok(text) => texts.push(text.as_bytes()),
+        // Python's text may hold half of a surrogate pair, which UTF-8 proper cannot.
+        Err(_) => texts.push(text.call_method1("encode", ("utf-8", "surrogatepass"))?.extract()?),
+    }
+    Ok(())
+}
