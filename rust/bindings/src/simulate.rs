@@ -5,10 +5,10 @@ use pyo3::prelude::*;
 use rocval_core::Result;
 use rocval_core::input::{CASE, CONTROL};
 use rocval_core::random::Seed;
-use rocval_core::simulate::{self, Design, Findings, Method, Question, Size, Study};
+use rocval_core::simulate::{self, Design, Findings, Method, Question, Size};
 
 use crate::arrays::{Floats, NewFloats, slice};
-use crate::call::{exception, interruptible, watched};
+use crate::call::{detached, exception, interruptible, watched};
 use crate::inference::{Place, Resampling, Subject};
 
 #[pyclass(frozen, module = "rocval._core")]
@@ -95,9 +95,7 @@ impl Scenario {
         seed: u64,
         number: usize,
     ) -> PyResult<Vec<(Bound<'py, PyArray1<u8>>, NewFloats<'py>)>> {
-        self.0.require_room().map_err(exception)?;
-        let mut study = Study::default();
-        py.detach(|| self.0.generate(Seed(seed), number, &mut study));
+        let study = detached(py, || self.0.sample(Seed(seed), number))?;
         let scores = study.0.into_iter().take(self.0.populations().len());
         Ok(scores
             .map(|(outcomes, values)| (outcomes.into_pyarray(py), values.into_pyarray(py)))

@@ -92,7 +92,7 @@ impl Scenario {
         }
     }
 
-    pub fn require_room(&self) -> Result<()> {
+    fn require_room(&self) -> Result<()> {
         let scores = self.people() * self.populations().len();
         memory::require_bytes(scores as f64 * BYTES_A_SCORE, "Simulate fewer people.")
     }
@@ -129,7 +129,18 @@ impl Scenario {
     }
 
     /// The study of this number. Its data do not depend on how it is analysed.
-    pub fn generate(&self, seed: Seed, number: usize, study: &mut Study) {
+    pub fn sample(&self, seed: Seed, number: usize) -> Result<Study> {
+        self.require_room()?;
+        let mut study = Study::default();
+        for score in study.0.iter_mut().take(self.populations().len()) {
+            *score = (memory::zeros(self.people())?, memory::zeros(self.people())?);
+        }
+        self.generate(seed, number, &mut study);
+        Ok(study)
+    }
+
+    /// As [`Self::sample`], in the memory of an earlier study.
+    fn generate(&self, seed: Seed, number: usize, study: &mut Study) {
         let generator = &mut seed.child(number as u64).generator();
         let (people, mut controls) = (self.people(), 0);
         for (score, (outcomes, values)) in
