@@ -52,7 +52,7 @@ def main():
         with TemporaryDirectory() as folder, chdir(folder):
             survey = Survey(n, kernels, options)
             own = list(survey.cells(of_one_size=n < _SMALL))
-        sorting[n] = meter.cost("a.copy().sort()", dict(survey.clean)).seconds
+        sorting[n] = meter.cost("a.copy().sort()", {"n": n, **survey.clean}).first
         cells += own
         for refusal in survey.refusals:
             print(f"Refused: {refusal}", flush=True)

@@ -10,11 +10,13 @@ from timeit import Timer
 from typing import NamedTuple
 
 import matplotlib.pyplot as plt
+import numpy as np
 
 from rocval import _core
 
 _SECONDS_OF_REPEATS = 0.03
 _MOST_RUNS = 30
+_BYTES_A_ROW = 150
 _MODULES = [_core, *(module for _, module in getmembers(_core, ismodule))]
 _CLASSES = {name for module in _MODULES for name, _ in getmembers(module, isclass)}
 # The profiler is not told when a class of the extension is called, and these do little else.
@@ -25,6 +27,8 @@ class Cost(NamedTuple):
     seconds: float
     peak: int
     """Bytes beyond those held before."""
+    first: float
+    """The first run's seconds. Unlike later runs it finds no memory or result left for it."""
     kernel: float = 0.0
 
 
@@ -34,11 +38,13 @@ def cost(source, names):
     times = [seconds]
     while sum(times) < _SECONDS_OF_REPEATS and len(times) < _MOST_RUNS:
         times.append(_seconds(source, names))
-    return Cost(min(times), peak)
+    return Cost(min(times), peak, seconds)
 
 
 def _once(source, names, watcher=None):
     ctypes.CDLL(None).malloc_trim(0)  # What was freed earlier would hide what is taken now.
+    # A virtual machine hands idle memory back to its host, and would bill the call for its return.
+    np.ones(_BYTES_A_ROW * names["n"], np.uint8)
     Path("/proc/self/clear_refs").write_text("5")
     before = _bytes("VmRSS")
     return _seconds(source, names, watcher), _bytes("VmHWM") - before
@@ -69,15 +75,15 @@ class Kernels:
         """With the kernel's share. Watching slows Python, so only a call that is long and nearly
         all kernel is not run again. That also leaves out the loading of modules."""
         self._seconds = 0.0
-        first = Cost(*_once(source, names, self._notice), self._seconds)
-        if first.kernel > max(_SECONDS_OF_REPEATS, 0.8 * first.seconds):
-            return first
-        found, kernels = cost(source, names), [first.kernel]
+        seconds, peak = _once(source, names, self._notice)
+        if self._seconds > max(_SECONDS_OF_REPEATS, 0.8 * seconds):
+            return Cost(seconds, peak, seconds, self._seconds)
+        found, kernels = cost(source, names), [self._seconds]
         for _ in range(min(5, int(_SECONDS_OF_REPEATS / found.seconds))):
             self._seconds = 0.0
             _seconds(source, names, self._notice)
             kernels.append(self._seconds)
-        return found._replace(kernel=min(*kernels, found.seconds))
+        return found._replace(first=seconds, kernel=min(*kernels, found.seconds))
 
     def _notice(self, frame, event, function):
         if event == "call":

@@ -22,6 +22,7 @@ class Cell(NamedTuple):
     container: str
     seconds: float
     peak: int
+    first: float
     kernel: float
     """Its time in the extension on clean arrays. Some calls have none."""
     one_pass: float

@@ -13,7 +13,7 @@ _MOST_NAMED = 12
 # Leaving the cache alone can double the time for each row, so growth fails only beyond that.
 _ALLOWANCE = 2
 # Smaller figures are mostly fixed costs and noise, and count as this much.
-_LEAST = {"seconds": 1e-3, "peak": 4e6}
+_LEAST = {"first": 1e-3, "peak": 4e6}
 
 
 def show(header, *rows):
@@ -85,13 +85,17 @@ def beyond_the_limit(cells):
 
 
 def growth(cells, sorting):
-    """From each size to one ten times as large. ``sorting`` is ``np.sort``'s time at each."""
-    yield "Growth", "n log n", "`np.sort`", "Median", "Worst", f"Over {_ALLOWANCE} times n log n"
+    """From each size to one ten times as large, by first runs, since a long call has no other.
+
+    ``sorting`` is ``np.sort``'s time at each size.
+    """
+    faster = "Faster than n log n", f"Over {_ALLOWANCE} times n log n"
+    yield "Growth", "n log n", "`np.sort`", "Median", "Worst", *faster
     earlier = {(cell.source, cell.container, 10 * cell.n): cell for cell in cells}
     for n, own in _by(lambda cell: cell.n, cells).items():
         pairs = {c: earlier[key] for c in own if (key := (c.source, c.container, n)) in earlier}
         expected = 10 * log(n) / log(n / 10)
-        for title, field in {"time": "seconds", "memory": "peak"}.items() if pairs else ():
+        for title, field in {"time": "first", "memory": "peak"}.items() if pairs else ():
             factors = {
                 cell: max(getattr(cell, field), _LEAST[field])
                 / max(getattr(before, field), _LEAST[field])
@@ -103,8 +107,9 @@ def growth(cells, sorting):
             yield (
                 f"{title}, {n // 10:,} to {n:,} rows",
                 f"{expected:.1f}",
-                f"{sorting[n] / sorting[n // 10]:.1f}" if field == "seconds" else "",
+                f"{sorting[n] / sorting[n // 10]:.1f}" if field == "first" else "",
                 f"{median(factors.values()):.1f}",
                 named[0],
+                f"{sum(factor > expected for factor in factors.values())} of {len(factors)}",
                 "; ".join(named[:n_over]) or "none",
             )
