@@ -3,6 +3,8 @@
 //! A case is paired with every later row, bar the cases at its own time. If competing events are
 //! controls it is also paired with the earlier ones (Wolbers and others, 2014).
 
+use std::ops::Range;
+
 use super::censoring::Censoring;
 use super::cohort::{Cohort, Fate, Ranking, Sample};
 use super::horizon::Sizes;
@@ -15,6 +17,7 @@ use crate::machine::{memory, threads};
 
 /// Below this many rows, a second thread costs more than it saves.
 const LEAST_TO_SHARE: usize = 1 << 12;
+const TASK: usize = 1 << 16;
 
 /// Who is paired with a case.
 #[derive(Clone, Copy, PartialEq)]
@@ -161,9 +164,16 @@ impl<'a> Pairs<'a> {
         let per_pair = if value == 0.0 || value == 1.0 { 0.0 } else { 1.0 / sums[1] };
         let slope = |[concordant, all]: [f64; 2]| (concordant - value * all) * per_pair;
         let mut rows: Vec<f64> = memory::zeros(len)?;
-        for pairs in &found {
-            rows.iter_mut().zip(pairs).for_each(|(row, &own)| *row += slope(own));
-        }
+        let holds = threads::map(rows.chunks_mut(TASK).enumerate(), |(task, rows)| {
+            let start = task * TASK;
+            for pairs in &found {
+                rows.iter_mut().zip(&pairs[start..]).for_each(|(row, &own)| *row += slope(own));
+            }
+            self.holds(&found, start..start + rows.len(), 1.0 / sums[1])
+        });
+        let [people, squares] = [0, 1].map(|sum| {
+            [CONTROL, CASE].map(|class| holds.iter().map(|part| part[sum][class]).sum::<f64>())
+        });
         if let Some(censoring) = &self.censoring {
             censoring.add_influence(&mut rows, |row, _| {
                 let pulls = parts.iter().zip(&found).map(|(&(partners, side), pairs)| {
@@ -172,24 +182,30 @@ impl<'a> Pairs<'a> {
                 self.sample.weight(row) * pulls.sum::<f64>()
             });
         }
-        Ok((Influence { value, rows }, self.sizes(&found, sums[1])))
+        Ok((
+            Influence { value, rows },
+            Sizes { people, kish: squares.map(f64::recip), typical: squares },
+        ))
     }
 
     /// A row's hold on the share is its pairs as a case less those as a partner, out of all pairs.
     /// The squared holds give the variance for a useless score. So rows that hold more as cases
     /// stand for the AUC's cases and the rest for its controls, which gives the AUC Kish's sizes.
-    fn sizes(&self, found: &[Vec<[f64; 2]>], all_pairs: f64) -> Sizes {
+    /// This gives the people and the squared holds of some rows.
+    fn holds(&self, found: &[Vec<[f64; 2]>], rows: Range<usize>, per_pair: f64) -> [[f64; 2]; 2] {
         let (mut people, mut squares) = ([0.0; 2], [0.0; 2]);
-        for row in 0..self.sample.cohort.len() {
+        for row in rows {
             let net: f64 = found.chunks(2).map(|sides| sides[0][row][1] - sides[1][row][1]).sum();
             let (count, weight) = self.sample.weights.of(row);
-            let square = count * (weight * net / all_pairs).powi(2);
-            squares[CASE] += if net > 0.0 { square } else { 0.0 };
-            squares[CONTROL] += if net > 0.0 { 0.0 } else { square };
+            // The sign is as good as random, so nothing here may branch on it.
+            let hold = weight * net * per_pair;
+            let as_case = (hold + hold.abs()) / 2.0;
+            squares[CASE] += count * as_case * as_case;
+            squares[CONTROL] += count * (hold - as_case).powi(2);
             people[CONTROL] += count;
             people[CASE] += count * self.sample.cohort.class(row, self.ended) as f64;
         }
-        Sizes { people, kish: squares.map(f64::recip), typical: squares }
+        [people, squares]
     }
 }
 
