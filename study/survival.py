@@ -9,11 +9,13 @@ from scipy.special import log_ndtr
 from rocval import survival
 from study.harness import WALD, Drawn, Grid, Row, asked_of
 from study.harness.cells import Interval
-from study.populations import EVERYONE, PLAIN, SAMPLINGS
+from study.populations import EVERYONE, PLAIN, SAMPLINGS, Sampling
 
 HORIZON, CUTOFF = 1, 0.5
 # People and their baseline hazard, the score's log hazard ratio, and the hazard of censoring.
 SETTINGS = list(product([(40, 0.5), (200, 0.05), (1000, 0.03)], [0.5, 1.5], [0.2, 1.0]))
+# Half of those, with every size, effect and censoring.
+HALF = [SETTINGS[it] for it in (0, 3, 5, 6, 8, 11)]
 
 
 class FollowUp:
@@ -62,8 +64,11 @@ class FollowUp:
 
     def brier_gain(self):
         """The true risks against blurred ones. The gain rests on a few people at high risk."""
-        given = {"horizon": HORIZON, **self.design}
-        return survival.compare_paired(*self.outcome, self.risk, self.equals[0], "brier", **given)
+        return self.gain("brier")
+
+    def gain(self, statistic, **how):
+        given = {"horizon": HORIZON, **self.design, **how}
+        return survival.compare_paired(*self.outcome, self.risk, self.equals[0], statistic, **given)
 
     def excess_in_tenth(self, place):
         """The stated risks are right, so a bin's observed risk estimates its expected one."""
@@ -94,16 +99,41 @@ class Stratified(FollowUp):
         super().follow(hazard, event, np.where(is_high, end, 4 * end), rng)
 
 
+class Subsample(FollowUp):
+    """Some out of 3 n people, each weighted by the inverse of their chance of being kept."""
+
+    def __init__(self, n, rate, effect, leaving, sampling, rng):
+        super().__init__(3 * n, rate, effect, leaving, sampling, rng)
+        chance = self.chance_of_being_kept()
+        kept = rng.random(3 * n) < chance
+        self.score, self.risk = self.score[kept], self.risk[kept]
+        self.outcome = [it[kept] for it in self.outcome]
+        self.equals = [it[kept] for it in self.equals]
+        self.design["sample_weight"] = 1 / chance[kept]
+
+
+class CaseCohort(Subsample):
+    def chance_of_being_kept(self):
+        time, event = self.outcome
+        return np.where(event & (time <= HORIZON), 0.9, 0.2)
+
+
+class HighScorers(Subsample):
+    def chance_of_being_kept(self):
+        return np.where(self.score > 0.3, 0.7, 0.12)
+
+
 def population(kind, *law):
     return kind(EVERYONE, *law, PLAIN, np.random.default_rng(0))
 
 
 def cells(sampling=PLAIN, kind=FollowUp, settings=SETTINGS):
+    whole = FollowUp if issubclass(kind, Subsample) else kind
     return [
         Drawn(
             f"{n} people, hazards {rate} and {leaving}, effect {effect}, {sampling}",
             partial(kind, n, rate, effect, leaving, sampling),
-            asked_of(population, kind, rate, effect, leaving),
+            asked_of(population, whole, rate, effect, leaving),
         )
         for (n, rate), effect, leaving in settings
     ]
@@ -145,6 +175,11 @@ def pooled(name, asks, **kind):
     return [Row(name, ask, part=part, **kind) for part, ask in asks.items()]
 
 
+def paired_indicators(name, *indicators):
+    asks = {it: partial(FollowUp.compared_at_cutoff, indicator=it) for it in indicators}
+    return pooled(name, asks, is_test=True)
+
+
 OTHERS = [
     Row("Youden's J", lambda it: it.table.youden(), WALD),
     Row("DOR", lambda it: it.table.dor(), WALD),
@@ -152,11 +187,7 @@ OTHERS = [
         "Observed risk in a tenth",
         {f"tenth {it + 1}": partial(FollowUp.excess_in_tenth, place=it) for it in (0, 5, 9)},
     ),
-    *pooled(
-        "Paired indicators",
-        {it: partial(FollowUp.compared_at_cutoff, indicator=it) for it in ("sensitivity", "ppv")},
-        is_test=True,
-    ),
+    *paired_indicators("Paired indicators", "sensitivity", "ppv"),
 ]
 OF_COMPETING = [
     *pooled(
@@ -167,14 +198,53 @@ OF_COMPETING = [
     *pooled("Paired tests, competing events", PAIRED, is_test=True),
 ]
 OF_STRATIFIED = pooled("AUC, indicators and risks, censoring strata", AUC | SHARES | OF_RISKS)
-RESAMPLED = Row(
-    "AUC, bootstrap",
-    lambda it: (
-        it.curve.bootstrap(n_resamples=399, rng=1, progress=False)
-        if it.curve.n < EVERYONE
-        else it.curve.auc()
+DIFFERENCES = {
+    "AUC": partial(FollowUp.gain, statistic="auc"),
+    "Uno's C": partial(FollowUp.gain, statistic="concordance", estimator="uno"),
+}
+OTHER_INDICATORS = {
+    it: lambda study, it=it: study.table.estimate(it)
+    for it in ("specificity", "youden", "lr_positive", "dor")
+}
+
+
+def other_rows(words):
+    indicators = ("npv", "specificity") + (("sensitivity", "ppv") if words else ())
+    return [
+        *pooled(f"Specificity, J, LR+ and DOR{words}", OTHER_INDICATORS),
+        *paired_indicators(f"Other paired indicators{words}", *indicators),
+    ]
+
+
+def in_design(words):
+    asks = AUC | SHARES | OF_RISKS | {"difference": FollowUp.brier_gain}
+    return pooled(f"AUC, indicators and risks, {words}", asks)
+
+
+def resampled(ask):
+    """A population is too large to resample, and only its value is wanted."""
+    drawn = {"method": "bootstrap", "n_resamples": 399, "rng": 1, "progress": False}
+    return lambda it: ask(it, **(drawn if len(it.score) < EVERYONE else {}))
+
+
+RESAMPLED = [
+    Row(
+        "AUC, bootstrap",
+        resampled(
+            lambda it, **how: survival.auc(*it.outcome, it.score, horizon=HORIZON, **how),
+        ),
     ),
-)
+    *pooled(
+        "C and differences, bootstrap",
+        {
+            "Harrell's C": resampled(FollowUp.harrell),
+            "Brier scores": resampled(partial(FollowUp.gain, statistic="brier")),
+        },
+    ),
+]
+OF_ONE_TABLE = Row("Test of one table", lambda it: it.table.test(), is_test=True)
+USELESS = [(people, 0, leaving) for people, _, leaving in HALF]
+RARE = [((200, 0.1), 0.8, 1.0), ((600, 0.03), 1.5, 0.2), ((1000, 0.03), 0.5, 0.2)]
 # With fewer events the default bootstrap gives way to the analytic interval.
 MANY_EVENTS = list(product([(200, 0.5)], [0.5, 1.5], [0.2, 1.0]))
 
@@ -183,5 +253,11 @@ GRIDS = [
     Grid(OTHERS, cells(), 400),
     Grid(OF_COMPETING, cells(kind=Competing), 400),
     Grid(OF_STRATIFIED, cells(kind=Stratified), 400),
-    Grid([RESAMPLED], cells(settings=MANY_EVENTS), 400),
+    Grid(RESAMPLED, cells(settings=MANY_EVENTS), 400),
+    *(Grid(other_rows(words), cells(it, settings=HALF), 400) for words, it in SAMPLINGS.items()),
+    Grid(pooled("A difference of AUCs or Cs", DIFFERENCES), cells(settings=HALF), 400),
+    *(Grid([OF_ONE_TABLE], cells(it, settings=USELESS), 400) for it in SAMPLINGS.values()),
+    Grid(in_design("twenty alike sites"), cells(Sampling(0, 20, 0.4), settings=RARE), 400),
+    Grid(in_design("case-cohort"), cells(kind=CaseCohort, settings=RARE), 400),
+    Grid(in_design("high scorers oversampled"), cells(kind=HighScorers, settings=RARE), 400),
 ]
