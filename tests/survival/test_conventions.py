@@ -11,7 +11,7 @@ import pytest
 import rocval as rv
 from study import survival as study
 from study.harness import Row
-from study.populations import PLAIN, SITES
+from study.populations import PLAIN, SITES, Sampling
 from tests.survival.cohorts import numbers, simulated
 
 TIME, EVENT, SCORE = simulated(150, digits=1)
@@ -201,14 +201,36 @@ def test_equally_good_risks_of_a_rare_event_seldom_differ():
     [
         (study.FollowUp.brier_gain, PLAIN, ((200, 0.05), 0.5, 1.0)),
         (study.OF_RISKS["Brier score"], SITES, ((1000, 0.03), 0.5, 1.0)),
+        (study.FollowUp.brier_gain, Sampling(0, 20, 0.4), ((600, 0.03), 1.5, 0.3)),
     ],
 )
 def test_losses_allow_for_a_skew_that_the_sample_lacks(ask, sampling, setting):
-    """By the sample's own skew, these cover 91%."""
+    """By the sample's own skew, these cover 91% or less."""
     [cell] = study.cells(sampling, settings=[setting])
     [[share]] = cell.measure([Row("", ask)], 1000, 1, beside=False)
 
     assert share.held >= 0.925
+
+
+def test_a_loss_allows_for_heavy_cases_that_only_the_controls_point_to():
+    def high(heavy_controls):
+        risk, is_case = np.full(200, 0.1), np.arange(200) < 10
+        weights = np.where(is_case, 1, np.resize(heavy_controls, 200))
+        return S.brier(2 - is_case, is_case, risk, horizon=1, sample_weight=weights).high
+
+    assert high([1, 1, 1, 1, 11]) > 1.3 * high([3])
+
+
+@pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)
+def test_intervals_of_losses_hold_the_estimate_and_grow_with_the_confidence(design):
+    def estimates(level):
+        given = {"horizon": 1, "confidence_level": level, **design}
+        found = S.calibration(TIME, EVENT, RISK, **given)
+        gain = S.compare_paired(TIME, EVENT, RISK, RISK**2, "brier", **given).estimate
+        return found.brier, found.brier_skill, gain
+
+    for a, b, c in zip(*map(estimates, (0.1, 0.95, 0.999)), strict=True):
+        assert c.low < b.low < a.low < a.value < a.high < b.high < c.high
 
 
 def test_strata_remove_the_bias_of_censoring_that_follows_the_score():

@@ -129,8 +129,6 @@ def test_calibration(rows):
     assert_matches(found.brier, partial(naive.brier, horizon=HORIZON), rows, sample_variance=True)
     assert_matches(found.brier_skill, scaled, rows, sample_variance=True)
     assert_matches(found.observed, risk, rows)
-    # Where the ratio happens not to vary at all, it takes the observed risk's own variance.
-    assume(any(abs(pull) > 1e-9 for pull in naive.pulls(ratio, rows)))
     assert_matches(found.observed_expected, ratio, rows)
 
 

@@ -25,7 +25,6 @@ mod smooth;
 pub use decomposition::Decomposition;
 pub use isotonic::Pool;
 pub(crate) use isotonic::extend as pool_violators;
-pub(crate) use mean::Mean;
 pub use null::Null;
 pub use observed::Observed;
 pub use omnibus::Binned;

@@ -6,6 +6,7 @@ use super::cohort::{Census, Cohort, Fate, Ranking};
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::mean::Linearised;
+use super::skewed::Moments;
 use super::table::with_variance;
 use crate::count::dense_ranks;
 use crate::curve::{Clusters, Correction};
@@ -43,9 +44,7 @@ impl Horizon<'_> {
         risks: &Ranking,
     ) -> Result<(Linearised, Influence)> {
         let (stated, errors) = (|row| risks.risk(row), |row| risks.squared_errors(row));
-        let (loss, influence) =
-            self.linearised(design, self.brier(risks), [0.0, 1.0], stated, errors)?;
-        Ok((loss.for_a_loss(), influence))
+        self.linearised(design, (self.brier(risks), [0.0, 1.0]), Moments::loss, stated, errors)
     }
 }
 
@@ -101,16 +100,8 @@ impl Cohort {
                 let (own, null) = (risks.squared_errors(row), squared_errors(risk));
                 [CONTROL, CASE].map(|class| (ratio * null[class] - own[class]) / null_brier)
             };
-            at.linearised(
-                &design,
-                1.0 - ratio,
-                [f64::NEG_INFINITY, 1.0],
-                |row| risks.risk(row),
-                saved,
-            )?
-            .0
-            .for_a_skill()
-            .estimate(confidence)
+            let (skill, stated) = ((1.0 - ratio, [f64::NEG_INFINITY, 1.0]), |row| risks.risk(row));
+            at.linearised(&design, skill, Moments::skill, stated, saved)?.0.estimate(confidence)
         } else {
             undefined(
                 "The scaled Brier score is undefined: nobody had the event, or everybody did."
@@ -132,7 +123,7 @@ impl Cohort {
                 DOUBTED / (DOUBTED + reading.support()),
             );
             let of_risk = estimate_with(left + doubt * (whole - left).max(0.0));
-            let [value, se] = [risk, estimate_with(left).se].map(|number| number / expected.value);
+            let [value, se] = [risk, left.sqrt()].map(|number| number / expected.value);
             Estimate {
                 value,
                 se,

@@ -3,6 +3,7 @@
 use super::cohort::Cohort;
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
+use super::skewed::Moments;
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
 use crate::compare::{Difference, Hypothesis, Test, doubt_of_areas, doubt_of_indicator};
 use crate::estimate::{Confidence, Measure};
@@ -93,10 +94,9 @@ impl Cohort {
             [0, 1].map(|class| a.squared_errors(row)[class] - b.squared_errors(row)[class])
         };
         let stated = |row: usize| (a.risk(row) + b.risk(row)) / 2.0;
-        let (gap, influence) =
-            at.linearised(design, at.brier(a) - at.brier(b), [-1.0, 1.0], stated, gaps)?;
-        let measures: [Box<dyn Measure>; 2] =
-            [Box::new(gap.for_a_difference()), Box::new(gap.exactly_zero())];
+        let gap = (at.brier(a) - at.brier(b), [-1.0, 1.0]);
+        let (gap, influence) = at.linearised(design, gap, Moments::difference, stated, gaps)?;
+        let measures: [Box<dyn Measure>; 2] = [Box::new(gap), Box::new(gap.exactly_zero())];
         Ok((Difference::new(measures, gap.variance(), 0.0), influence))
     }
 }

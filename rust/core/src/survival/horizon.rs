@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::censoring::Censoring;
 use super::cohort::{Census, Cohort, Fate, Ranking, Sample};
 use super::influence::Influence;
-use crate::curve::{People, Units, weighted_df};
+use crate::curve::{People, Units};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
@@ -249,13 +249,4 @@ pub struct Sizes {
     pub kish: [f64; 2],
     /// What each of those would weigh.
     pub typical: [f64; 2],
-}
-
-impl Sizes {
-    /// What unequal weights leave of the degrees of freedom: see [`Curve::weighted_df`].
-    pub fn df(&self) -> f64 {
-        let [controls, cases] =
-            [CONTROL, CASE].map(|class| weighted_df(self.kish[class], self.people[class]));
-        controls.min(cases)
-    }
 }

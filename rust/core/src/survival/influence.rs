@@ -2,10 +2,11 @@
 
 use super::cohort::{Cohort, Fate};
 use super::horizon::Sizes;
+use super::skewed::InClusters;
 use crate::Result;
 use crate::area::{Area, Lean};
 use crate::compare::sum_over_pairs;
-use crate::curve::{ClusterDeviations, Correction, Units, bessel};
+use crate::curve::{ClusterDeviations, Correction, Units, allowance_for_clusters, bessel};
 use crate::input::{CASE, CONTROL};
 
 /// A statistic and its derivative by each row's weight: the infinitesimal jackknife.
@@ -122,14 +123,25 @@ impl Design {
         Ok(Some([CONTROL, CASE].map(|class| (holding[class], kish(class)))))
     }
 
-    /// Each cluster's pull on a statistic and its weight, in the first two places.
-    pub fn by_cluster(&self, influence: &Influence) -> Result<Option<Vec<[f64; 4]>>> {
-        let of_cell = |cell| [influence.rows[cell as usize / 2], 1.0, 0.0, 0.0];
-        self.0
-            .people
-            .clusters
-            .as_ref()
-            .map(|clusters| self.0.cluster_sums(clusters, of_cell))
-            .transpose()
+    /// What clusters of so many people mean for a mean that has this variance between them.
+    pub fn in_clusters(&self, variance: f64, people: f64) -> Result<Option<InClusters>> {
+        let Some(clusters) = &self.0.people.clusters else { return Ok(None) };
+        let of_cell = |cell| [1 - cell % 2, cell % 2, 1, 0].map(f64::from);
+        let weights = self.0.cluster_sums(clusters, of_cell)?;
+        let [controls, cases, both] = [0, 1, 2].map(|place| {
+            let total: f64 = weights.iter().map(|own| own[place]).sum();
+            1.0 / weights.iter().map(|own| (own[place] / total).powi(2)).sum::<f64>()
+        });
+        let holding = weights.iter().filter(|own| own[2] > 0.0).count() as f64;
+        let (df, inflation) = allowance_for_clusters(holding, both);
+        let of_a_class = controls.min(cases).max(2.0).min(df + 1.0);
+        Ok(Some(InClusters { variance: inflation * variance, df, of_a_class, rows: people / both }))
+    }
+
+    /// Each cluster's pull on a statistic. Empty without clusters.
+    pub fn pulls(&self, influence: &Influence) -> Result<Vec<f64>> {
+        let Some(clusters) = &self.0.people.clusters else { return Ok(vec![]) };
+        let of_cell = |cell| [influence.rows[cell as usize / 2], 0.0, 0.0, 0.0];
+        Ok(self.0.cluster_sums(clusters, of_cell)?.iter().map(|sums| sums[0]).collect())
     }
 }

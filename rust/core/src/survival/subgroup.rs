@@ -2,7 +2,7 @@
 
 use super::cohort::{Census, Cohort};
 use super::concordance::Pairs;
-use super::influence::{Design, Influence};
+use super::influence::Design;
 use super::statistic::{Statistic, Target};
 use crate::Result;
 use crate::area::Area;
@@ -23,9 +23,9 @@ impl Cohort {
         } else {
             Pairs::new(self.sample(), ranking, ended, false)?.influence()?
         };
-        let area =
-            Design::new(self, ended).area(&influence, sizes, target.statistic.correction())?;
-        Ok((area, self.pulls(ended, &influence)?))
+        let design = Design::new(self, ended);
+        let area = design.area(&influence, sizes, target.statistic.correction())?;
+        Ok((area, design.pulls(&influence)?))
     }
 
     /// On a function of the cells at a cut, or without one on a function of everyone's.
@@ -38,7 +38,7 @@ impl Cohort {
         let at = self.at(horizon)?;
         let at = if cut.is_some() { at } else { at.of_everyone() };
         let influence = at.influence_on_cells(self.ranking(0)?, cut.unwrap_or(0), 0.0, slopes)?;
-        self.pulls(at.ended, &influence)
+        Design::new(self, at.ended).pulls(&influence)
     }
 
     /// On the observed risk over the `expected` one, up to a factor.
@@ -54,11 +54,6 @@ impl Cohort {
         for (row, own) in influence.rows.iter_mut().enumerate() {
             *own -= ratio * (risks.risk(row) - expected) / total;
         }
-        self.pulls(at.ended, &influence)
-    }
-
-    fn pulls(&self, ended: usize, influence: &Influence) -> Result<Vec<f64>> {
-        let sums = Design::new(self, ended).by_cluster(influence)?;
-        Ok(sums.iter().flatten().map(|sums| sums[0]).collect())
+        Design::new(self, at.ended).pulls(&influence)
     }
 }
