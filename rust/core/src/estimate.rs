@@ -64,6 +64,10 @@ pub trait Measure: Sync {
     fn estimate(&self, confidence: Confidence) -> Estimate;
     /// How many people the estimate's variation rests on, such as the rarer of hits and misses.
     fn support(&self) -> f64;
+    /// The same, where it decides whether resampling keeps its level.
+    fn support_of_bootstrap(&self) -> f64 {
+        self.support()
+    }
     /// The degrees of freedom of the variance. Infinite unless clusters or weights make them few.
     fn df(&self) -> f64;
 }

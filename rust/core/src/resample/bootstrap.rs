@@ -25,7 +25,7 @@ pub(super) const LEAST_DF: f64 = 30.0;
 /// Whether the default bootstrap gives way to the analytic interval.
 pub fn is_thin(measure: &dyn Measure, is_weighted: bool) -> bool {
     let least_support = if is_weighted { LEAST_WEIGHTED_SUPPORT } else { LEAST_SUPPORT };
-    measure.support() < least_support || measure.df() < LEAST_DF
+    measure.support_of_bootstrap() < least_support || measure.df() < LEAST_DF
 }
 
 impl Samples<'_> {

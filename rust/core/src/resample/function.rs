@@ -78,8 +78,8 @@ impl<'a> FunctionBootstrap<'a> {
         if method == BootstrapMethod::Auto {
             // There is no analytic interval to give way to. So allow, as Student's t does, for a
             // spread that is estimated and too small by Bessel's factor (Hesterberg 2015).
-            // Clusters take the factor twice, as the jackknife does, for their sums' long tails.
-            let power = if curve.clusters().is_some() { 1.0 } else { 0.5 };
+            // Clusters take the factor four times, for their sums' long tails.
+            let power = if curve.clusters().is_some() { 2.0 } else { 0.5 };
             confidence.z = confidence.with_df(df).z * (1.0 + 1.0 / df).powf(power);
         }
         let mut summary = Summary::new(frame, value, replicates, confidence);

@@ -12,7 +12,7 @@ use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, w
 
 /// The part of a person that is added for the low and for the high limit. Both were set by
 /// simulation, for a confidence of 95% and above.
-pub(super) const ADDED: [f64; 2] = [0.26, 0.06];
+pub(super) const ADDED: [f64; 2] = [0.24, 0.06];
 
 impl Averaged {
     /// The variance that the mean would need, with the base held still, to account for this form's.
@@ -87,6 +87,11 @@ impl Measure for Averaged {
         let Fit { mean: [mean, rest], base: [base, others], .. } = self.observed;
         let [hits, misses] = self.average.end.turn(self.sample.sizes);
         (hits * mean.min(rest)).min(misses * (rest * base / others).min(1.0))
+    }
+
+    /// The estimate runs high, and replicates show only part of that.
+    fn support_of_bootstrap(&self) -> f64 {
+        self.support() / 4.0
     }
 
     fn df(&self) -> f64 {
