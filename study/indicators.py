@@ -6,7 +6,9 @@ from itertools import product
 from scipy.special import ndtr
 
 import rocval as rv
+from study.cohorts import DESIGNED, TWO_PHASE
 from study.harness import Drawn, Grid, Row, simulated
+from study.harness.cells import WALD
 from study.populations import COHORTS, EQUAL_PAIRS, SAMPLINGS, SIZES, TESTS
 from study.surveys import SURVEYS, THRESHOLD
 
@@ -16,7 +18,11 @@ def indicator(name, statistic, customary, **options):
 
 
 def at_threshold(statistic, curve, **how):
-    return curve.at(THRESHOLD).estimate(statistic, **how)
+    return getattr(curve.at(THRESHOLD), statistic)(**how)
+
+
+def pooled(name, statistics):
+    return [Row(name, partial(at_threshold, it), WALD, part=it) for it in statistics]
 
 
 def of_surveys(design):
@@ -38,7 +44,17 @@ OF_COHORTS = [
     indicator("PPV and NND", "ppv", "wilson"),
     indicator("NPV and NSD", "npv", "wilson"),
     indicator("Risk ratio", "risk_ratio", "log"),
+    indicator("Accuracy", "accuracy", "wilson"),
 ]
+RESTATED = [
+    Row(
+        "Accuracy, NPV and risk ratio at a given base rate",
+        {"statistic": it, "threshold": 2, "prevalence": 0.1},
+        part=it,
+    )
+    for it in ("accuracy", "npv", "risk_ratio")
+]
+ACROSS_CLASSES = ("ppv", "npv", "accuracy", "risk_ratio", "phi", "kappa")
 # Equal AUCs with unequal spreads give unequal sensitivities, so half of the cells test their own
 # true difference and not 0.
 PAIRED = Row(
@@ -62,6 +78,20 @@ GRIDS = [
     Grid(OF_CLASSES, simulated(TESTS, SIZES), 2000),
     Grid(OF_COHORTS, simulated(TESTS, COHORTS), 2000),
     *(Grid(list(of_surveys(name)), cells, 1000) for name, cells in SURVEYS.items()),
+    Grid(RESTATED, simulated(TESTS[::2], SIZES), 2000),
+    *(
+        Grid(
+            pooled(f"PPV, NPV, accuracy, risk ratio, phi and kappa, {name}", ACROSS_CLASSES),
+            cells,
+            600,
+        )
+        for name, cells in DESIGNED.items()
+    ),
+    Grid(
+        pooled("Indicators, two phases", ("sensitivity", "specificity", "youden", *ACROSS_CLASSES)),
+        TWO_PHASE,
+        600,
+    ),
     Grid([PAIRED], simulated(EQUAL_PAIRS, SIZES), 1000),
     *(
         Grid(

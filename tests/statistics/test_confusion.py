@@ -171,3 +171,27 @@ def test_a_ratio_holds_its_level_in_five_sites_that_shift_both_classes():
         found = rv.roc(y, scores, cluster=site).at(0.8).lr_positive()
         held.append(found.low <= stats.norm.cdf(-0.05) / stats.norm.cdf(-0.8) <= found.high)
     assert np.mean(held) >= 0.925
+
+
+def verified(heavy_controls, controls_factor=1):
+    """One in ten of those who test negative is verified, and no case is among them."""
+    y, scores = np.repeat([1, 0, 0], [25, 30, 30]), np.repeat([1, 1, 0], [25, 30, 30])
+    weights = np.where(scores == 0, heavy_controls, 1.0) * np.where(y, 1, controls_factor)
+    return rv.roc(y, scores, sample_weight=weights)
+
+
+def test_a_stratum_that_only_the_controls_show_may_hold_cases_too():
+    curve, even = verified(10), verified(1)
+    # If that stratum gave 1.5 missed cases a study, one study in five would see none.
+    sensitivity = 25 / (25 + 1.5 * 10)
+
+    assert curve.at(1).sensitivity().low < sensitivity < even.at(1).sensitivity().low
+    assert curve.auc().low < (sensitivity + 300 / 330) / 2
+
+
+@pytest.mark.parametrize("heavy", [1, 10])
+def test_a_factor_on_one_class_moves_no_limit(heavy):
+    curve, scaled = verified(heavy), verified(heavy, controls_factor=40)
+
+    assert limits(scaled.auc()) == close(limits(curve.auc()))
+    assert limits(scaled.at(1).sensitivity()) == close(limits(curve.at(1).sensitivity()))

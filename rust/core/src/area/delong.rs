@@ -7,7 +7,8 @@
 use super::Lean;
 use crate::Result;
 use crate::curve::{
-    Block, ClusterDeviations, Correction, Curve, allowance_for_clusters, bessel, weighted_df,
+    Block, ClusterDeviations, Correction, Curve, allowance_for_clusters, bessel, df_of_sharing,
+    weighted_df,
 };
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
@@ -46,8 +47,10 @@ impl Area {
 
     /// From the curve's totals and its [`spread_of_people`].
     pub fn of_spread(curve: &Curve, [variance, trends @ ..]: [f64; 3]) -> Self {
-        let lean = Lean::of_classes(&trends);
-        Self::of_people(curve.totals.area, variance, curve.kish_sizes(), curve.people, lean)
+        let (sizes, people) = (curve.kish_sizes(), curve.people);
+        let lean =
+            Lean::of_classes(&[0, 1].map(|class| [trends[class], sizes[class], people[class]]));
+        Self::of_people(curve.totals.area, variance, sizes, people, lean)
     }
 
     /// Any share of pairs among independent people, from each class's Kish's and actual size.
@@ -83,11 +86,8 @@ impl Area {
         let fewer = usize::from(clusters[CASE].1 < clusters[CONTROL].1);
         let (holding, kish) = clusters[fewer];
         let (df, inflation) = allowance_for_clusters(holding, kish);
-        // A few cases who each have a cluster to themselves cost no more than independent ones.
-        // Satterthwaite's rule charges for the share of the variance that could come from sharing.
-        let shared = (1.0 - (df + 1.0) / self.sizes[fewer]).max(1e-9);
         let most = self.df.min(clusters[1 - fewer].1 - 1.0);
-        let clustered_df = (df / (shared * shared)).min(most).max(df);
+        let clustered_df = df_of_sharing(df, self.sizes[fewer]).min(most).max(df);
         let fewest = sizes[CONTROL].min(sizes[CASE]);
         Self { variance, sizes, fewest, df, clustered_df, inflation, clustered: true, ..self }
     }

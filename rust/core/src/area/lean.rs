@@ -1,22 +1,37 @@
 //! The allowance for heavy people whom a weighted sample lacks by chance.
 //!
 //! If weights are heaviest where the score is wrong, a sample without those few people overstates
-//! the AUC and understates its variance at once. Its weights still show the trend.
+//! the AUC and understates its variance at once. Its weights still show the trend, or
+//! those of another class show the stratum.
 
+use crate::curve::{Caution, Unevenness, weighted_df};
 use crate::input::Weights;
 
 /// Found by simulation, with log-normal weights that trend with the score.
 const REACH: f64 = 7.0;
 
-/// How hard the weights' trend pulls a chance down, and up.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Lean([f64; 2]);
+pub struct Lean {
+    /// How hard the weights' trend pulls a chance down, and up.
+    pulls: [f64; 2],
+    /// The share of a class's weight that may be missing, to judge by another class's weights.
+    pub lacking: f64,
+}
 
 impl Lean {
-    /// A class's trend is the sum over its people of their squared weight times the statistic's
-    /// derivative by that weight, over the class's weight. Equal weights make it 0.
-    pub fn of_classes(trends: &[f64]) -> Self {
-        Self([-1.0, 1.0].map(|end| trends.iter().map(|trend| (end * trend).max(0.0).powi(2)).sum()))
+    /// From each class's trend, Kish's size and number of people. A trend is the sum over the
+    /// class of each person's squared weight times the statistic's derivative by that weight, over
+    /// the class's weight. Equal weights make it 0.
+    pub fn of_classes(classes: &[[f64; 3]]) -> Self {
+        let pull =
+            |end: f64| classes.iter().map(|[trend, ..]| (end * trend).max(0.0).powi(2)).sum();
+        let lacking = |&[_, size, people]: &[f64; 3], &[_, other, others]: &[f64; 3]| {
+            let df = [weighted_df(size, people), weighted_df(other, others)];
+            let weight = Unevenness::new([size, other], df).borrowed(0, Caution::INTERVAL);
+            weight / (size + weight)
+        };
+        let pairs = classes.iter().flat_map(|own| classes.iter().map(|other| lacking(own, other)));
+        Self { pulls: [-1.0, 1.0].map(pull), lacking: pairs.fold(0.0, f64::max) }
     }
 
     /// From each row's class, and the statistic's derivative by that row's weight.
@@ -29,23 +44,24 @@ impl Lean {
             return Self::default();
         }
         // For each class, the sums of weights, their squares, and both times the derivative.
-        let mut sums = vec![[0.0; 4]; classes];
+        let (mut sums, mut sizes) = (vec![[0.0; 4]; classes], vec![0.0; classes]);
         for (row, (class, slope)) in rows.enumerate() {
             let (people, weight) = weights.of(row);
+            sizes[class] += if weight > 0.0 { people } else { 0.0 };
             for (sum, term) in sums[class].iter_mut().zip([1.0, weight, slope, weight * slope]) {
                 *sum += people * weight * term;
             }
         }
         // Censoring, a model or pooled classes leave derivatives off centre, which is no trend.
-        let trend = |[weight, squares, pull, heavy_pull]: [f64; 4]| {
-            (heavy_pull - pull * (squares / weight)) / weight
+        let class = |([weight, squares, pull, heavy_pull], people): ([f64; 4], f64)| {
+            [(heavy_pull - pull * (squares / weight)) / weight, weight * (weight / squares), people]
         };
-        Self::of_classes(&Vec::from_iter(sums.into_iter().map(trend)))
+        Self::of_classes(&Vec::from_iter(sums.into_iter().zip(sizes).map(class)))
     }
 
     /// What the variance gains for the low limit, and for the high one.
     pub fn variances(self, chance: f64) -> [f64; 2] {
         let odds = chance / (1.0 - chance);
-        [self.0[0] * odds, self.0[1] / odds].map(|gain| REACH * REACH * gain)
+        [self.pulls[0] * odds, self.pulls[1] / odds].map(|gain| REACH * REACH * gain)
     }
 }

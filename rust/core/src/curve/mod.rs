@@ -3,6 +3,7 @@
 mod running;
 mod stored;
 mod totals;
+mod unevenness;
 mod units;
 
 use std::sync::Arc;
@@ -10,8 +11,10 @@ use std::sync::Arc;
 pub use running::{RunningSum, first_level};
 use serde::{Deserialize, Serialize};
 pub use totals::{Block, Totals};
+pub use unevenness::{Caution, Unevenness};
 pub use units::{
     ClusterDeviations, Clusters, Correction, People, Units, allowance_for_clusters, bessel,
+    df_of_sharing,
 };
 
 use crate::count::{self, Level, Levels};

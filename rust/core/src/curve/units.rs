@@ -215,6 +215,14 @@ pub fn allowance_for_clusters(clusters: f64, kish_clusters: f64) -> (f64, f64) {
     (effective - 1.0, bessel(effective) / bessel(clusters))
 }
 
+/// The degrees of freedom of a variance between clusters that hold a class of this size.
+///
+/// A few cases who each have a cluster to themselves cost no more than independent ones.
+/// Satterthwaite's rule charges for the share of the variance that could come from sharing.
+pub fn df_of_sharing(df: f64, size: f64) -> f64 {
+    df / (1.0 - (df + 1.0) / size).max(1e-9).powi(2)
+}
+
 /// For each cluster: its controls' and its cases' pull on a statistic, then their weights.
 pub struct ClusterDeviations {
     sums: Vec<[f64; 4]>,

@@ -158,6 +158,14 @@ impl Table {
         self.total() * (self.total() / self.squares.iter().sum::<f64>())
     }
 
+    /// The same for the controls and for the cases.
+    pub(super) fn kish_sizes(&self) -> [f64; 2] {
+        [CONTROL, CASE].map(|class| {
+            let [weight, squares] = [self.cells, self.squares].map(|it| it[class] + it[class + 2]);
+            weight * (weight / squares)
+        })
+    }
+
     /// Those rated low and high risk, then the controls and the cases.
     pub fn margins(&self) -> [[f64; 2]; 2] {
         let [tn, fn_, fp, tp] = self.cells;
@@ -173,21 +181,22 @@ impl Table {
     /// class with fewer clusters. `measured` is the variance with clusters over that without. If
     /// it is undefined, a cluster's rows are taken as copies.
     pub fn design_effect(&self, measured: f64) -> (f64, f64) {
-        let (effect, df) = self.shown_design_effect(measured);
+        let (effect, df, _) = self.shown_design_effect(measured);
         (if effect < 1.0 { 1.0 } else { effect }, df)
     }
 
-    /// The same, where it is below 1 too.
-    pub(super) fn shown_design_effect(&self, measured: f64) -> (f64, f64) {
-        let Some(spread) = &self.clusters else { return (1.0, f64::INFINITY) };
+    /// The same, where it is below 1 too, and then the class that it goes by.
+    pub(super) fn shown_design_effect(&self, measured: f64) -> (f64, f64, usize) {
+        let Some(spread) = &self.clusters else { return (1.0, f64::INFINITY, CASE) };
         let [controls, cases] = [1 << TN | 1 << FP, 1 << FN | 1 << TP].map(|class| {
             let kish = sum_of(class, &self.cells).powi(2) / spread.squares(class);
             allowance_for_clusters(spread.holding(class), kish)
         });
-        let (df, inflation) = if cases.0 < controls.0 { cases } else { controls };
+        let class = usize::from(cases.0 < controls.0);
+        let (df, inflation) = [controls, cases][class];
         let as_copies = spread.squares(0b1111) / sum_of(0b1111, &self.squares);
         let effect = if measured.is_finite() { inflation * measured } else { as_copies };
-        if df > 0.0 { (effect, df) } else { (f64::NAN, 0.0) }
+        if df > 0.0 { (effect, df, class) } else { (f64::NAN, 0.0, class) }
     }
 
     /// The covariance of two indicators, from their derivatives by the cells. No mean has to be

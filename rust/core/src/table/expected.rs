@@ -6,7 +6,7 @@
 
 use super::cells::{Cells, SIGNS, Table};
 use super::proportion::typical_weight;
-use crate::curve::bessel;
+use crate::curve::{Caution, bessel};
 use crate::roots::root;
 
 #[derive(Debug, Clone, Copy)]
@@ -53,7 +53,9 @@ impl Expected {
     fn with_residual(table: &Table, residual: f64) -> Self {
         let cells = [0, 1, 2, 3].map(|cell| table.cells[cell] - SIGNS[cell] * residual);
         let information = 1.0 / cells.iter().map(|cell| 1.0 / cell).sum::<f64>();
-        let weight = |cell: usize| information / cells[cell] * typical_weight(table, 1 << cell);
+        let weight = |cell: usize| {
+            information / cells[cell] * typical_weight(table, 1 << cell, Caution::TEST)
+        };
         let variance =
             if information > 0.0 { information * (0..4).map(weight).sum::<f64>() } else { 0.0 };
         Self { cells, residual, variance, information }

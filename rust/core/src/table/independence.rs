@@ -5,10 +5,13 @@ use std::str::FromStr;
 use super::exact::MOST_VARIANCE;
 use super::{Expected, Reading, TP, Table};
 use crate::compare::{Alternative, Departure, Test};
-use crate::curve::bessel;
+use crate::curve::{bessel, df_of_sharing};
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Measure};
 use crate::{Error, Result};
+
+/// A few clusters can agree by chance, so they may halve a standard error and no more.
+const LEAST_EFFECT: f64 = 0.25;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum IndependenceMethod {
@@ -58,10 +61,7 @@ impl Table {
         });
         Ok(match method {
             M::Auto if !self.is_plain() => {
-                let [clustered, independent] = self.departures_by_design().map(|departure| {
-                    departure.test("Design-adjusted chi-square", alternative, estimate.clone())
-                });
-                if independent.pvalue > clustered.pvalue { independent } else { clustered }
+                self.departure_by_design().test("Design-adjusted chi-square", alternative, estimate)
             }
             M::Fisher | M::Auto if method == M::Fisher || expected.variance <= MOST_VARIANCE => {
                 let chances = self.null_chances()?;
@@ -80,16 +80,18 @@ impl Table {
     }
 
     /// After Rao and Scott (1981): the variance under the null, times the clusters' design effect.
-    /// Then the same for independent rows, since clusters must not make the evidence stronger.
-    fn departures_by_design(&self) -> [Departure; 2] {
+    fn departure_by_design(&self) -> Departure {
         let expected = Expected::conditional(self, 1.0);
+        let independent = Departure::new(expected.residual, expected.variance);
+        let Some(spread) = &self.clusters else { return independent };
         let slopes = expected.slopes(expected.residual / self.total());
         let of_people = bessel(self.size()) * self.covariance_of_people(slopes, slopes);
         // In a perfect table of equal classes, both variances are nothing but rounding.
         let is_shown = of_people > 1e-20 * expected.variance;
         let measured = if is_shown { self.variance(slopes) / of_people } else { f64::NAN };
-        let (effect, df) = self.shown_design_effect(measured);
-        let independent = Departure::new(expected.residual, expected.variance);
-        [Departure { df, variance: effect * expected.variance, ..independent }, independent]
+        let (effect, df, class) = self.shown_design_effect(measured);
+        let effect = if effect < LEAST_EFFECT { LEAST_EFFECT } else { effect };
+        let df = df_of_sharing(df, self.kish_sizes()[class]).min(spread.holding(0b1111) - 1.0);
+        Departure { df, variance: effect * expected.variance, ..independent }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Table;
 use super::formula::{Formula, Share, sum_of};
-use crate::curve::allowance_for_clusters;
+use crate::curve::{Caution, Unevenness, allowance_for_clusters};
 use crate::distributions::beta_quantile;
 use crate::estimate::{Confidence, Limits, NO_LIMITS, wald, wilson};
 
@@ -30,6 +30,7 @@ pub struct Proportion {
     pub tilt: f64,
     pub df: f64,
     /// The share of the variance between independent people that the clusters show, up to 1.
+    /// Without clusters it is 0: the heavy people counted in are all the allowance that weights need.
     pub shown: f64,
 }
 
@@ -44,7 +45,7 @@ impl Proportion {
             misses,
             tilt: 1.0,
             df: f64::INFINITY,
-            shown: 1.0,
+            shown: 0.0,
         }
     }
 
@@ -52,7 +53,8 @@ impl Proportion {
         let formula = Formula::Share(share);
         let slopes = formula.slopes(table.cells);
         let (hits, misses, total) = share.sums(&table.cells);
-        let [per_hit, per_miss] = [share.hits, share.misses].map(|set| typical_weight(table, set));
+        let [per_hit, per_miss] =
+            [share.hits, share.misses].map(|set| typical_weight(table, set, Caution::INTERVAL));
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
         let (df, design_effect) = match &table.clusters {
             None => {
@@ -76,14 +78,14 @@ impl Proportion {
             misses: misses / per_miss / design_effect.max(1.0),
             tilt: per_hit / per_miss,
             df,
-            shown: design_effect.min(1.0),
+            shown: if table.clusters.is_some() { design_effect.min(1.0) } else { 0.0 },
         }
     }
 
     /// Student's t goes with the variance that the clusters show. The floor, that of independent
     /// people, is known, so it takes the normal deviate.
     pub fn confidence(&self, asked: Confidence) -> Confidence {
-        let z = asked.with_df(self.df).z * self.shown.sqrt();
+        let z = if self.shown == 0.0 { 0.0 } else { asked.with_df(self.df).z * self.shown.sqrt() };
         Confidence { z: if z < asked.z { asked.z } else { z } }
     }
 
@@ -151,19 +153,16 @@ fn design_effect(measured: f64, as_copies: f64, rarer: f64, clusters: f64) -> f6
 }
 
 /// The weight that a set of cells is made of, by Kish's rule. A small or empty cell may lack its
-/// heavy members by chance, so an eighth of a person is counted in, who weighs what is typical of
-/// the cells' classes, or up to five times that as their weights grow more unequal.
-pub(super) fn typical_weight(table: &Table, set: u8) -> f64 {
+/// heavy members by chance, so an eighth of a heavy person of the cells' classes is counted in.
+pub(super) fn typical_weight(table: &Table, set: u8, caution: Caution) -> f64 {
     let sums = |set: u8| (sum_of(set, &table.cells), sum_of(set, &table.squares));
     let classes = set | (set << 2 | set >> 2) & 0b1111;
     let classes = if sums(classes).0 > 0.0 { classes } else { 0b1111 };
-    let unevenness = |class: usize| {
-        let (weight, squares) = sums(0b0101 << class);
-        weight * (weight / squares) / table.weighted_df[class]
-    };
-    let (weight, squares) = sums(classes);
-    let unevenness = (0..2).filter(|class| classes >> class & 1 == 1).map(unevenness);
-    let heavy = squares / weight * (1.0 + 4.0 * unevenness.fold(0.0, f64::max));
+    let unevenness = Unevenness::new(table.kish_sizes(), table.weighted_df);
+    let squares = (0..2)
+        .filter(|class| classes >> class & 1 == 1)
+        .map(|class| sums(0b0101 << class).1 * unevenness.heavy(class, caution));
+    let heavy = squares.sum::<f64>() / sums(classes).0;
     let (weight, squares) = sums(set);
     (squares + heavy * heavy / 8.0) / (weight + heavy / 8.0)
 }

@@ -4,7 +4,7 @@ use super::interval::ADDED;
 use super::{AVERAGES, Average, End, Slopes, Sums, Walk};
 use crate::area::Area;
 use crate::count::Levels;
-use crate::curve::{ClusterDeviations, Correction};
+use crate::curve::{Caution, ClusterDeviations, Correction, Unevenness};
 use crate::machine::{memory, threads};
 use crate::stream::Streamed;
 use crate::table::Prevalence;
@@ -145,6 +145,27 @@ impl<'a> Walked<'a> {
         Ok((slopes.into_flattened(), of_added))
     }
 
+    /// What a control and a case who might be missing from this end weigh, in their class's
+    /// typical weights: Kish's weight of those whom the mean hangs on, and what only the other
+    /// class's weights point to.
+    fn heft(&self) -> Result<[f64; 2]> {
+        let mut sums = [[0.0; 2]; 2];
+        self.each_slope(|part, level, slopes| {
+            for (class, [weight, squares]) in sums.iter_mut().enumerate() {
+                *weight += part.weights[class][level] * slopes[class] * slopes[class];
+                *squares += part.squares()[class][level] * slopes[class] * slopes[class];
+            }
+        })?;
+        let curve = self.source.curve();
+        let unevenness = Unevenness::new(curve.kish_sizes(), curve.weighted_df());
+        Ok([0, 1].map(|class| {
+            let typical = curve.totals.squares[class] / curve.totals.weights[class];
+            let local = sums[class][1] / sums[class][0] / typical;
+            let borrowed = unevenness.borrowed(class, Caution::AVERAGE);
+            (1.0 + borrowed) * if local.is_normal() { local } else { 1.0 }
+        }))
+    }
+
     /// `person` is what a whole control and a whole case weigh.
     fn fit(&self, person: [f64; 2]) -> Result<Fit> {
         let (of_base, mut spread) = (self.base_slopes(), [0.0; 3]);
@@ -176,6 +197,18 @@ impl<'a> Walked<'a> {
     }
 }
 
+fn each<T: Send, U: Send>(
+    tasks: Vec<T>,
+    is_long: bool,
+    work: impl Fn(T) -> Result<U> + Sync + Send,
+) -> Result<Vec<U>> {
+    if is_long {
+        threads::map(tasks, work).into_iter().collect()
+    } else {
+        tasks.into_iter().map(work).collect()
+    }
+}
+
 /// Some averages of one curve. Neighbours that are forms of one end share their passes over it.
 fn measure(
     source: Source,
@@ -184,24 +217,26 @@ fn measure(
 ) -> Result<Vec<Averaged>> {
     let curve = source.curve();
     let sample = Sample::new(curve)?;
-    let person = [0, 1].map(|class| curve.totals.weights[class] / sample.sizes[class]);
+    let is_long = curve.levels.len() > MANY_LEVELS || matches!(source, Source::Streamed(_));
     let ends = || averages.chunk_by(|a, b| a.end == b.end);
-    let variants = |end: End| {
+    let variants = |forms: &[Average]| {
+        let end = forms[0].end;
+        let heft = match curve.weighted_df() == [f64::INFINITY; 2] {
+            true => [1.0; 2],
+            false => Walked::new(source, end, prevalence, NOBODY)?.heft()?,
+        };
+        let person =
+            [0, 1].map(|class| heft[class] * (curve.totals.weights[class] / sample.sizes[class]));
         let [hit, miss] = end.turn(person);
         let [[worst_hit, worst_miss], best] =
             ADDED.map(|part| [[part * hit, 0.0], [0.0, part * miss]].map(|pair| end.turn(pair)));
-        [NOBODY, [worst_miss, worst_hit], best].map(|added| (end, added))
+        Ok([NOBODY, [worst_miss, worst_hit], best].map(|added| (end, added, person)))
     };
-    let tasks: Vec<_> = ends().flat_map(|forms| variants(forms[0].end)).collect();
-    let fit = |(end, added)| Walked::new(source, end, prevalence, added)?.fit(person);
-    let is_long = curve.levels.len() > MANY_LEVELS || matches!(source, Source::Streamed(_));
-    let fits: Result<Vec<Fit>> = if is_long {
-        threads::map(tasks, fit).into_iter().collect()
-    } else {
-        tasks.into_iter().map(fit).collect()
-    };
+    let tasks = each(ends().collect(), is_long, variants)?.into_flattened();
+    let fit = |(end, added, person)| Walked::new(source, end, prevalence, added)?.fit(person);
+    let fits = each(tasks, is_long, fit)?;
     let mut found = vec![];
-    for (forms, &[observed, worst, best]) in ends().zip(fits?.as_chunks().0) {
+    for (forms, &[observed, worst, best]) in ends().zip(fits.as_chunks().0) {
         let bounds = [worst, best];
         found.extend(forms.iter().map(|average| Averaged {
             average,
