@@ -9,10 +9,8 @@ use crate::estimate::{Confidence, Limits};
 
 /// How many people of each class an interval imagines among independent rows.
 const IMAGINED: f64 = 0.75;
-/// How fast a loss's variance may grow, in units of itself over the loss. A Poisson count's has 1,
-/// and a gamma variable's 2. The constants here were found by simulation.
-const MOST_GROWTH: f64 = 1.5;
-/// The power to which a class borrows the other's greater spread of weights.
+/// The power to which a class borrows the other's greater spread of weights. Found by
+/// simulation, as is the next.
 const BORROWING: f64 = 1.4;
 /// How much of the unseen people's skewness a difference is taken to have.
 const SKEWING: f64 = 0.6;
@@ -64,27 +62,24 @@ impl Skewed {
 }
 
 impl Moments {
-    /// The high limit allows for the people or clusters that would raise the loss. The low one
-    /// takes the sample's skew, up to a Poisson count's.
+    /// The high limit allows for the unseen people, and is skewed at least as a gamma variable is.
+    /// The low one takes the sample's skew, up to a Poisson count's.
     pub fn loss(&self) -> Skewed {
         let ([of_people, third_moment], [unseen, unseen_third]) =
             (self.of_people, self.unseen(0.0));
-        let (mut variance, df) = (self.variance(), self.df());
+        let (variance, df) = (self.variance(), self.df());
         if !self.is_weighted && self.clusters.is_none() {
             let variance = variance + IMAGINED * unseen;
             return Skewed { variance, growth: [ratio(third_moment, variance); 2], df };
         }
-        let mut alike = 1.0;
-        if let Some(clusters) = self.clusters {
-            // A cluster's loss has a long tail, so the variance is the jackknife's.
-            variance *= bessel(df + 1.0);
-            alike = (bessel(df + 1.0) * self.design_effect()).min(clusters.rows).max(1.0);
-        }
+        // A cluster's loss has a long tail, and an unseen person comes with others like them.
+        let (tail, rows) = self.clusters.map_or((1.0, 1.0), |it| (bessel(it.df + 1.0), it.rows));
+        let alike = (tail * self.design_effect()).min(rows).max(1.0);
         let ([heavy, heavy_third], poisson) = (self.unseen(BORROWING), ratio(variance, self.value));
         let seen = ratio(third_moment + unseen_third, of_people + unseen)
             * ratio(variance + unseen, of_people + unseen);
-        let growth =
-            [seen.min(poisson), (alike * ratio(heavy_third, heavy)).max(MOST_GROWTH * poisson)];
+        let gamma = 2.0 * tail * poisson;
+        let growth = [seen.min(poisson), gamma.max(alike * ratio(heavy_third, heavy))];
         Skewed { variance: at_least(variance, unseen), growth, df }
     }
 
