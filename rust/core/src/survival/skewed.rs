@@ -9,9 +9,8 @@ use crate::estimate::{Confidence, Limits};
 
 /// How many people of each class an interval imagines among independent rows.
 const IMAGINED: f64 = 0.75;
-/// The power to which a class borrows the other's greater spread of weights. Found by
-/// simulation, as is the next.
-const BORROWING: f64 = 1.4;
+/// How much a class's uneven weights say about heavy people. Found by simulation, as is the next.
+const BORROWING: f64 = 8.0;
 /// How much of the unseen people's skewness a difference is taken to have.
 const SKEWING: f64 = 0.6;
 
@@ -127,11 +126,12 @@ impl Moments {
     }
 
     /// Of a control and a case together. If a class's weights are the more even, its heavy people
-    /// may be missing, and its unseen person is heavier by this power of the ratio.
+    /// may be missing, and its unseen person is heavier, unless `borrowing` is 0.
     fn unseen(&self, borrowing: f64) -> [f64; 2] {
-        let spread = [0, 1].map(|class| self.people[class] / self.kish[class]);
+        let spread =
+            [0, 1].map(|class| 1.0 + borrowing * (1.0 - self.kish[class] / self.people[class]));
         let [a, b] = [0, 1].map(|class| {
-            let heavier = libm::pow((spread[1 - class] / spread[class]).max(1.0), borrowing);
+            let heavier = (spread[1 - class] / spread[class]).max(1.0);
             [heavier.powi(2) * self.unseen[class][0], heavier.powi(3) * self.unseen[class][1]]
         });
         [a[0] + b[0], a[1] + b[1]]
