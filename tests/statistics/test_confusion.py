@@ -155,9 +155,11 @@ def test_cells_count_people_and_somebody_must_be_there(tp):
         rv.ConfusionTable(tp=tp, fn=0, fp=0, tn=0)
 
 
-def test_clusters_that_agree_leave_the_interval_of_independent_rows():
+def test_clusters_that_agree_halve_the_deviate_at_most():
     y, scores = np.tile([0, 0, 1, 1, 1], 4), np.tile([0, 1, 0, 1, 1], 4)
-    alone = rv.roc(y, scores).at(1).sensitivity()
+    # Four clusters of three cases leave 3 / (1 - 1/3)² degrees of freedom.
+    level = 2 * stats.norm.cdf(stats.t.ppf(0.975, 6.75) / 2) - 1
+    alone = rv.roc(y, scores).at(1).sensitivity(confidence_level=level)
     found = rv.roc(y, scores, cluster=np.arange(20) // 5).at(1).sensitivity()
     assert (found.low, found.high) == (close(alone.low), close(alone.high))
 

@@ -3,15 +3,13 @@
 use std::str::FromStr;
 
 use super::exact::MOST_VARIANCE;
+use super::proportion::LEAST_EFFECT;
 use super::{Expected, Reading, TP, Table};
 use crate::compare::{Alternative, Departure, Test};
 use crate::curve::{bessel, df_of_sharing};
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Measure};
 use crate::{Error, Result};
-
-/// A few clusters can agree by chance, so they may halve a standard error and no more.
-const LEAST_EFFECT: f64 = 0.25;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum IndependenceMethod {

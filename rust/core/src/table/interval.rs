@@ -219,13 +219,18 @@ impl Reading {
     /// Woolf's odds ratio with `added` people in every cell, the standard error of its
     /// logarithm, and its limits.
     pub(super) fn woolf(&self, added: f64, confidence: Confidence) -> (f64, f64, Limits) {
-        let [(above, above_se), (below, below_se)] = self.parts().map(|part| {
+        let parts = self.parts();
+        let [(above, above_se), (below, below_se)] = parts.map(|part| {
             let (hits, misses) = (part.hits + added, part.misses + added);
             (part.tilt * hits / misses, (1.0 / hits + 1.0 / misses).sqrt())
         });
-        let (ratio, log_se) =
-            (above / below, joint_margin(above_se, below_se, -self.correlation(self.shares())));
-        let margin = confidence.with_df(self.df()).z * log_se;
+        let [above_z, below_z] = parts.map(|part| match self.table.clusters {
+            Some(_) => part.confidence(confidence).z,
+            None => confidence.with_df(self.df()).z,
+        });
+        let (ratio, opposed) = (above / below, -self.correlation(self.shares()));
+        let log_se = joint_margin(above_se, below_se, opposed);
+        let margin = joint_margin(above_z * above_se, below_z * below_se, opposed);
         (
             ratio,
             log_se,

@@ -2,9 +2,14 @@
 
 use super::Table;
 use super::formula::{Formula, Share, sum_of};
-use crate::curve::{Caution, Unevenness, allowance_for_clusters};
+use crate::curve::{Caution, Unevenness, allowance_for_clusters, df_of_sharing};
 use crate::distributions::beta_quantile;
 use crate::estimate::{Confidence, Limits, NO_LIMITS, wald, wilson};
+
+/// A few clusters can agree by chance, so they may halve a standard error and no more.
+pub(super) const LEAST_EFFECT: f64 = 0.25;
+/// How much the rarer outcome's clusters are doubted. Found by simulation.
+const DOUBT: f64 = 0.35;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ProportionMethod {
@@ -30,8 +35,9 @@ pub struct Proportion {
     pub tilt: f64,
     pub df: f64,
     /// The share of the variance between independent people that the clusters show, up to 1.
-    /// Without clusters it is 0: the heavy people counted in are all the allowance that weights need.
     pub shown: f64,
+    /// The interval's. Only clusters make them finite: weights have their heavy people counted in.
+    pub clustered_df: f64,
 }
 
 impl Proportion {
@@ -45,7 +51,8 @@ impl Proportion {
             misses,
             tilt: 1.0,
             df: f64::INFINITY,
-            shown: 0.0,
+            shown: 1.0,
+            clustered_df: f64::INFINITY,
         }
     }
 
@@ -56,10 +63,12 @@ impl Proportion {
         let [per_hit, per_miss] =
             [share.hits, share.misses].map(|set| typical_weight(table, set, Caution::INTERVAL));
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
-        let (df, design_effect) = match &table.clusters {
+        let (df, clustered_df, design_effect) = match &table.clusters {
             None => {
                 let classes = (0..4).filter(|cell| both >> cell & 1 == 1).map(|cell| cell % 2);
-                (classes.map(|class| table.weighted_df[class]).fold(f64::INFINITY, f64::min), 1.0)
+                let df =
+                    classes.map(|class| table.weighted_df[class]).fold(f64::INFINITY, f64::min);
+                (df, f64::INFINITY, 1.0)
             }
             Some(spread) => {
                 let squares = spread.squares(both);
@@ -68,7 +77,8 @@ impl Proportion {
                 let measured = inflation * variance / table.covariance_of_people(slopes, slopes);
                 let as_copies = (squares / sum_of(both, &table.squares)).max(1.0);
                 let rarer = spread.holding(share.hits).min(spread.holding(share.misses));
-                (df, design_effect(measured, as_copies, rarer, spread.holding(both)))
+                let effect = design_effect(measured, as_copies, rarer, spread.holding(both));
+                (df, df_of_sharing(df, (df + 1.0) * as_copies), effect)
             }
         };
         Self {
@@ -78,15 +88,14 @@ impl Proportion {
             misses: misses / per_miss / design_effect.max(1.0),
             tilt: per_hit / per_miss,
             df,
-            shown: if table.clusters.is_some() { design_effect.min(1.0) } else { 0.0 },
+            shown: design_effect.clamp(LEAST_EFFECT, 1.0),
+            clustered_df,
         }
     }
 
-    /// Student's t goes with the variance that the clusters show. The floor, that of independent
-    /// people, is known, so it takes the normal deviate.
+    /// The deviate that goes with the hits and misses, which are never more than the people.
     pub fn confidence(&self, asked: Confidence) -> Confidence {
-        let z = if self.shown == 0.0 { 0.0 } else { asked.with_df(self.df).z * self.shown.sqrt() };
-        Confidence { z: if z < asked.z { asked.z } else { z } }
+        Confidence { z: asked.with_df(self.clustered_df).z * self.shown.sqrt() }
     }
 
     pub fn limits(&self, method: ProportionMethod, confidence: Confidence) -> Limits {
@@ -143,12 +152,13 @@ fn lowest_mean(count: f64, z: f64) -> f64 {
 }
 
 /// How alike a cluster's rows are is shown only by the clusters that hold the `rarer` of hits and
-/// misses. The fewer those are, the nearer the rows are taken to be to copies.
+/// misses. The fewer those are, and the more alike the rows look, the nearer they are taken to be
+/// to copies.
 fn design_effect(measured: f64, as_copies: f64, rarer: f64, clusters: f64) -> f64 {
     if rarer == 0.0 {
         return as_copies;
     }
-    let doubt = (1.0 - rarer / clusters) / (2.0 * rarer);
+    let doubt = (DOUBT * measured.max(1.0).sqrt() * (1.0 / rarer - 1.0 / clusters)).min(1.0);
     libm::pow(measured, 1.0 - doubt) * libm::pow(as_copies.max(measured), doubt)
 }
 
