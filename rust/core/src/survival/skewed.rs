@@ -128,6 +128,8 @@ impl Moments {
     /// Of a control and a case together. If a class's weights are the more even, its heavy people
     /// may be missing, and its unseen person is heavier, unless `borrowing` is 0.
     fn unseen(&self, borrowing: f64) -> [f64; 2] {
+        // Censoring's weights hide no heavy stratum.
+        let borrowing = if self.is_weighted { borrowing } else { 0.0 };
         let spread =
             [0, 1].map(|class| 1.0 + borrowing * (1.0 - self.kish[class] / self.people[class]));
         let [a, b] = [0, 1].map(|class| {
