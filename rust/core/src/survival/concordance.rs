@@ -18,6 +18,8 @@ use crate::machine::{memory, threads};
 /// Below this many rows, a second thread costs more than it saves.
 const LEAST_TO_SHARE: usize = 1 << 12;
 const TASK: usize = 1 << 16;
+/// How many rows ahead a sweep asks for the memory that it will need.
+const AHEAD: usize = 16;
 
 /// Who is paired with a case.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,6 +100,7 @@ impl<'a> Pairs<'a> {
         let mut waiting = 0;
         for step in 0..cohort.len() {
             let row = row_at(step);
+            passed.prefetch(self.ranking.level(row_at((step + AHEAD).min(cohort.len() - 1))));
             // Tied cases wait for one another, so that they form no pair.
             if step > 0 && !cohort.is_tied_case(row.max(row_at(step - 1))) {
                 for row in (waiting..step).map(row_at) {

@@ -48,6 +48,20 @@ impl Tally {
         }
     }
 
+    /// Asks for the level's leaf ahead of its use. A million levels do not fit in the nearer caches.
+    #[inline(always)]
+    pub fn prefetch(&self, level: usize) {
+        let leaf = &self.nodes[level / LANES].0;
+        for _line in [&leaf[0], &leaf[LANES / 2]] {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+            unsafe {
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_line).cast());
+            }
+        }
+    }
+
     /// Multiplies every weight so far.
     pub fn scale(&mut self, factor: f64) {
         self.total *= factor;
