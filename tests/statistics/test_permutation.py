@@ -202,7 +202,7 @@ def test_p_is_never_zero_because_the_data_count_as_a_permutation():
 def test_rows_that_are_not_exchangeable_are_refused(design):
     curve = rv.roc(Y, S, **{design: [1, 1, 2, 2, 3, 3]})
 
-    with pytest.raises(rv.InputError, match="independent rows of equal weight"):
+    with pytest.raises(rv.InputError, match="independent rows without sampling weights"):
         rv.permutation_test(curve)
     with pytest.raises(rv.InputError, match="independent rows of equal weight"):
         rv.compare_independent(rv.roc(Y, S), curve, method="permutation")

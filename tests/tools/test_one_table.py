@@ -82,15 +82,34 @@ def test_weights_and_clusters_refuse_the_named_tests(design):
             call()
 
 
-def test_copies_in_a_cluster_and_equal_weights_add_no_evidence():
+def test_copies_in_a_cluster_add_no_evidence():
     study = simulated(60)
     pearson = study.curve().at(0.5).test(method="chi-square").statistic
 
-    weighted = rv.roc(study.y, study.a, sample_weight=np.full(60, 7.0)).at(0.5).test()
     copied = rv.roc(study.y, study.a, count=np.full(60, 5), cluster=np.arange(60)).at(0.5).test()
 
-    assert weighted.statistic == close(pearson * 59 / 60)
     assert copied.statistic == close(pearson * 59 / 60)
+
+
+@pytest.mark.parametrize("weight", [0.3, 1, 7])
+def test_equal_weights_leave_the_exact_methods(weight):
+    study = simulated(60)
+    plain = study.curve().at(0.5)
+
+    weighted = rv.roc(study.y, study.a, sample_weight=np.full(60, weight)).at(0.5)
+
+    assert weighted.test() == plain.test()
+    assert limits(weighted.dor(method="exact")) == limits(plain.dor(method="exact"))
+
+
+def test_a_few_sites_can_show_a_clear_association_but_agreement_alone_cannot():
+    def pvalue(cells, sites):
+        y, positive = np.tile([[0, 1, 0, 1], [0, 0, 1, 1]], sites)
+        design = {"count": np.tile(cells, sites), "cluster": np.arange(4 * sites) // 4}
+        return rv.roc(y, positive, **design).at(1).test().pvalue
+
+    assert pvalue([8, 2, 2, 8], 8) < 1e-4
+    assert pvalue([6, 5, 5, 6], 3) > 0.05
 
 
 @pytest.mark.parametrize("name", ["phi", "kappa"])

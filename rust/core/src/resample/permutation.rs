@@ -78,7 +78,7 @@ pub(super) fn under_shuffled_outcomes(
 fn require_plain(curve: &Curve) -> Result<()> {
     require!(
         !curve.is_weighted() && curve.clusters().is_none(),
-        "This permutation test needs independent rows of equal weight. With clusters or sampling weights, use the analytic interval or the bootstrap."
+        "This permutation test needs independent rows without sampling weights. With weights or clusters, use the analytic interval or the bootstrap."
     );
     Ok(())
 }

@@ -149,6 +149,19 @@ impl Table {
         *self == Self::from_counts(self.cells.map(f64::round))
     }
 
+    /// The numbers of people, if they are independent and all weigh the same, whatever that is.
+    pub(super) fn as_counts(&self) -> Option<Self> {
+        let weight = self.total() / self.size();
+        let counts = Self::from_counts(self.cells.map(|cell| (cell / weight).round()));
+        let fits = |cell: usize| {
+            let people = counts.cells[cell];
+            let found = [self.cells[cell] / weight, self.squares[cell] / weight / weight];
+            found.iter().all(|found| (found - people).abs() <= 1e-9 * people)
+        };
+        let is_alone = self.clusters.is_none() && self.rivals.is_empty();
+        (is_alone && self.weighted_df == counts.weighted_df && (0..4).all(fits)).then_some(counts)
+    }
+
     pub fn total(&self) -> f64 {
         self.cells.iter().sum()
     }

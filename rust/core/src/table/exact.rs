@@ -99,9 +99,12 @@ impl Table {
         &self,
         confidence: Confidence,
     ) -> Result<(f64, f64, Limits)> {
+        if let Some(counts) = self.as_counts().filter(|_| !self.is_plain()) {
+            return counts.conditional_odds_ratio(confidence);
+        }
         require!(
             self.is_plain(),
-            "The exact odds ratio needs independent rows of equal weight. With clusters or sampling weights, use the default method."
+            "The exact odds ratio needs independent rows of equal weight. With clusters or unequal weights, use the default method."
         );
         if !self.has_margins() {
             return Ok((f64::NAN, f64::NAN, NO_LIMITS));

@@ -43,9 +43,12 @@ impl Table {
         confidence: Confidence,
     ) -> Result<Test> {
         use IndependenceMethod as M;
+        if let Some(counts) = self.as_counts().filter(|_| !self.is_plain()) {
+            return counts.test(method, alternative, confidence);
+        }
         require!(
             method == M::Auto || self.is_plain(),
-            "That test needs independent rows of equal weight. With clusters or sampling weights, use the default method."
+            "That test needs independent rows of equal weight. With clusters or unequal weights, use the default method."
         );
         let mut estimate = Reading::odds_ratio(self).estimate(confidence);
         estimate.method = format!("odds ratio, {}", estimate.method);

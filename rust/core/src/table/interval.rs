@@ -51,7 +51,7 @@ impl Reading {
         };
         self.interval_if_it_applies(method, confidence).map(whole).ok_or_else(|| {
             let applies = |(_, method): &&(_, _)| {
-                self.is_conditional(*method) && self.table.is_plain()
+                self.is_conditional(*method) && self.table.as_counts().is_some()
                     || self.interval_if_it_applies(*method, confidence).is_some()
             };
             let names: Vec<_> =
