@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import rocval as rv
 from rocval.simulate import Binormal, sample
-from study.cohorts import TWO_PHASE
+from study import cohorts
 from study.harness import Drawn, Grid, Row, simulated
 from study.harness.cells import Interval
 from study.populations import EQUAL_PAIRS, EQUAL_SAMPLES, SCORES, SIZES
@@ -50,7 +50,7 @@ GRIDS = [
         Grid([Row(f"AUC, {name}", rv.Curve.auc, "delong", part="auc")], cells, 1000)
         for name, cells in SURVEYS.items()
     ),
-    Grid([Row("AUC, two phases", rv.Curve.auc, "delong")], TWO_PHASE, 1000),
+    Grid([Row("AUC, two phases", rv.Curve.auc, "delong")], cohorts.cells(cohorts.TWO_PHASE), 1000),
     Grid([PAIRED], simulated(EQUAL_PAIRS, SIZES), 3000),
     Grid(
         [Row("Independent AUCs", {}, "delong", is_test=True)], simulated(EQUAL_SAMPLES, SIZES), 3000

@@ -1,6 +1,8 @@
 """Cohorts with a binormal score, sampled with weights or in sites, whose base rate is known."""
 
+from collections.abc import Callable
 from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -48,20 +50,37 @@ def two_phase(screening, rng, auc, n, rate):
     return rv.roc(outcome[kept], score[kept], sample_weight=weight[kept])
 
 
-def cells(draw, settings, sizes):
-    def cell(setting, auc, size):
-        return Drawn(
-            f"AUC {auc}, {size}, {draw.__name__} {setting}",
-            lambda rng: draw(setting, rng, auc, *size),
-            asked_of(population, auc, size[1]),
-        )
+class Design(NamedTuple):
+    sampler: Callable
+    setting: Any
+    auc: float
+    n: int
+    rate: float
 
-    return [cell(*each) for each in product(settings, (0.7, 0.88), sizes)]
+    def __str__(self):
+        return f"AUC {self.auc}, {self.n, self.rate}, {self.sampler.__name__} {self.setting}"
+
+    def draw(self, rng):
+        return self.sampler(self.setting, rng, self.auc, self.n, self.rate)
+
+
+def designs(sampler, settings, sizes):
+    return [
+        Design(sampler, setting, auc, *size)
+        for setting, auc, size in product(settings, (0.7, 0.88), sizes)
+    ]
+
+
+def cells(designs):
+    """A row's truth is its own answer for the population."""
+    return [Drawn(str(it), it.draw, asked_of(population, it.auc, it.rate)) for it in designs]
 
 
 SIZES = [(100, 0.3), (500, 0.1)]
 DESIGNED = {
-    "weights": cells(sampled, [WEIGHTS], SIZES) + cells(tilted, (-0.6, 0.6), SIZES),
-    "eight sites": cells(sampled, [SITES], [*SIZES, (1000, 0.3)]),
+    "weights": designs(sampled, [WEIGHTS], SIZES) + designs(tilted, (-0.6, 0.6), SIZES),
+    "eight sites": designs(sampled, [SITES], [*SIZES, (1000, 0.3)]),
 }
-TWO_PHASE = cells(two_phase, [(1, 0.8, 10), (0.5, 0.5, 6), (0, -0.3, 10)], [(400, 0.1), (800, 0.2)])
+TWO_PHASE = designs(
+    two_phase, [(1, 0.8, 10), (0.5, 0.5, 6), (0, -0.3, 10)], [(400, 0.1), (800, 0.2)]
+)

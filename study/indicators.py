@@ -6,7 +6,7 @@ from itertools import product
 from scipy.special import ndtr
 
 import rocval as rv
-from study.cohorts import DESIGNED, TWO_PHASE
+from study import cohorts
 from study.harness import Drawn, Grid, Row, simulated
 from study.harness.cells import WALD
 from study.populations import COHORTS, EQUAL_PAIRS, SAMPLINGS, SIZES, TESTS
@@ -82,14 +82,14 @@ GRIDS = [
     *(
         Grid(
             pooled(f"PPV, NPV, accuracy, risk ratio, phi and kappa, {name}", ACROSS_CLASSES),
-            cells,
+            cohorts.cells(designs),
             600,
         )
-        for name, cells in DESIGNED.items()
+        for name, designs in cohorts.DESIGNED.items()
     ),
     Grid(
         pooled("Indicators, two phases", ("sensitivity", "specificity", "youden", *ACROSS_CLASSES)),
-        TWO_PHASE,
+        cohorts.cells(cohorts.TWO_PHASE),
         600,
     ),
     Grid([PAIRED], simulated(EQUAL_PAIRS, SIZES), 1000),

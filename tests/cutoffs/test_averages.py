@@ -213,3 +213,11 @@ def test_the_result_prints_and_copies():
 def test_bad_input(call, words):
     with pytest.raises(rv.InputError, match=words):
         call()
+
+
+def test_a_stratum_that_only_the_controls_show_may_hold_cases_too():
+    y, scores = np.repeat([1, 0, 0], [25, 30, 30]), np.repeat([1, 1, 0], [25, 30, 30])
+    curve = rv.roc(y, scores, sample_weight=np.where(scores == 0, 10, 1))
+
+    # If that stratum gave 1.5 cases a study, one study in five would see none.
+    assert curve.averages().average_npv.low < 300 / (300 + 1.5 * 10)

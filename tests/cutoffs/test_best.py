@@ -332,3 +332,16 @@ def test_a_curve_that_cannot_be_resampled_still_has_a_best_cutoff():
 def test_bad_options(criterion, options, words):
     with pytest.raises(rv.InputError, match=words):
         rv.roc(Y, S).best_cutoff(criterion, **options)
+
+
+def test_a_correction_in_clusters_is_doubted():
+    rng, person, covered = np.random.default_rng(0), np.arange(150) // 2, []
+    for seed in range(1000):
+        y = (rng.random(75) < 0.15)[person]
+        scores = 1.2 * y + 0.8**0.5 * rng.normal(size=75)[person] + rng.normal(0, 0.2**0.5, 150)
+        curve = rv.roc(y, scores, cluster=person)
+        best = curve.best_cutoff("cost", cost=3, n_resamples=96, rng=seed)
+        if best.threshold is not None:
+            found = best.corrected.sensitivity()
+            covered.append(found.low <= ndtr(1.2 - best.threshold) <= found.high)
+    assert np.mean(covered) >= 0.925

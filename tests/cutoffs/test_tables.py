@@ -160,3 +160,14 @@ def test_base_rates_where_nobody_is_positive():
 def test_bad_input(call, words):
     with pytest.raises(rv.InputError, match=words):
         call(rv.roc(Y, S))
+
+
+def test_a_heavy_person_at_a_percentile_counts_on_either_side():
+    outcome, weights = np.arange(20) > 16, np.where(np.arange(20) == 16, 5, 1)
+    curve = rv.roc(outcome, np.arange(20), sample_weight=weights)
+
+    found = curve.by_percentile([0.8])
+
+    assert found["threshold"][0] == 16
+    with_them, without = curve.at(16).ppv(), curve.at(17).ppv()
+    assert interval(found, "ppv", 0) == (with_them.value, with_them.low, without.high)

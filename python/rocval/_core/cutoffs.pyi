@@ -29,6 +29,9 @@ def validate(
 def bin_tables(curve: Counts, cuts: list[int]) -> list[Cells]:
     """For each bin, the table in which its people are the positives."""
 
+def table_at_share(curve: Counts, cut: int) -> Cells:
+    """Its intervals allow for the cut's having fallen on a heavy person."""
+
 def cuts_at_shares(
     curve: Counts, shares: list[float], prevalence: float | None
 ) -> list[tuple[int, float]]:

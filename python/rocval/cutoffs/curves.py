@@ -43,7 +43,7 @@ def by_percentile(
     level = options.share("confidence_level", confidence_level)
     asked = columns.shares("percentiles", percentiles, _PERCENTILES)
     cuts, below = zip(*_core.cutoffs.cuts_at_shares(curve.counts, asked, rate), strict=True)
-    tables = {cut: curve.counts.table(cut) for cut in set(cuts)}
+    tables = {cut: _core.cutoffs.table_at_share(curve.counts, cut) for cut in set(cuts)}
     ppv, npv = (
         [tables[cut].estimate(name, "auto", level, rate, None) for cut in cuts]
         for name in ("ppv", "npv")

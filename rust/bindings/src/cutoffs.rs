@@ -20,7 +20,7 @@ pub mod module {
     #[pymodule_export]
     use super::{
         averages, averages_by_chance, bin_tables, catalogue, choose, cuts_at_shares,
-        isotonic_steps, merged, validate, visible_cuts,
+        isotonic_steps, merged, table_at_share, validate, visible_cuts,
     };
 }
 
@@ -123,6 +123,11 @@ fn cuts_at_shares(
     prevalence: Option<f64>,
 ) -> PyResult<Vec<(usize, f64)>> {
     detached(py, || Ok(cutoffs::cuts_at_shares(&curve.0, &shares, given(prevalence)?)))
+}
+
+#[pyfunction]
+fn table_at_share(py: Python, curve: &Counts, cut: usize) -> PyResult<Cells> {
+    detached(py, || cutoffs::table_at_share(&curve.0, cut).map(Cells))
 }
 
 #[pyfunction]

@@ -21,8 +21,8 @@ impl Caution {
     pub const INTERVAL: Self = Self { tail: 4.0, borrowing: 3.0 };
     /// If the score is unrelated to the outcome, those who are missing are not all on one side.
     pub const TEST: Self = Self { tail: 2.0, borrowing: 1.0 };
-    /// For an average's limits, which move with the people added as well as widen.
-    pub const AVERAGE: Self = Self { tail: 4.0, borrowing: 1.0 };
+    /// For the hits of an average, who weigh on it far less than its misses do.
+    pub const HITS: Self = Self { tail: 4.0, borrowing: 1.0 };
 
     /// In mean weights.
     fn heavy(self, unevenness: f64) -> f64 {

@@ -8,4 +8,4 @@ mod percentiles;
 
 pub use bins::bin_tables;
 pub use coarse::{merged, visible_cuts};
-pub use percentiles::{cuts_at_shares, isotonic_steps};
+pub use percentiles::{cuts_at_shares, isotonic_steps, table_at_share};

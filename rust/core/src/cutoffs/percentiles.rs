@@ -1,10 +1,10 @@
 //! A score on the scale of its own percentiles, where any two scores can be compared.
 
-use crate::Curve;
 use crate::calibration::{Pool, pool_violators};
 use crate::curve::{RunningSum, first_level};
 use crate::input::{CASE, CONTROL};
-use crate::table::Prevalence;
+use crate::table::{FP, Prevalence, TP, Table};
+use crate::{Curve, Result};
 
 /// What a unit of weight counts for among controls and among cases.
 fn class_scales(curve: &Curve, prevalence: Option<Prevalence>) -> [f64; 2] {
@@ -38,6 +38,21 @@ pub fn cuts_at_shares(
         (cut, below(cut))
     };
     shares.iter().map(cut).collect()
+}
+
+/// The table at such a cut. A percentile tends to fall on a heavy person, whose risk is the lowest
+/// of those past it. If one person there outweighs a fiftieth of them, they count on either side.
+pub fn table_at_share(curve: &Curve, cut: usize) -> Result<Table> {
+    let mut table = Table::at(curve, cut)?;
+    if curve.has_unequal_weights() && cut + 1 < curve.levels.len() {
+        let sum = |columns: &[Vec<f64>; 2]| columns[CONTROL][cut] + columns[CASE][cut];
+        let (weight, squares) = (sum(&curve.levels.weights), sum(curve.levels.squares()));
+        let is_one_person = weight * (weight / squares) < 1.0 + 1e-9;
+        if is_one_person && 50.0 * weight > table.cells[FP] + table.cells[TP] {
+            table.rivals.push(Table::at(curve, cut + 1)?);
+        }
+    }
+    Ok(table)
 }
 
 /// The steps of the isotonic regression of the outcome on the score: each one's first level, the

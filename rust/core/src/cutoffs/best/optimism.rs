@@ -15,6 +15,9 @@ pub const SHARE_OF_GAP: f64 = std::f64::consts::FRAC_1_SQRT_2;
 /// The part of a person by which a correction is doubted. In simulations, half was too little.
 const DOUBT: f64 = 2.0 / 3.0;
 
+/// Set by simulation.
+const FEW_CLUSTERS: f64 = 30.0;
+
 /// The cells of the controls and of the cases, right before wrong.
 const CLASSES: [(usize, usize); 2] = [(TN, FP), (TP, FN)];
 
@@ -72,6 +75,17 @@ pub fn doubted(corrected: Table, apparent: &Table) -> Table {
         rival(|errors, _, doubt| errors.max(doubt)),
     ];
     Table { rivals, ..corrected }
+}
+
+/// One heavy person or cluster near the cut-off can make a correction far too large. So up to half
+/// of it is in doubt, and less as a class fills more than [`FEW_CLUSTERS`].
+pub fn part_in_doubt(table: &Table) -> f64 {
+    if table.weighted_df != [f64::INFINITY; 2] {
+        return 0.5;
+    }
+    let [controls, cases] = CLASSES.map(|(right, wrong)| independent_size(table, right, wrong));
+    let fewness = (FEW_CLUSTERS / controls.min(cases)).min(1.0);
+    if table.clusters.is_some() { 0.5 * fewness * fewness } else { 0.0 }
 }
 
 /// Kish's size of a class, with a cluster as one person.

@@ -86,9 +86,19 @@ pub fn validate(
     let corrected = if cut == 0 || cut >= curve.levels.len() {
         Some(apparent)
     } else {
-        let doubt = |table| optimism::doubted(table, &apparent);
-        let corrected = optimism::corrected(apparent.clone(), gaps, tables);
-        if rule.is_lopsided() { corrected.map(doubt) } else { corrected }
+        let by = |part: f64| {
+            optimism::corrected(apparent.clone(), gaps.map(|gap| part * gap), tables.clone())
+        };
+        by(1.0).map(|mut table| {
+            if rule.is_lopsided() {
+                table = optimism::doubted(table, &apparent);
+            }
+            let doubted = optimism::part_in_doubt(&apparent);
+            if doubted > 0.0 {
+                table.rivals.extend(by(1.0 - doubted));
+            }
+            table
+        })
     };
 
     let chosen = tally(&cuts, curve.levels.len());
