@@ -42,11 +42,23 @@ class Cohort:
         adjust = self.covariates if is_adjusted else None
         return rv.odds_ratio(self.y, self.score, adjust=adjust, **self.design, **how).per_point
 
+    def added_value(self, **how):
+        return rv.added_value(self.y, self.score, self.covariates, **self.design, **how)
+
     def r(self, **how):
         return rv.point_biserial(self.y, self.score, **self.design, **how)
 
     def difference_of_r(self, **how):
         return rv.compare_correlations(self.y, self.score, self.rival, **self.design, **how)
+
+    def between_groups(self, **how):
+        # The groups are alike, of unequal size, and share the clusters.
+        group = np.arange(len(self.y)) % 7 < 3
+        return rv.compare_correlations(self.y, self.score, by=group, **self.design, **how)
+
+    def between_outcomes(self, **how):
+        other = self.covariates[:, 0] > 0.3
+        return rv.compare_correlations(self.y, self.score, y_true_b=other, **self.design, **how)
 
     @cached_property
     def moves(self):
@@ -56,6 +68,10 @@ class Cohort:
     @cached_property
     def benefits(self):
         return rv.net_benefit(self.y, self.new, self.threshold, **self.design)
+
+    @cached_property
+    def benefits_at_a_prevalence(self):
+        return rv.net_benefit(self.y, self.new, self.threshold, prevalence=0.2, **self.design)
 
 
 METHODS = ("auto", "wald")
@@ -81,9 +97,9 @@ def index(name, field, part):
     return Row(name, lambda it, method="auto": read(it.moves[method]), "wald", part=part)
 
 
-def benefit(column, prefix):
+def benefit(table, column, prefix, cohort):
     columns = column, f"{prefix}low", f"{prefix}high", f"{prefix}se"
-    return Row(f"`{column}`", lambda it: Interval(*(it.benefits[c][0] for c in columns)), WALD)
+    return Interval(*(getattr(cohort, table)[it][0] for it in columns))
 
 
 ODDS = [
@@ -97,9 +113,20 @@ OF_TWO_SCORES = [
     Row("Difference of two scores' r", Cohort.difference_of_r, "steiger"),
     *(index(*it, part) for it in INDICES.items() for part in ("cases", "controls", "total")),
 ]
-BENEFITS = [
-    benefit(*it) for it in [("net_benefit", ""), ("treat_all", "treat_all_"), ("gain", "gain_")]
+PREFIXES = {"net_benefit": "", "treat_all": "treat_all_", "gain": "gain_"}
+BENEFITS = [Row(f"`{it}`", partial(benefit, "benefits", it, PREFIXES[it]), WALD) for it in PREFIXES]
+AT_A_PREVALENCE = [
+    Row(
+        "Net benefit at a given prevalence",
+        partial(benefit, "benefits_at_a_prevalence", it, PREFIXES[it]),
+        WALD,
+        part=it,
+    )
+    for it in ("net_benefit", "gain")
 ]
+ADDED_VALUE = Row("Added value, four covariates", Cohort.added_value, "wald", is_test=True)
+OF_TWO_GROUPS = Row("Difference of two groups' r", Cohort.between_groups, "fisher")
+OF_TWO_OUTCOMES = Row("Difference of two outcomes' r", Cohort.between_outcomes, "steiger")
 FIVE_SITES = [
     (n, risk, Sampling(clusters=5, correlation=correlation))
     for (n, risk), correlation in product([(300, 0.1), (300, 0.5)], (0.1, 0.4))
@@ -107,8 +134,12 @@ FIVE_SITES = [
 
 GRIDS = [
     Grid(ODDS, cells(SHAPES, (0, 1), lambda effect: known(np.exp(effect))), 400),
+    Grid([ADDED_VALUE], cells(["normal"], [0]), 600),
     Grid([R], cells(SHAPES, (0, 1)), 400),
     Grid([TEST_OF_R], cells(SHAPES, [0]), 1000),
     Grid(OF_TWO_SCORES, cells(["normal", "log-normal"], (0, 1)), 400, 6),
+    Grid([OF_TWO_GROUPS], cells(["log-normal"], (0, 1), lambda _: known(0.0)), 400),
+    Grid([OF_TWO_OUTCOMES], cells(["log-normal"], (0, 1)), 400),
+    Grid(AT_A_PREVALENCE, cells(["normal"], (0, 1)), 400),
     Grid(BENEFITS, cells(["normal", "log-normal"], (0, 1), designs=DESIGNS + FIVE_SITES), 400, 6),
 ]

@@ -104,3 +104,18 @@ def test_the_nri_when_a_few_move_and_all_the_same_way():
     for truth in np.linspace(0.01, 0.3, 30):
         holds = [covers(it.nri.cases, truth) for it in found]
         assert binom.pmf(moved, 25, truth) @ holds >= 0.925
+
+
+def test_sums_in_few_clusters_never_shrink_as_the_confidence_rises():
+    rng, levels = np.random.default_rng(0), (0.5, 0.9, 0.95, 0.99, 0.9999)
+    y, cluster = outcome(12, 12), np.arange(24) % 4
+    for _ in range(100):
+        old, new = expit(rng.normal(size=(2, 24)) + rng.normal(size=(2, 4))[:, cluster])
+        limits = []
+        for level in levels:
+            how = {"cluster": cluster, "confidence_level": level}
+            total = rv.reclassification(y, old, new, 0.5, **how).continuous_nri.total
+            benefit = rv.net_benefit(y, new, 0.5, **how)
+            limits.append([-total.low, total.high, -benefit["low"][0], benefit["high"][0]])
+
+        assert (np.diff(limits, axis=0) >= -1e-12).all()

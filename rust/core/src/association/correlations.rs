@@ -266,12 +266,19 @@ fn robust(
     same_rows: bool,
     question: Question,
 ) -> Result<Test> {
-    let [a, b] = [pairs[0].measure(samples[0])?, pairs[1].measure(samples[1])?];
+    let [mut a, mut b] = [pairs[0].measure(samples[0])?, pairs[1].measure(samples[1])?];
     let mut dependence = 0.0;
     if same_rows || samples[0].clusters().is_some() {
         let [x, y] = [pulls(samples[0], &pairs[0])?, pulls(samples[1], &pairs[1])?];
         let variances = [a.spread.plain_variance, b.spread.plain_variance];
         dependence = correlation(sum_over_pairs(&x, &y, |x, y| x * y), variances);
+    } else {
+        // Two separate variances are together better known than either (Welch).
+        let [of_a, of_b] = [a.spread, b.spread].map(|it| it.variance.powi(2) / it.df);
+        let df = (a.variance() + b.variance()).powi(2) / (of_a + of_b);
+        for spread in [&mut a.spread, &mut b.spread] {
+            spread.df = spread.df.max(df);
+        }
     }
     let variance = a.variance() + b.variance() - 2.0 * dependence * a.spread.se() * b.spread.se();
     let difference: Difference = Difference::new([Box::new(a), Box::new(b)], variance.abs(), 0.0);

@@ -1,6 +1,7 @@
 //! Net benefit: true positives less false positives, at the rate of exchange that a threshold implies.
 
-use crate::estimate::{Confidence, correlation, joint_margin};
+use super::spread::margin_of_sum;
+use crate::estimate::{Confidence, Limits, correlation};
 use crate::input::{CASE, CONTROL};
 use crate::table::formula::{Formula, Share};
 use crate::table::{FN, FP, Prevalence, Proportion, ProportionMethod, TN, TP, Table};
@@ -31,6 +32,28 @@ pub fn net_benefit(
 /// What each person is worth in some cells of one class.
 type Stake = (f64, u8, usize);
 
+/// A stake's value, and its derivatives by the four cells.
+struct Worth {
+    each: f64,
+    /// None if it is everybody whom the share is among.
+    share: Option<Proportion>,
+    slopes: [f64; 4],
+}
+
+impl Worth {
+    fn value(&self) -> f64 {
+        self.each * self.share.map_or(1.0, |share| share.value)
+    }
+
+    /// Downwards and upwards.
+    fn margins(&self, confidence: Confidence) -> Limits {
+        self.share.map_or([0.0; 2], |share| {
+            let limits = share.limits(ProportionMethod::AgrestiCoull, confidence);
+            limits.map(|limit| self.each * (limit - share.value).abs())
+        })
+    }
+}
+
 struct Exchange<'a> {
     table: &'a Table,
     prevalence: Option<Prevalence>,
@@ -40,35 +63,32 @@ struct Exchange<'a> {
 impl Exchange<'_> {
     /// The gain minus the loss. Its interval joins those of the two shares, by MOVER.
     fn balance(&self, gain: Stake, loss: Stake) -> Numbers {
-        let [(gain, gain_slopes, df), (loss, loss_slopes, _)] =
-            [gain, loss].map(|stake| self.worth(stake));
-        let variances = [gain_slopes, loss_slopes].map(|slopes| self.table.variance(slopes));
-        let dependence = correlation(self.table.covariance(gain_slopes, loss_slopes), variances);
+        let [gain, loss] = [gain, loss].map(|stake| self.worth(stake));
+        let df = gain.share.map_or(f64::INFINITY, |share| share.df);
+        let variances = [gain.slopes, loss.slopes].map(|slopes| self.table.variance(slopes));
+        let dependence = correlation(self.table.covariance(gain.slopes, loss.slopes), variances);
         // A few clusters may move the two shares together by chance, and so seem to cancel them.
         let dependence = (dependence.atanh() - 0.5 / df).tanh();
         let variance =
-            self.table.variance(std::array::from_fn(|cell| gain_slopes[cell] - loss_slopes[cell]));
-        let value = gain[0] - loss[0];
-        let [below, above] = [[1, 2], [2, 1]].map(|[ours, theirs]| {
-            joint_margin((gain[ours] - gain[0]).abs(), (loss[theirs] - loss[0]).abs(), -dependence)
+            self.table.variance(std::array::from_fn(|cell| gain.slopes[cell] - loss.slopes[cell]));
+        let value = gain.value() - loss.value();
+        let [below, above] = [0, 1].map(|end| {
+            let margins = |at| [gain.margins(at)[end], loss.margins(at)[1 - end]];
+            margin_of_sum(margins, -dependence, self.confidence)
         });
         [value, variance.sqrt(), value - below, value + above]
     }
 
-    /// A stake's value and limits, its derivatives by the four cells, and its degrees of freedom.
-    fn worth(&self, (each, hits, class): Stake) -> ([f64; 3], [f64; 4], f64) {
+    fn worth(&self, (each, hits, class): Stake) -> Worth {
         let (among, each) = match self.prevalence {
             None => (0b1111, each),
             Some(prevalence) => (0b0101 << class, each * prevalence.classes()[class]),
         };
         if hits == among {
-            return ([each; 3], [0.0; 4], f64::INFINITY);
+            return Worth { each, share: None, slopes: [0.0; 4] };
         }
         let share = Share { hits, misses: among & !hits };
-        let proportion = Proportion::new(self.table, share);
-        let [low, high] = proportion.limits(ProportionMethod::AgrestiCoull, self.confidence);
-        let slopes = Formula::Share(share).slopes(self.table.cells);
-        let worth = [proportion.value, low, high].map(|share| each * share);
-        (worth, slopes.map(|slope| each * slope), proportion.df)
+        let slopes = Formula::Share(share).slopes(self.table.cells).map(|slope| each * slope);
+        Worth { each, share: Some(Proportion::new(self.table, share)), slopes }
     }
 }

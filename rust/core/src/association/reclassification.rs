@@ -1,12 +1,12 @@
 //! How new risks move people beside old ones: the NRI, the IDI and the table of categories.
 
 use super::sample::{Sample, sum_rows};
-use super::spread::Spread;
+use super::spread::{Spread, margin_of_sum};
 use crate::Result;
 use crate::compare::{Alternative, Hypothesis, Test};
 use crate::count::Cell;
 use crate::error::{choose, require};
-use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, joint_margin};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation};
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
 
@@ -199,15 +199,16 @@ impl Judge<'_> {
         let variances = [CONTROL, CASE].map(|class| gains[class].1.variance);
         let dependence =
             correlation((gains[2].1.variance - variances[0] - variances[1]) / 2.0, variances);
-        let adjusted = |confidence| {
-            let apart = [CONTROL, CASE]
-                .map(|class| self.adjusted_limits(gains[class], shares[class], class, confidence));
-            let together = [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
-                let [a, b] =
-                    [CONTROL, CASE].map(|class| (apart[class][end] - gains[class].0).abs());
-                gains[2].0 + sign * joint_margin(a, b, dependence)
-            });
-            [apart[CONTROL], apart[CASE], together]
+        let of_class = |class: usize, confidence| {
+            self.adjusted_limits(gains[class], shares[class], class, confidence)
+        };
+        let of_both = |confidence| {
+            [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
+                let margins = |at| {
+                    [CONTROL, CASE].map(|class| (of_class(class, at)[end] - gains[class].0).abs())
+                };
+                gains[2].0 + sign * margin_of_sum(margins, dependence, confidence)
+            })
         };
         let nri = self.improvement(|part, confidence| {
             let (value, spread) = gains[part];
@@ -216,8 +217,9 @@ impl Judge<'_> {
             match self.is_wald {
                 true => by_wald(value, spread, se, part, confidence),
                 false => {
-                    let limits = within_range(adjusted(confidence)[part], part);
-                    estimate(value, spread, se, limits, "adjusted Wald")
+                    let limits =
+                        if part == 2 { of_both(confidence) } else { of_class(part, confidence) };
+                    estimate(value, spread, se, within_range(limits, part), "adjusted Wald")
                 }
             }
         })?;

@@ -5,7 +5,7 @@
 use super::sample::{Sample, sum_rows};
 use crate::Result;
 use crate::count::Cell;
-use crate::estimate::{Confidence, Limits, NO_LIMITS};
+use crate::estimate::{Confidence, Limits, NO_LIMITS, joint_margin};
 use crate::input::{CASE, CONTROL};
 
 #[derive(Debug, Clone, Copy)]
@@ -150,6 +150,23 @@ impl Sample<'_> {
             }
         })
     }
+}
+
+/// MOVER's margin of a sum, from its two terms' margins at any confidence.
+///
+/// If their errors partly cancel and one margin stops at the edge of its range, MOVER's shrinks as
+/// the other grows. So they are taken to cancel as far as they do at the usual confidence.
+pub(super) fn margin_of_sum(
+    margins: impl Fn(Confidence) -> [f64; 2],
+    correlation: f64,
+    confidence: Confidence,
+) -> f64 {
+    let [a, b] = margins(confidence);
+    if correlation >= 0.0 || a.hypot(b) == 0.0 {
+        return joint_margin(a, b, correlation);
+    }
+    let [c, d] = margins(Confidence::USUAL);
+    a.hypot(b) * (joint_margin(c, d, correlation) / c.hypot(d))
 }
 
 #[inline(always)]
