@@ -1,6 +1,7 @@
 """Stated risks that are right, too extreme or too high, in cohorts of 20 to 1,100 people."""
 
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
@@ -9,7 +10,8 @@ import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
 import rocval as rv
-from study.harness import WALD, Drawn, Grid, Row, asked_of
+from study.harness import WALD, Drawn, Grid, Row, asked_of, known
+from study.harness.cells import Interval
 from study.populations import PLAIN, SAMPLINGS, Sampling
 
 # The number of people, and the median of their true risks.
@@ -35,7 +37,7 @@ class Tool(NamedTuple):
 
     def risks(self, normal):
         """The true and the stated risk."""
-        place = self.sd * (np.clip(normal.round(), -2, 2) if self.has_levels else normal)
+        place = self.sd * (np.clip(np.round(normal), -2, 2) if self.has_levels else normal)
         centre, (shift, slope) = logit(self.median), (FAULTS | OTHER_FAULTS)[self.fault]
         return expit(centre + place), expit(centre + shift + slope * place)
 
@@ -124,20 +126,125 @@ OTHER_DESIGNS = {
 }
 
 
-def every_estimate(design, draw):
-    rows = [Row(f"Every estimate, {design}", attrgetter(it), WALD, part=it) for it in ESTIMATES]
-    tools = [
+def sampled(design, draw, tools):
+    return [
         Drawn(f"{tool}, {n}, {design}", partial(draw, tool, n), asked_of(population, tool))
-        for tool, n in OTHER_TOOLS
+        for tool, n in tools
     ]
-    return Grid(rows, tools, 500)
+
+
+def every_estimate(design, draw):
+    return Grid(
+        pooled(f"Every estimate, {design}", ESTIMATES), sampled(design, draw, OTHER_TOOLS), 500
+    )
+
+
+def every_design(tools):
+    """The tools at their sizes, sampled in each of the seven ways."""
+    ways = {
+        str(it): partial(lambda it, t, n, rng: cohort(t, n, it, rng), it)
+        for it in SAMPLINGS.values()
+    }
+    return [
+        cell
+        for design, draw in (ways | OTHER_DESIGNS).items()
+        for cell in sampled(design, draw, tools)
+    ]
+
+
+@cache
+def true_curve(tool):
+    return population(tool, 2000).smooth
+
+
+def band(tool, normal, result):
+    """At the point nearest to a quantile of the risks, less the population's curve there."""
+    table, truth = result.smooth, true_curve(tool)
+    point = np.abs(table["risk"] - tool.risks(normal)[1]).argmin()
+    rate = np.interp(table["risk"][point], truth["risk"], truth["rate"])
+    return Interval(*(table[it][point] - rate for it in ("rate", "low", "high")))
+
+
+def of_a_bin(column, tool, level, result):
+    """For a tool with five levels, less that level's true value. The sample may lack the level."""
+    true, stated = tool.risks(level)
+    table, truth = result.bins, true if column == "rate" else true / stated
+    places = np.flatnonzero(np.isclose(table["lowest"], stated))
+    if len(places):
+        return Interval(*(table[column + it][places[0]] - truth for it in ("", "_low", "_high")))
+    return None
+
+
+def at_points(name, read, points, tools, n_studies):
+    """Where the truth depends on the tool, each has a grid of its own."""
+    return [
+        Grid(
+            [Row(name, partial(read, tool, point), part=str(point)) for point in points],
+            [cell._replace(truth=known(0.0)) for cell in every_design([(tool, n)])],
+            n_studies,
+        )
+        for tool, n in tools
+    ]
+
+
+FURTHER = [
+    "observed",
+    "expected",
+    "uncertainty",
+    "intercept",
+    "nagelkerke",
+    "nagelkerke_recalibrated",
+]
+DISTANCES = ["ici", "e50", "e90", "emax"]
+CURVED = [OTHER_TOOLS[2], (Tool(0.4, 1.2, False, "too extreme"), 200)]
+IN_LEVELS = [OTHER_TOOLS[2], (Tool(0.4, 1, True, "too high"), 150)]
+FEW_CONTROLS = sampled(
+    "cases oversampled",
+    OTHER_DESIGNS["cases oversampled"],
+    [
+        (Tool(median, sd, False, "right"), n)
+        for median, sd, n in [(0.3, 1.1, 35), (0.1, 1.5, 50), (0.05, 1, 100)]
+    ],
+)
+FEW_ALIKE_SITES = sampled(
+    "eight alike sites",
+    lambda tool, n, rng: cohort(tool, n, Sampling(0, 8, 0.4), rng),
+    [(Tool(0.04, 0.9, False, "too timid"), 400), (Tool(0.03, 0.5, False, "right"), 800)],
+)
+
+
+def pooled(name, names):
+    return [Row(name, attrgetter(it), WALD, part=it) for it in names]
 
 
 GRIDS = [
     *(Grid(estimates(ESTIMATES, words), cells(it), 400) for words, it in SAMPLINGS.items()),
     *(every_estimate(*design) for design in OTHER_DESIGNS.items()),
-    Grid(estimates(["ici", "e50", "e90", "emax"]), cells(PLAIN), 400),
+    Grid(
+        pooled("Losses, a rare outcome in eight alike sites", ["brier", "log_loss"]),
+        FEW_ALIKE_SITES,
+        1000,
+    ),
+    Grid(estimates(FURTHER, ", seven designs"), every_design(OTHER_TOOLS), 400),
+    Grid(estimates(DISTANCES), cells(PLAIN), 400),
+    Grid(pooled("Those four, seven designs", DISTANCES), every_design(CURVED), 400),
+    *at_points("The smooth curve's band", band, (-1, 0, 1), CURVED, 400),
+    *(
+        grid
+        for column in ("rate", "ratio")
+        for grid in at_points(
+            f"A bin's `{column}`", partial(of_a_bin, column), (-1, 0, 1), IN_LEVELS, 400
+        )
+    ),
     Grid([TEST], cells(PLAIN, ["right"]), 1000),
     Grid([*map(side_test, ("low", "high"))], cells(PLAIN, ["right"], COHORTS[:4]), 400),
     Grid([ROBUST_TEST, *map(robust_side_test, ("low", "high"))], DESIGNED + COPIES, 400),
+    Grid(
+        [
+            replace(robust_side_test(side), name="`miscalibration_test`, few controls")
+            for side in ("low", "high")
+        ],
+        FEW_CONTROLS,
+        1000,
+    ),
 ]

@@ -62,8 +62,9 @@ def test_observed_over_expected_on_each_side_and_in_each_bin(study):
 
     assert rate == close(naive.base_rate(people))
     assert result.observed_expected.value == ratio(lambda risk: True)
-    assert result.observed_expected_high.value == ratio(lambda risk: risk >= rate)
-    assert result.observed_expected_low.value == ratio(lambda risk: risk < rate)
+    # A risk that is the base rate is high, however the sum of the weights was rounded.
+    assert result.observed_expected_high.value == ratio(lambda risk: risk >= rate * (1 - 1e-12))
+    assert result.observed_expected_low.value == ratio(lambda risk: risk < rate * (1 - 1e-12))
     assert result.bins["ratio"].tolist() == [ratio(r.__eq__) for r in sorted(set(study.a))]
 
 
@@ -176,6 +177,30 @@ def test_the_scale_of_sampling_weights_changes_nothing(design, scale):
     assert numbers(second) == close(numbers(first), rel=1e-7)
     assert second.bins["rate_low"] == close(first.bins["rate_low"])
     assert second.sides["pvalue"] == close(first.sides["pvalue"])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_equal_weights_of_any_size_agree_where_rates_tie(seed):
+    generator = np.random.default_rng(seed)
+    risk = generator.choice(np.arange(1, 10) / 10, 30)
+    outcome = generator.random(30) < risk
+    first, *others = (
+        numbers(rv.calibration(outcome, risk, sample_weight=np.full(30, weight)))
+        for weight in (1, 0.1, 1 / 3, 7.7)
+    )
+
+    for other in others:
+        assert other == close(first, rel=1e-6, abs=1e-7)
+
+
+@given(with_risks(INSIDE))
+def test_no_interval_shrinks_as_the_confidence_rises(study):
+    results = [calibrated(study, confidence_level=level) for level in (0.5, 0.9, 0.95, 0.999)]
+    sides = ("observed_expected_low", "observed_expected_high")
+    for name in (*sides, "slope", "in_the_large", "brier", "brier_skill", "discrimination_slope"):
+        low, high = np.transpose([limits(getattr(result, name)) for result in results])
+        assert not (np.diff(low) > 1e-9).any(), name
+        assert not (np.diff(high) < -1e-9).any(), name
 
 
 def test_copies_in_a_cluster_add_no_precision():

@@ -131,3 +131,69 @@ def test_the_low_side_when_few_low_risks_were_sampled():
         found.append([result.miscalibration_low.low > 0, result.test().pvalue <= 0.05])
 
     assert (np.mean(found, axis=0) < 0.075).all()
+
+
+def coverage(names, risks, draw, studies=800):
+    """``risks`` gives the true and the stated risk at a normal deviate."""
+    true, stated = risks(ndtri((np.arange(2000) + 0.5) / 2000))
+    outcome, weight = np.repeat([0, 1], 2000), np.r_[1 - true, true]
+    population = rv.calibration(outcome, np.tile(stated, 2), sample_weight=weight)
+    generator, held = np.random.default_rng(0), []
+    for _ in range(studies):
+        normal, luck, design = draw(generator)
+        true, stated = risks(normal)
+        if (outcome := luck > ndtri(1 - true)).any():
+            result = rv.calibration(outcome, stated, **design)
+            pairs = [(getattr(result, it), getattr(population, it).value) for it in names]
+            held.append([found.low <= truth <= found.high for found, truth in pairs])
+    return np.mean(held, axis=0)
+
+
+def timid(centre, sd):
+    return lambda normal: (expit(centre + sd * normal), expit(centre + 0.6 * sd * normal))
+
+
+def test_the_low_sides_ratio_when_high_risks_are_oversampled():
+    def draw(generator):
+        normal = generator.normal(size=480)
+        weight = np.where(normal > 0.3, 2, 10)
+        kept = generator.random(480) * weight < 1
+        return normal[kept], generator.normal(size=kept.sum()), {"sample_weight": weight[kept]}
+
+    assert coverage(["observed_expected_low"], timid(-1.4, 1.8), draw, 2000) >= 0.925
+
+
+def test_a_heavy_stratum_that_often_has_no_case():
+    def draw(generator):
+        weight = np.where(generator.random(160) < 0.1, 8, 1)
+        return *generator.normal(size=(2, 160)), {"sample_weight": weight}
+
+    names = ["observed_expected", "in_the_large", "brier", "log_loss"]
+    assert (coverage(names, timid(-2.5, 1.1), draw) >= 0.925).all()
+
+
+@pytest.mark.parametrize(
+    ("names", "likeness"),
+    [(["brier", "log_loss"], [0.4, 0.4]), (["brier_skill", "discrimination_slope"], [0.4, 0.1])],
+)
+def test_a_rare_outcome_in_eight_alike_sites(names, likeness):
+    site, shared = np.arange(480) % 8, np.sqrt(likeness)[:, None]
+
+    def draw(generator):
+        of_sites, own = generator.normal(size=(2, 8))[:, site], generator.normal(size=(2, 480))
+        return *(shared * of_sites + np.sqrt(1 - shared**2) * own), {"cluster": site}
+
+    assert (coverage(names, timid(-3, 1.3), draw) >= 0.925).all()
+
+
+def test_the_low_sides_test_when_few_controls_were_sampled():
+    generator, pvalues = np.random.default_rng(0), []
+    for _ in range(1500):
+        risk = expit(generator.normal(-0.85, 1.1, 110))
+        outcome = generator.random(110) < risk
+        weight = np.where(outcome, 1, 5)
+        kept = generator.random(110) * weight < 1
+        result = rv.calibration(outcome[kept], risk[kept], sample_weight=weight[kept])
+        pvalues.append(result.miscalibration_test("low").pvalue)
+
+    assert 0.015 < np.mean(np.array(pvalues) <= 0.05) < 0.065

@@ -2,7 +2,7 @@
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use rocval_core::calibration::{self, Binned, Decomposition, Observed, Risks, Side};
+use rocval_core::calibration::{self, Binned, Decomposition, Observed, Risks, Side, Weighing};
 use rocval_core::estimate::Confidence;
 use rocval_core::random::Seed;
 use rocval_core::{Error, Result};
@@ -25,11 +25,12 @@ pub struct Stated {
     counts: Py<Counts>,
     risks: Vec<f64>,
     confidence: Confidence,
+    weighing: Weighing,
 }
 
 impl Stated {
-    fn risks(&self) -> Result<Risks<'_>> {
-        Risks::new(&self.counts.get().0, &self.risks, self.confidence)
+    fn risks(&self) -> Risks<'_> {
+        Risks::again(&self.counts.get().0, &self.risks, self.confidence, self.weighing)
     }
 
     fn ask<T: Send>(
@@ -37,12 +38,12 @@ impl Stated {
         py: Python,
         question: impl FnOnce(Risks) -> Result<T> + Send,
     ) -> PyResult<T> {
-        detached(py, || question(self.risks()?))
+        detached(py, || question(self.risks()))
     }
 
     fn binned<'a>(&'a self, ends: &'a [usize]) -> Result<Binned<'a>> {
         self.check_ends(ends)?;
-        Ok(Binned { risks: self.risks()?, ends })
+        Ok(Binned { risks: self.risks(), ends })
     }
 
     fn check_ends(&self, ends: &[usize]) -> Result<()> {
@@ -60,7 +61,10 @@ impl Stated {
             Some(risks) => slice(&risks)?.to_vec(),
             None => detached(py, || calibration::of_scores(&counts.get().0))?,
         };
-        Ok(Self { counts, risks, confidence: Confidence::new(level).map_err(exception)? })
+        let confidence = Confidence::new(level).map_err(exception)?;
+        let weighing =
+            detached(py, || Ok(Risks::new(&counts.get().0, &risks, confidence)?.weighing))?;
+        Ok(Self { counts, risks, confidence, weighing })
     }
 
     fn restated(&self, py: Python) -> PyResult<Counts> {
@@ -155,7 +159,7 @@ impl Stated {
         advance: Py<PyAny>,
     ) -> PyResult<[(f64, f64); 3]> {
         let nulls =
-            watched(py, &advance, |watcher| self.risks()?.null(replicates, Seed(seed), watcher))?;
+            watched(py, &advance, |watcher| self.risks().null(replicates, Seed(seed), watcher))?;
         Ok(nulls.map(|null| (null.value, null.pvalue)))
     }
 

@@ -62,17 +62,17 @@ impl<'a> Decomposition<'a> {
 
     /// The miscalibration below the base rate, above it, and in all: in the order of [`Side`].
     pub fn miscalibration(&self) -> Result<[Estimate; 3]> {
-        let (risks, rate) = (&self.risks, self.risks.base_rate());
-        let (steps, typical) = (risks.steps(&self.pools)?, risks.weights_within(&self.pools));
+        let (risks, rate, boundary) = (&self.risks, self.risks.base_rate(), self.risks.boundary());
+        let (steps, typical) = (risks.steps(&self.pools)?, risks.weighing.comparable);
         let compared = |side: Side, level: usize| {
             [risks.stated[level], self.fitted[level]].map(|risk| side.clamp(risk, rate))
         };
         let [low, high, by_rate, shifts @ ..] = sums(risks.levels(Side::Both), |level| {
             let (weight, cases) = (risks.weight(level), risks.at(level)[CASE]);
             let [low, high] = [Side::Low, Side::High].map(|side| compared(side, level));
-            let crossed =
-                f64::from(risks.stated[level] < rate) - f64::from(self.fitted[level] < rate);
-            let noise = risks.heft(level, typical) * Risks::noise(risks.stated[level], typical);
+            let crossed = f64::from(risks.stated[level] < boundary)
+                - f64::from(self.fitted[level] < boundary);
+            let noise = risks.heft(level) * Risks::noise(risks.stated[level], typical);
             let [low_shift, high_shift] = [low, high].map(|[a, b]| (a - b) * (a - b));
             [
                 gain(weight, cases, low[0], low[1]),
@@ -97,7 +97,7 @@ impl<'a> Decomposition<'a> {
                 },
             )?;
             // Clusters sway the base rate, which bounds the low side, along with the cases below it.
-            let sway = if side == Side::Low { 1.0 + 2.0 / influence.model_df() } else { 1.0 };
+            let sway = if side == Side::Low { 1.0 + 1.0 / influence.model_df() } else { 1.0 };
             let influence = Mean { variance: sway * influence.variance, ..influence };
             let estimate = self.estimate(value, influence, shift, Step::chance(&steps, side, rate));
             Ok(Estimate { se: estimate.se / sway.sqrt(), ..estimate })
@@ -118,7 +118,7 @@ impl<'a> Decomposition<'a> {
         let influence = risks.mean(risks.levels(Side::Both), |level| {
             [0.0, 1.0].map(|outcome| gain(1.0, outcome, rate, self.fitted[level]))
         })?;
-        let shift = [value, value * Risks::noise(rate, risks.typical_weights())];
+        let shift = [value, value * Risks::noise(rate, risks.weighing.typical)];
         let chance = Step::chance(&risks.steps(&self.pools)?, Side::Both, rate);
         Ok(self.estimate(value, influence.of_classes(), shift, chance))
     }
@@ -130,29 +130,23 @@ impl<'a> Decomposition<'a> {
     fn estimate(&self, value: f64, influence: Mean, shift: [f64; 2], chance: Chance) -> Estimate {
         let (confidence, root) = (self.risks.confidence, value.sqrt());
         let is_seen = value.min(shift[0]) > 1e-6 * chance.mean;
-        let by_clusters = match influence.jackknife_variance() / influence.plain_variance {
-            ratio if is_seen && influence.few.is_some() && ratio.is_finite() => ratio,
-            _ => 1.0,
-        };
-        let (variance, skewed) = if is_seen {
-            let at_zero = by_clusters * shift[1] / shift[0] / self.risks.total();
-            let found = influence.cautious_variance() / (4.0 * shift[0]);
-            ([at_zero, found], influence.margins(confidence)[1] / (2.0 * root))
+        let (variance, cautious, skewed) = if is_seen {
+            let at_zero = influence.clustering() * shift[1] / shift[0] / self.risks.total();
+            let [found, cautious] = [influence.jackknife_variance(), influence.cautious_variance()]
+                .map(|variance| variance / (4.0 * shift[0]));
+            ([at_zero, found], cautious, influence.margins(confidence)[1] / (2.0 * root))
         } else {
             // Close to zero the linear part vanishes, and a typical step's noise is what is left.
-            ([chance.of_a_step; 2], 0.0)
+            ([chance.of_a_step; 2], chance.of_a_step, 0.0)
         };
         let df = influence.model_df().min(self.risks.people() - 1.0);
-        let [control, case] = self.risks.comparable_weights();
-        let by_chance = chance.mean * (1.0 + FOR_LOPSIDED_WEIGHTS * (control / case).ln().abs());
+        let by_chance = chance.mean * (1.0 + FOR_LOPSIDED_WEIGHTS * self.risks.lopsidedness());
         let low = Distance { value: root, chance: [by_chance; 2], variance, df }.lowest(confidence);
         let t = confidence.with_df(influence.df).z;
         // A rare outcome's losses shrink with its cases, so they have at least the skew of a count.
-        let cases = self.risks.curve.kish_sizes().into_iter().fold(f64::INFINITY, f64::min);
-        let rarity = (1.0 - 2.0 * self.risks.base_rate()).abs();
-        let lean = t * rarity / 2.0 * (by_clusters.max(1.0) / cases).sqrt();
-        let reach = skewed
-            .max((lean + lean.hypot(1.0)) * t * variance[1].max(chance.of_a_step / 2.0).sqrt());
+        let lean = t / 2.0 * self.risks.skew_of_a_count(&influence);
+        let reach =
+            skewed.max((lean + lean.hypot(1.0)) * t * cautious.max(chance.of_a_step / 2.0).sqrt());
         let margin = reach * (2.0 * root + reach);
         // What chance adds is itself a guess, so it may not take the whole margin.
         let high = value + (margin - chance.mean).max(margin / 3.0);

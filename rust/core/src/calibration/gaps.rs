@@ -119,7 +119,7 @@ impl<'a> Gaps<'a> {
         let [least, most] = [window.first(), window.last()]
             .map(|end| end.map_or(0.0, |&(level, _)| self.distance(level)));
         let own = |level: usize| (self.distance(level).min(most) - least).max(0.0) / (to - from);
-        let (says, total, typical) = (self.says(&window), risks.total(), risks.typical_weights());
+        let (says, total, typical) = (self.says(&window), risks.total(), risks.weighing.typical);
         let influence = risks.mean(all.clone(), |level| {
             [0.0, 1.0]
                 .map(|y| own(level) + total * says[level] * (y - self.fit.lines[level].fitted))
@@ -138,7 +138,8 @@ impl<'a> Gaps<'a> {
             (summary.chance[0] * self.mean_error(which) + summary.chance[1] * in_window).powi(2)
         });
         let variance = [if_right, kept * towards * towards + of_people];
-        let low = Distance { value, chance, variance, df: influence.df }.lowest(risks.confidence);
+        let low =
+            Distance { value, chance, variance, df: influence.model_df() }.lowest(risks.confidence);
         let z = risks.confidence.with_df(influence.df).z;
         let high = value + z * (kept * away * away + of_people).sqrt();
         Ok(self.finished(value, influence.variance.sqrt(), [low, high]))

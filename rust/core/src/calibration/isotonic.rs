@@ -1,6 +1,6 @@
 //! The rising step function of the risks that is closest to the outcomes.
 
-use super::risks::{Risks, TASK};
+use super::risks::{Risks, TASK, TIED};
 use crate::input::CASE;
 use crate::machine::threads;
 
@@ -21,10 +21,10 @@ impl Pool {
         self.cases / self.weight
     }
 
-    /// Exact for counts below about 1e8, where a comparison of rates would not be.
+    /// Equal rates are pooled, whatever the scale of the weights.
     #[inline(always)]
     fn is_below(&self, next: &Self) -> bool {
-        self.cases * next.weight < next.cases * self.weight
+        self.cases * next.weight < (1.0 - TIED) * next.cases * self.weight
     }
 }
 

@@ -3,10 +3,18 @@
 use super::mean::{Mean, mapped, without_interval};
 use super::risks::{Risks, Side, column, sums};
 use crate::Result;
-use crate::estimate::Estimate;
+use crate::estimate::{Estimate, Limits};
 use crate::input::{CASE, CONTROL};
 
 pub(super) const CONTRADICTED: &str = "A risk of exactly 0 or 1 met the opposite outcome, which it calls impossible. Risks are never clipped here: to get a finite answer, clip them yourself.";
+
+/// The skew that a loss's lower and upper limit expect, in units of a Poisson count's, and the
+/// upper one's for a very rare outcome in clusters. Found by simulation, as are the next two.
+const LOSS_SKEW: [f64; 3] = [1.2, 1.4, 3.0];
+
+/// The skew of a skill and of the discrimination slope, by how the mean risk varies with clusters.
+const SKILL_SKEW: f64 = 2.8;
+const SLOPE_SKEW: f64 = 6.0;
 
 /// A control's and a case's loss at this risk.
 #[inline(always)]
@@ -29,8 +37,52 @@ impl Risks<'_> {
         sum / self.total()
     }
 
+    /// The mean of a loss, which cannot pass `most`.
+    fn loss(&self, most: f64, term: impl Fn(usize) -> [f64; 2] + Sync) -> Result<Estimate> {
+        let mean = self.mean_of_all(term)?;
+        let margins = if mean.doubts_skew {
+            self.margins_of_a_count(mean)
+        } else {
+            mean.margins(self.confidence)
+        };
+        Ok(self.linearised(mean.value, [0.0, most], mean, margins))
+    }
+
+    /// A loss is skewed upward as the count of the rarer class is, though a sample may lack the
+    /// cluster or the heavy person that shows it.
+    fn margins_of_a_count(&self, mean: Mean) -> Limits {
+        let mean = Mean { df: mean.model_df(), ..mean }.among(self.kish_size()).without_long_tail();
+        let growth = self.skew_of_a_count(&mean) * mean.jackknife_variance().sqrt();
+        let [controls, cases] = self.lacking();
+        let [lower, upper, in_clusters] = LOSS_SKEW;
+        let upper = if mean.few.is_some() { in_clusters * self.rarity().powi(2) } else { upper };
+        let lacking = Mean { unseen: mean.unseen * controls.max(cases), ..mean };
+        [
+            mean.floored_by_unseen().margin(-1.0, lower * growth, self.confidence),
+            lacking.margin(1.0, mean.growth().max(upper * growth), self.confidence),
+        ]
+    }
+
+    /// For a statistic that grows as the risks spread. With a rare outcome most of their spread
+    /// may be in a cluster that was not drawn, the more so as the mean risk differs by cluster.
+    fn margins_of_a_spread(&self, mean: Mean, skew: f64) -> Result<Limits> {
+        if mean.few.is_none() {
+            return Ok(mean.margins(self.confidence));
+        }
+        let risk = self.mean_of_all(|level| [self.stated[level]; 2])?;
+        let between = (risk.variance - risk.plain_variance) / risk.variance.sqrt();
+        let varies = (between / risk.value.min(1.0 - risk.value)).max(0.0);
+        let [lower, upper] = [mean.of_classes().among(mean.df + 1.0), mean.without_long_tail()]
+            .map(Mean::floored_by_unseen);
+        let growth = skew * self.rarity() * varies.min(1.0) * upper.jackknife_variance().sqrt();
+        Ok([
+            lower.margin(-1.0, upper.growth().min(0.0), self.confidence),
+            upper.margin(1.0, upper.growth().max(growth), self.confidence),
+        ])
+    }
+
     pub fn brier(&self) -> Result<Estimate> {
-        self.mean_of([0.0, 1.0], |level| squared_errors(self.stated[level]))
+        self.loss(1.0, |level| squared_errors(self.stated[level]))
     }
 
     /// One less the ratio of the Brier score to that of stating the base rate for everyone.
@@ -38,10 +90,10 @@ impl Risks<'_> {
         let (loss, rate) = (|level: usize| squared_errors(self.stated[level]), self.base_rate());
         let (uncertainty, betting) = (rate * (1.0 - rate), squared_errors(rate));
         let ratio = self.average(loss) / uncertainty;
-        let influence = self.mean(self.levels(Side::Both), |level| {
+        let influence = self.mean_of_all(|level| {
             [CONTROL, CASE].map(|class| (loss(level)[class] - ratio * betting[class]) / uncertainty)
         })?;
-        Ok(self.skill(ratio, influence))
+        self.skill(ratio, influence)
     }
 
     pub fn log_loss(&self) -> Result<Estimate> {
@@ -49,7 +101,7 @@ impl Risks<'_> {
             return Ok(without_interval(f64::INFINITY, CONTRADICTED));
         }
         let losses = self.stated_log_losses()?;
-        self.mean_of([0.0, f64::INFINITY], |level| [losses[CONTROL][level], losses[CASE][level]])
+        self.loss(f64::INFINITY, |level| [losses[CONTROL][level], losses[CASE][level]])
     }
 
     /// Sampling weights are scaled to add up to the number of people.
@@ -62,7 +114,8 @@ impl Risks<'_> {
         if self.is_contradicted(self.levels(Side::Both)) {
             return Ok(without_interval(f64::NEG_INFINITY, CONTRADICTED));
         }
-        self.unexplained().map(|(ratio, influence)| self.skill(ratio, influence))
+        let (ratio, influence) = self.unexplained()?;
+        self.skill(ratio, influence)
     }
 
     /// One less Nagelkerke's R², and the mean of its influence.
@@ -73,7 +126,7 @@ impl Risks<'_> {
             [self.average(loss), self.average(|_| betting)].map(|mean| (2.0 * mean).exp_m1());
         let (by_loss, by_betting) =
             (2.0 * (stated + 1.0) / base, -2.0 * (base + 1.0) * stated / (base * base));
-        let influence = self.mean(self.levels(Side::Both), |level| {
+        let influence = self.mean_of_all(|level| {
             [CONTROL, CASE].map(|class| by_loss * loss(level)[class] + by_betting * betting[class])
         })?;
         Ok((stated / base, influence))
@@ -84,26 +137,23 @@ impl Risks<'_> {
         let (risk, rate) = (|level: usize| self.stated[level], self.base_rate());
         let of_controls = self.average(|level| [risk(level), 0.0]) / (1.0 - rate);
         let of_cases = self.average(|level| [0.0, risk(level)]) / rate;
-        let influence = self.mean(self.levels(Side::Both), |level| {
+        let influence = self.mean_of_all(|level| {
             [(of_controls - risk(level)) / (1.0 - rate), (risk(level) - of_cases) / rate]
         })?;
-        let rarer = self.curve.kish_sizes().into_iter().fold(f64::INFINITY, f64::min);
-        Ok(self.linearised(
-            of_cases - of_controls,
-            [-1.0, 1.0],
-            influence.of_the_bunched_class().among(rarer),
-        ))
+        let margins = self.margins_of_a_spread(influence.among(self.rarer_size()), SLOPE_SKEW)?;
+        Ok(self.linearised(of_cases - of_controls, [-1.0, 1.0], influence, margins))
     }
 
     /// One less a ratio of losses. The log scale allows for its skew, which the sample's own would
     /// misjudge, since that is blind to the divisor.
-    fn skill(&self, ratio: f64, influence: Mean) -> Estimate {
-        let influence = Mean { third_moment: 0.0, ..influence.among(self.kish_size()) };
-        let [high, low] = influence.margins(self.confidence).map(|margin| match ratio {
-            0.0 => 1.0 - margin.clamp(0.0, f64::INFINITY),
-            _ => 1.0 - ratio * (margin / ratio).exp(),
+    fn skill(&self, ratio: f64, influence: Mean) -> Result<Estimate> {
+        let margins =
+            self.margins_of_a_spread(Mean { third_moment: 0.0, ..influence }, SKILL_SKEW)?;
+        let limits = margins.map(|margin| match ratio {
+            0.0 => 1.0 + margin.clamp(f64::NEG_INFINITY, 0.0),
+            _ => 1.0 - ratio * (-margin / ratio).exp(),
         });
-        self.estimate(1.0 - ratio, influence.variance.sqrt(), [low, high], "Wald, log")
+        Ok(self.estimate(1.0 - ratio, influence.variance.sqrt(), limits, "Wald, log"))
     }
 
     /// Kept, because logarithms cost more than the passes that read them.

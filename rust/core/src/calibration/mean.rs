@@ -11,12 +11,8 @@ use crate::input::{CASE, CONTROL};
 /// How many people of each class an interval imagines beside those who were seen.
 const IMAGINED: f64 = 0.75;
 
-/// How many more, with very unequal weights, for a loss or a coefficient: both lean hard on the few
-/// heavy cases of low risk. Found by simulation.
-pub(super) const HEAVY: f64 = 2.0;
-
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Mean {
+pub(super) struct Mean {
     pub value: f64,
     /// The weight that it is a mean over.
     pub weight: f64,
@@ -27,15 +23,14 @@ pub(crate) struct Mean {
     pub third_moment: f64,
     /// What one more case and one more control would add to the variance, wherever they fell.
     pub unseen: f64,
-    /// Whether the skew may only widen the interval. A few heavy people or clusters make the
-    /// sample's skew point wherever its error does.
+    /// Whether the sample's skew may only widen the interval. A few heavy people or clusters make
+    /// it point wherever the error does.
     pub doubts_skew: bool,
-    /// Left out until [`Mean::in_clusters`] fills it in.
     pub few: Option<FewClusters>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct FewClusters {
+pub(super) struct FewClusters {
     df: f64,
     /// The factor by which the variance runs low where clusters differ in size.
     inflation: f64,
@@ -63,15 +58,15 @@ impl Risks<'_> {
                 (controls + cases) * self.stated[level],
             ]
         });
-        let (value, typical) = (sum / weight, self.typical_weights());
+        let (value, typical) = (sum / weight, self.weighing.typical);
         let (squares, per_weight) = (self.curve.levels.squares(), 1.0 / weight);
         let per_expected = [weight - expected, expected]
             .map(|sum| if sum > 1e-9 * weight { 1.0 / sum } else { 0.0 });
-        let (split, unseen_weights) = (self.levels(Side::High).start, self.unseen_weights());
+        let boundary = self.boundary();
         let [variance, plain_variance, third_moment, unseen] = sums(levels.clone(), |level| {
             let (weights, term, mut moments) = (self.at(level), term(level), [0.0; 4]);
             let chances = [1.0 - self.stated[level], self.stated[level]];
-            let unseen_weights = unseen_weights[usize::from(level >= split)];
+            let unseen_weights = self.weighing.unseen[usize::from(self.stated[level] >= boundary)];
             for class in 0..2 {
                 let pull = (term[class] - value) * per_weight;
                 let pull = if pull.is_finite() { pull } else { 0.0 };
@@ -116,48 +111,24 @@ impl Risks<'_> {
         }))
     }
 
-    /// What a control and a case who were missed would weigh, below the base rate and above it: as
-    /// their class does, or as others on that side do if sampling went by the risk.
-    fn unseen_weights(&self) -> [[f64; 2]; 2] {
-        let typical = self.typical_weights();
-        if !self.curve.has_unequal_weights() {
-            return [typical; 2];
-        }
-        let comparable = self.comparable_weights();
-        [Side::Low, Side::High].map(|side| {
-            let [heft, weight] =
-                sums(self.levels(side), |level| [self.heft(level, comparable), self.weight(level)]);
-            [CONTROL, CASE].map(|class| typical[class].max(comparable[class] * heft / weight))
-        })
+    /// The mean of a term over everyone.
+    pub(super) fn mean_of_all(&self, term: impl Fn(usize) -> [f64; 2] + Sync) -> Result<Mean> {
+        Ok(self.mean(self.levels(Side::Both), term)?.among(self.kish_size()))
     }
 
-    /// The mean of a term over everyone. It cannot leave `range`.
-    pub(super) fn mean_of(
-        &self,
-        range: Limits,
-        term: impl Fn(usize) -> [f64; 2] + Sync,
-    ) -> Result<Estimate> {
-        let mean = self.mean(0..self.stated.len(), term)?.among(self.kish_size());
-        let unseen = mean.unseen * (1.0 + HEAVY * self.unevenness() / IMAGINED);
-        Ok(self.linearised(mean.value, range, Mean { unseen, ..mean }))
-    }
-
-    pub(super) fn weighted_df(&self) -> f64 {
-        self.curve.weighted_df().into_iter().fold(f64::INFINITY, f64::min)
-    }
-
-    pub(super) fn kish_size(&self) -> f64 {
-        self.total() * (self.total() / self.curve.totals.squares.iter().sum::<f64>())
-    }
-
-    /// From 0 for equal weights towards 1.
-    pub(super) fn unevenness(&self) -> f64 {
-        1.0 - self.kish_size() / self.people()
+    /// The skewness of a mean that moves with the count of the rarer class.
+    pub(super) fn skew_of_a_count(&self, mean: &Mean) -> f64 {
+        self.rarity() * (mean.clustering().max(1.0) / self.rarer_size()).sqrt()
     }
 
     /// A statistic whose error is, to first order, that of this mean.
-    pub(super) fn linearised(&self, value: f64, range: Limits, influence: Mean) -> Estimate {
-        let margins = influence.margins(self.confidence);
+    pub(super) fn linearised(
+        &self,
+        value: f64,
+        range: Limits,
+        influence: Mean,
+        margins: Limits,
+    ) -> Estimate {
         let limits = margins.map(|margin| (value + margin).clamp(range[0], range[1]));
         self.estimate(value, influence.variance.sqrt(), limits, "skew-adjusted Wald")
     }
@@ -191,7 +162,7 @@ impl Risks<'_> {
 impl Mean {
     /// The same mean of so many `people`, who come in clusters. Each cluster gives its pull on the
     /// mean, and the shares of the mean's weight that its controls and its cases hold.
-    pub fn in_clusters(
+    fn in_clusters(
         self,
         clusters: usize,
         people: f64,
@@ -206,7 +177,7 @@ impl Mean {
         let (df, inflation) = allowance_for_clusters(holding, 1.0 / share_squares);
         let kish = |class: usize| classes[2 * class].powi(2) / classes[2 * class + 1];
         let of_a_class = kish(CONTROL).min(kish(CASE)).max(2.0).min(df + 1.0);
-        let few = FewClusters { df, inflation, long_tail: bessel(df + 1.0), of_a_class };
+        let few = FewClusters { df, inflation, long_tail: bessel(holding), of_a_class };
         let mean = Self {
             variance: squares * bessel(holding),
             df,
@@ -228,9 +199,13 @@ impl Mean {
         Self { df, ..self }
     }
 
-    /// For a difference between the classes' own means, where that hold is all of it.
-    pub fn of_the_bunched_class(self) -> Self {
-        self.few.map_or(self, |few| self.among(few.of_a_class))
+    pub fn without_long_tail(self) -> Self {
+        Self { few: self.few.map(|few| FewClusters { long_tail: 1.0, ..few }), ..self }
+    }
+
+    /// With the unseen person as a floor on the variance, and no longer on top of it.
+    pub fn floored_by_unseen(self) -> Self {
+        Self { unseen: (self.unseen - self.jackknife_variance() / IMAGINED).max(0.0), ..self }
     }
 
     /// With no more degrees of freedom than so many people have.
@@ -267,21 +242,39 @@ impl Mean {
         self.variance * self.few.map_or(1.0, |few| few.inflation * few.long_tail)
     }
 
+    /// How many times larger clusters make that variance.
+    pub fn clustering(&self) -> f64 {
+        let ratio = self.jackknife_variance() / self.plain_variance;
+        if self.few.is_some() && ratio.is_finite() { ratio } else { 1.0 }
+    }
+
     /// The variance for an interval. A small sample may well lack the rare person with a large
     /// term, so a fraction of one is imagined, as Agresti and Coull do for a share.
     pub fn cautious_variance(&self) -> f64 {
         self.jackknife_variance() + IMAGINED * self.unseen
     }
 
-    /// From the value to each limit. A skewed mean's variance grows with it, as a Poisson count's
-    /// does, so each limit is judged by the variance there: Wilson's idea, to first order.
-    pub fn margins(&self, confidence: Confidence) -> Limits {
-        let (variance, z) = (self.cautious_variance(), confidence.with_df(self.df).z);
-        let growth = if variance > 0.0 { self.third_moment / variance } else { 0.0 };
+    /// How fast the variance grows with the mean, by the sample's skew.
+    pub fn growth(&self) -> f64 {
+        let variance = self.cautious_variance();
+        if variance > 0.0 { self.third_moment / variance } else { 0.0 }
+    }
+
+    /// From the value to the lower limit or the upper, as `sign` is -1 or 1. A skewed mean's
+    /// variance grows with it, as a Poisson count's does, so the limit is judged by the variance
+    /// there: Wilson's idea, to first order.
+    pub fn margin(&self, sign: f64, growth: f64, confidence: Confidence) -> f64 {
+        let z = confidence.with_df(self.df).z;
         let shift = z * z * growth / 2.0;
-        let reach = (z * z * variance + shift * shift).sqrt();
-        let (skewed, even) = ([shift - reach, shift + reach], z * variance.sqrt());
-        if self.doubts_skew { union(skewed, [-even, even]) } else { skewed }
+        shift + sign * (z * z * self.cautious_variance() + shift * shift).sqrt()
+    }
+
+    /// Both, by the sample's own skew.
+    pub fn margins(&self, confidence: Confidence) -> Limits {
+        [-1.0, 1.0].map(|sign| {
+            let is_doubted = self.doubts_skew && sign * self.growth() < 0.0;
+            self.margin(sign, if is_doubted { 0.0 } else { self.growth() }, confidence)
+        })
     }
 }
 

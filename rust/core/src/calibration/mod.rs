@@ -21,6 +21,7 @@ mod recalibration;
 mod risks;
 mod significance;
 mod smooth;
+mod weighing;
 
 pub use decomposition::Decomposition;
 pub use isotonic::Pool;
@@ -31,3 +32,4 @@ pub use omnibus::Binned;
 pub use recalibration::Coefficient;
 pub use risks::{Risks, Side, of_scores, restated};
 pub use smooth::Smooth;
+pub use weighing::Weighing;

@@ -2,16 +2,22 @@
 
 use std::ops::Range;
 
-use super::mean::{Mean, without_interval};
+use super::mean::without_interval;
 use super::risks::{Risks, Side, clustered_units, sums};
 use crate::Result;
 use crate::count::Levels;
-use crate::estimate::{Estimate, union};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, joint_margin, union};
 use crate::input::{CASE, CONTROL};
 use crate::table::{PPV, Proportion, ProportionMethod, Table};
 
 /// A level with more than this share of the people can sway a side's ratio by changing sides.
 const SWAYING: f64 = 0.06;
+
+/// The ratio's slope by the base rate depends on the true ratio, and is taken this far towards a
+/// limit. It is noisy, so it may shorten a margin only to the next shares, without clusters and
+/// with them. All by simulation.
+const TOWARDS: f64 = 0.55;
+const SHORTEST: [f64; 2] = [0.85, 0.97];
 
 #[derive(Debug, Clone)]
 pub struct Observed {
@@ -24,6 +30,27 @@ pub struct Observed {
     pub ratio: Estimate,
 }
 
+/// What is needed for the limits of observed over expected, at any confidence.
+struct Ratio {
+    value: f64,
+    se: f64,
+    /// The mean stated risk.
+    risk: f64,
+    /// The share of cases, as the sample's own weights and as those of a model would have it.
+    seen: Proportion,
+    modelled: Proportion,
+}
+
+impl Ratio {
+    /// Chance cases may be heavy, and would then excuse themselves by the very variance that they
+    /// add. So the lower limit goes by the model.
+    fn limits(&self, confidence: Confidence) -> Limits {
+        let [seen, modelled] = [self.seen, self.modelled]
+            .map(|share| share.limits(ProportionMethod::BoundedAgrestiCoull, confidence));
+        [modelled[0], seen[1]].map(|limit| limit / self.risk)
+    }
+}
+
 impl Risks<'_> {
     /// The weight of these levels, of their cases, and of the cases that their risks foretell.
     pub(super) fn tally(&self, levels: Range<usize>) -> [f64; 3] {
@@ -33,115 +60,139 @@ impl Risks<'_> {
     }
 
     pub fn mean_risk(&self) -> Result<Estimate> {
-        self.mean_of([0.0, 1.0], |level| [self.stated[level]; 2])
+        let mean = self.mean_of_all(|level| [self.stated[level]; 2])?;
+        Ok(self.linearised(mean.value, [0.0, 1.0], mean, mean.margins(self.confidence)))
     }
 
     /// The base rate that parts the sides is itself an estimate, and the ratio's interval allows
-    /// for that. Where a well-filled level may truly lie on the other side, it holds both ratios.
+    /// for that.
     pub fn side(&self, side: Side) -> Result<Observed> {
-        let (split, all) = (self.levels(Side::High).start, self.stated.len());
-        let mut observed = self.observed(self.levels(side))?;
+        let (mut observed, ratio) = self.observed_with_ratio(self.levels(side))?;
         let Estimate { value, limits, .. } = &mut observed.ratio;
-        if side == Side::Both || limits[0].is_nan() {
+        let Some(ratio) = ratio.filter(|_| side != Side::Both && !limits[0].is_nan()) else {
             return Ok(observed);
-        }
-        let [low, high] =
-            self.share(0..all)?.limits(ProportionMethod::AgrestiCoull, self.confidence);
-        let part = |split: usize| if side == Side::Low { 0..split } else { split..all };
-        let mut is_swayed = false;
-        for (level, other) in [(split.wrapping_sub(1), split.wrapping_sub(1)), (split, split + 1)] {
-            if level < all
-                && self.weight(level) > SWAYING * self.total()
-                && (low..=high).contains(&self.stated[level])
-            {
-                *limits = union(*limits, self.observed(part(other))?.ratio.limits);
-                is_swayed = true;
-            }
-        }
-        if !is_swayed && *value > 0.0 {
-            let [at_low, at_high] = [low, high].map(|rate| {
-                let [_, cases, expected] =
-                    self.tally(part(self.stated.partition_point(|&risk| risk < rate)));
-                cases / expected
-            });
-            let stretch = self.stretch(part(split), (at_high - at_low) / (high - low))?;
-            let stretched = limits.map(|limit| *value * (limit / *value).powf(stretch));
-            // No more cases than people.
-            *limits =
-                union(*limits, stretched.map(|it| it.min(observed.people / observed.expected)));
-        }
+        };
+        let base_rate = self.share(self.levels(Side::Both))?;
+        let stretches = self.stretches(side, &ratio, base_rate)?;
+        // No more cases than people.
+        let stretched = [0, 1].map(|end| {
+            (*value + stretches[end] * (limits[end] - *value)).max(0.0).min(1.0 / ratio.risk)
+        });
+        *limits = union(union(stretched, [*value; 2]), self.if_swayed(side, base_rate)?);
         Ok(observed)
     }
 
-    /// How many times larger the standard error of these levels' ratio is, if the ratio also moves
-    /// with the base rate at this slope.
-    fn stretch(&self, levels: Range<usize>, slope: f64) -> Result<f64> {
-        let [_, cases, expected] = self.tally(levels.clone());
-        let variance = |slope: f64| {
-            let influence = self.mean(self.levels(Side::Both), |level| {
-                let hold = f64::from(levels.contains(&level)) * self.total() / expected;
-                [0.0, 1.0].map(|y| hold * (y - cases / expected * self.stated[level]) + slope * y)
-            });
-            influence.map(|it| it.variance)
-        };
-        let stretch = (variance(slope)? / variance(0.0)?).sqrt();
-        Ok(if stretch.is_finite() { stretch } else { 1.0 })
+    /// The levels of a side, if the high one began at this level.
+    fn parted_at(&self, side: Side, split: usize) -> Range<usize> {
+        if side == Side::Low { 0..split } else { split..self.stated.len() }
+    }
+
+    /// How many times longer each margin is for the base rate's error, which moves people between
+    /// the sides. The slope is measured across the base rate's usual interval.
+    fn stretches(&self, side: Side, ratio: &Ratio, base_rate: Proportion) -> Result<Limits> {
+        let levels = self.levels(side);
+        let [_, _, expected] = self.tally(levels.clone());
+        let [from, to] = base_rate
+            .limits(ProportionMethod::AgrestiCoull, Confidence::USUAL)
+            .map(|rate| self.stated.partition_point(|&risk| risk < rate));
+        let joining = if side == Side::Low { 0.5 } else { -0.5 } / expected;
+        let [_, cases, foretold] = self.tally(from..to).map(|sum| joining * sum);
+        // The two errors' correlation, from the variance of their sum on one scale.
+        let (hold, scale) = (self.total() / (expected * ratio.se), 1.0 / base_rate.variance.sqrt());
+        let sum = self.mean(self.levels(Side::Both), |level| {
+            let hold = f64::from(levels.contains(&level)) * hold;
+            [0.0, 1.0].map(|y| hold * (y - ratio.value * self.stated[level]) + scale * y)
+        })?;
+        let together =
+            if ratio.se > 0.0 { correlation(sum.variance / 2.0 - 1.0, [1.0; 2]) } else { 0.0 };
+        let shortest = SHORTEST[usize::from(self.curve.clusters().is_some())];
+        Ok(ratio.limits(Confidence::USUAL).map(|limit| {
+            let moved = cases - foretold * (ratio.value + TOWARDS * (limit - ratio.value));
+            match joint_margin(1.0, moved / (limit - ratio.value).abs(), together) {
+                stretch if stretch.is_finite() => stretch.max(shortest),
+                _ => 1.0,
+            }
+        }))
+    }
+
+    /// The limits that a side would have if a well-filled level next to the base rate truly lay
+    /// on its other side. They get the confidence that the base rate's error leaves over.
+    fn if_swayed(&self, side: Side, base_rate: Proportion) -> Result<Limits> {
+        let split = self.levels(Side::High).start;
+        let ends = base_rate.limits(ProportionMethod::AgrestiCoull, self.confidence);
+        let mut limits = NO_LIMITS;
+        for (end, level) in [split.wrapping_sub(1), split].into_iter().enumerate() {
+            if level >= self.stated.len() || self.weight(level) <= SWAYING * self.total() {
+                continue;
+            }
+            let spent = (self.stated[level] - base_rate.value) / (ends[end] - base_rate.value);
+            if spent.abs() < 1.0
+                && let (_, Some(ratio)) =
+                    self.observed_with_ratio(self.parted_at(side, level + end))?
+            {
+                let z = self.confidence.z * (1.0 - spent * spent).sqrt();
+                limits = union(limits, ratio.limits(Confidence { z }));
+            }
+        }
+        Ok(limits)
     }
 
     pub fn observed(&self, levels: Range<usize>) -> Result<Observed> {
-        let [people, cases, expected] = self.tally(levels.clone());
-        if levels.is_empty() {
-            let nobody = without_interval(f64::NAN, "Nobody has a stated risk in this range.");
-            return Ok(Observed { people, cases, expected, rate: nobody.clone(), ratio: nobody });
-        }
-        let share = self.share(levels.clone())?;
-        let limits = share.limits(ProportionMethod::AgrestiCoull, self.confidence);
-        let rate = self.estimate(share.value, share.variance.sqrt(), limits, "Agresti-Coull");
-        let ratio = match cases / expected {
-            ratio if ratio.is_finite() => self.ratio(levels, share, ratio, expected / people)?,
-            ratio => {
-                without_interval(ratio, "Every stated risk here is 0, so no case is expected.")
-            }
-        };
-        Ok(Observed { people, cases, expected, rate, ratio })
+        Ok(self.observed_with_ratio(levels)?.0)
     }
 
-    /// The rate's interval over the mean risk. Where the risks differ they foretell part of the
-    /// rate's variation, and the ratio is as precise as a rate among more people.
+    fn observed_with_ratio(&self, levels: Range<usize>) -> Result<(Observed, Option<Ratio>)> {
+        let [people, cases, expected] = self.tally(levels.clone());
+        let observed = |rate, ratio| Observed { people, cases, expected, rate, ratio };
+        if levels.is_empty() {
+            let nobody = without_interval(f64::NAN, "Nobody has a stated risk in this range.");
+            return Ok((observed(nobody.clone(), nobody), None));
+        }
+        let (share, value) = (self.share(levels.clone())?, cases / expected);
+        let limits = share.limits(ProportionMethod::AgrestiCoull, self.confidence);
+        let rate = self.estimate(share.value, share.variance.sqrt(), limits, "Agresti-Coull");
+        if !value.is_finite() {
+            let why = "Every stated risk here is 0, so no case is expected.";
+            return Ok((observed(rate, without_interval(value, why)), None));
+        }
+        let ratio = self.ratio(levels, share, value, expected / people)?;
+        let (se, limits) = (ratio.se, ratio.limits(self.confidence));
+        Ok((
+            observed(rate, self.estimate(value, se, limits, "Agresti-Coull, rescaled")),
+            Some(ratio),
+        ))
+    }
+
+    /// The rate over the mean risk. Where the risks differ they foretell part of the rate's
+    /// variation, and the ratio is as precise as a rate among more people.
     fn ratio(
         &self,
         levels: Range<usize>,
         share: Proportion,
-        ratio: f64,
+        value: f64,
         risk: f64,
-    ) -> Result<Estimate> {
+    ) -> Result<Ratio> {
         let outcomes = self.mean(levels.clone(), |_| [0.0, 1.0])?;
         let residuals =
-            self.mean(levels.clone(), |level| [0.0, 1.0].map(|y| y - ratio * self.stated[level]))?;
+            self.mean(levels.clone(), |level| [0.0, 1.0].map(|y| y - value * self.stated[level]))?;
         let gain = outcomes.cautious_variance() / residuals.cautious_variance();
-        let limit = |share: Proportion, end: usize| {
-            let sharper =
-                Proportion { hits: gain * share.hits, misses: gain * share.misses, ..share };
-            sharper.limits(ProportionMethod::BoundedAgrestiCoull, self.confidence)[end] / risk
-        };
-        let limits = [limit(self.with_fewer_cases(share, levels, &residuals), 0), limit(share, 1)];
-        Ok(self.estimate(
-            ratio,
-            residuals.variance.sqrt() / risk,
-            limits,
-            "Agresti-Coull, rescaled",
-        ))
+        let [seen, modelled] =
+            [share, self.modelled(share, levels, residuals.weight)].map(|share| Proportion {
+                hits: gain * share.hits,
+                misses: gain * share.misses,
+                ..share
+            });
+        Ok(Ratio { value, se: residuals.variance.sqrt() / risk, risk, seen, modelled })
     }
 
-    /// The share as its lower limit should judge it. Chance cases may be heavy, and
-    /// would then excuse themselves by the very variance that they add.
-    fn with_fewer_cases(&self, share: Proportion, levels: Range<usize>, mean: &Mean) -> Proportion {
-        if self.curve.clusters().is_some() || !self.curve.is_weighted() {
+    /// The same share of so much `weight`, if its cases were as heavy as cases of such risks are.
+    fn modelled(&self, share: Proportion, levels: Range<usize>, weight: f64) -> Proportion {
+        if self.curve.clusters().is_some() || !self.curve.has_unequal_weights() {
             return share;
         }
-        let typical = self.comparable_weights();
-        let [heft] = sums(levels, |level| [self.heft(level, typical)]);
-        let [controls, cases] = typical.map(|weight| mean.weight * (mean.weight / weight) / heft);
+        let [heft] = sums(levels, |level| [self.heft(level)]);
+        let [controls, cases] =
+            self.weighing.comparable.map(|each| weight * (weight / each) / heft);
         let (hits, misses) = (cases * share.value, controls * (1.0 - share.value));
         Proportion { hits, misses, tilt: controls / cases, ..share }
     }

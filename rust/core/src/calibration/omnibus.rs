@@ -59,7 +59,7 @@ impl Risks<'_> {
         };
         let design_effect = self.deviate(self.levels(side), |_| 1.0)?.mean.design_effect();
         let mut departures = Vec::new();
-        for levels in binned.on_side(side, self.base_rate()) {
+        for levels in binned.on_side(side, self.boundary()) {
             departures.extend(binned.risks.departure(levels, design_effect)?);
         }
         let bins = departures.len() as f64;
@@ -103,9 +103,9 @@ impl Risks<'_> {
 
 impl Binned<'_> {
     /// The part of each bin that lies on this side of the base rate, if any does.
-    fn on_side(&self, side: Side, base_rate: f64) -> impl Iterator<Item = Range<usize>> {
+    fn on_side(&self, side: Side, boundary: f64) -> impl Iterator<Item = Range<usize>> {
         let parts = [0].iter().chain(self.ends).zip(self.ends).map(move |(&start, &end)| {
-            let low = self.risks.stated[start..end].partition_point(|&risk| risk < base_rate);
+            let low = self.risks.stated[start..end].partition_point(|&risk| risk < boundary);
             match side {
                 Side::Low => start..start + low,
                 Side::High => start + low..end,

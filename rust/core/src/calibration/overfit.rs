@@ -48,26 +48,8 @@ impl Step {
 }
 
 impl Risks<'_> {
-    /// [`Self::comparable_weights`], from the cases and controls who share a pool. Pools without a
-    /// case, where heavy ones may be missing by chance, then have no say.
-    pub(super) fn weights_within(&self, pools: &[Pool]) -> [f64; 2] {
-        if !self.curve.is_weighted() {
-            return self.typical_weights();
-        }
-        let (mut start, mut sums, mut overlap) = (0, [0.0; 2], 0.0);
-        for pool in pools {
-            let levels = std::mem::replace(&mut start, pool.end)..pool.end;
-            let squares = |class: usize| self.curve.levels.squares()[class][levels.clone()].iter();
-            sums[CONTROL] += pool.rate() * squares(CONTROL).sum::<f64>();
-            sums[CASE] += (1.0 - pool.rate()) * squares(CASE).sum::<f64>();
-            overlap += pool.cases * (1.0 - pool.rate());
-        }
-        let weights = sums.map(|sum| sum / overlap);
-        if weights.iter().all(|it| it.is_normal()) { weights } else { self.typical_weights() }
-    }
-
     pub(super) fn steps(&self, pools: &[Pool]) -> Result<Vec<Step>> {
-        let (typical, base_rate) = (self.weights_within(pools), self.base_rate());
+        let (typical, base_rate) = (self.weighing.comparable, self.base_rate());
         let starts = [0].into_iter().chain(pools.iter().map(|pool| pool.end));
         let levels: Vec<Range<usize>> = starts.zip(pools).map(|(at, pool)| at..pool.end).collect();
         let squares: Vec<[f64; 2]> = (levels.iter())

@@ -5,15 +5,24 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::losses::{CONTRADICTED, log_losses};
-use super::mean::{HEAVY, without_interval};
+use super::mean::{Mean, without_interval};
 use super::risks::{Risks, Side, column};
 use super::significance::test;
 use crate::association::logistic::{Failure, Fit, Regression, Term};
 use crate::compare::Test;
 use crate::distributions::chi_square_tail;
 use crate::error::choose;
-use crate::estimate::{Estimate, wald};
+use crate::estimate::{Estimate, Limits, wald};
+use crate::input::{CASE, CONTROL};
 use crate::{Error, Result};
+
+/// How many people the variances of a fitted line imagine, with very unequal weights: it leans hard
+/// on the few heavy cases of low risk. Found by simulation, as is the next.
+const HEAVY: f64 = 2.0;
+
+/// Wald's margin grows with the slope that was found, and so overshoots towards 0 (Hauck and
+/// Donner 1977). With very unequal weights it is twice too long if the rarer class is of this size.
+const OVERSHOOTING: f64 = 5.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Coefficient {
@@ -85,22 +94,10 @@ impl Risks<'_> {
             let influence = fit.influence(place)?;
             let mean = self.mean(levels.clone(), |level| influence[level - levels.start])?;
             let sandwich = mean.weight * mean.variance.sqrt();
-            let [controls, cases] = self.typical_weights();
+            let [controls, cases] = self.weighing.typical;
             let typical = self.base_rate() * controls + (1.0 - self.base_rate()) * cases;
-            let model = fit.standard_error(place) * typical.sqrt();
-            let t = |df: f64| self.confidence.with_df(df).z;
-            let variance = mean.jackknife_variance() + HEAVY * self.unevenness() * mean.unseen;
-            let robust = t(mean.of_classes().df) * mean.weight * variance.sqrt();
-            // The floor needs no t for clusters. With weights an intercept's does, since it is
-            // skewed as a count of cases is, while a steep slope's variance errs on the high side.
-            let floor = match coefficient {
-                Coefficient::Slope if self.curve.has_unequal_weights() => {
-                    self.confidence.z * model.hypot(sandwich) / SQRT_2
-                }
-                _ => t(self.weighted_df()) * model,
-            };
-            let (value, margin) = (fit.coefficient(place), if robust < floor { floor } else { robust });
-            let limits = [value - margin, value + margin];
+            let (value, model) = (fit.coefficient(place), fit.standard_error(place) * typical.sqrt());
+            let limits = self.coefficient_limits(coefficient, value, model, mean);
             let se = if self.is_plain() { model } else { sandwich };
             let mut estimate = self.estimate(value, se, limits, "Wald, larger of model and sandwich");
             estimate.notes.extend((levels.len() < self.stated.len()).then(|| {
@@ -111,21 +108,54 @@ impl Risks<'_> {
         Ok(estimate.unwrap_or_else(|why| without_interval(f64::NAN, why)))
     }
 
+    /// From the model's standard error, and the mean of the coefficient's influence.
+    fn coefficient_limits(&self, which: Coefficient, value: f64, model: f64, mean: Mean) -> Limits {
+        let t = |df: f64| self.confidence.with_df(df).z;
+        // A control moves the intercept down and a case up, so each limit is for what one class lacks.
+        let (lacking, rarer) = (self.lacking(), usize::from(self.base_rate() < 0.5));
+        let robust = [CONTROL, CASE].map(|class| {
+            let (df, heavy) = match which {
+                Coefficient::InTheLarge if class == rarer => (mean.of_classes().df, lacking[class]),
+                Coefficient::InTheLarge => (mean.df, lacking[class]),
+                _ => (mean.of_classes().df, HEAVY),
+            };
+            let variance = mean.jackknife_variance() + heavy * self.unevenness() * mean.unseen;
+            t(df) * mean.weight * variance.sqrt()
+        });
+        // With weights an intercept's floor needs t, since it is skewed as a count of cases is,
+        // while a steep slope's variance errs on the high side.
+        let is_weighted = self.curve.has_unequal_weights();
+        let floor = match if is_weighted { which == Coefficient::Slope } else { mean.few.is_some() }
+        {
+            true => self.confidence.z * model.hypot(mean.weight * mean.variance.sqrt()) / SQRT_2,
+            false => t(self.weighted_df()) * model,
+        };
+        let mut margins = robust.map(|robust| if robust < floor { floor } else { robust });
+        if is_weighted && which == Coefficient::Slope {
+            let overshoot = (OVERSHOOTING / self.rarer_size().max(OVERSHOOTING - 1.0)).powi(2);
+            margins[usize::from(value < 0.0)] /= 1.0 + self.unevenness() * overshoot;
+        }
+        [value - margins[0], value + margins[1]]
+    }
+
     /// Nagelkerke's R² once the intercept and the slope are put right.
     pub fn recalibrated_nagelkerke(&self) -> Result<Estimate> {
         let estimate = self.refit(true, |fit| {
             let mut stated = self.stated.to_vec();
             stated[self.uncertain()].copy_from_slice(&fit.risks()?);
             let (unexplained, influence) = Risks { stated: &stated, ..*self }.unexplained()?;
-            // Near 0 it is a chi-square over n: its root has a steady variance, and chance adds 1 / n.
-            let (value, chance) =
-                ((1.0 - unexplained).max(0.0), influence.design_effect() / self.people());
+            // Near 0 it is a chi-square over n times the most that Cox and Snell's R² can be. Its
+            // root has a steady variance, and chance adds the mean of that.
+            let betting = log_losses(self.base_rate());
+            let most = -(-2.0 * self.average(|_| betting)).exp_m1();
+            let chance = influence.design_effect() / (self.kish_size() * most);
+            let value = (1.0 - unexplained).max(0.0);
             let root_variance = if value > 1e-6 * chance {
                 influence.cautious_variance() / (4.0 * value)
             } else {
                 chance
             };
-            let z = self.confidence.with_df(influence.df).z;
+            let z = self.confidence.with_df(influence.of_classes().df).z;
             let [low, high] = wald(value.sqrt(), root_variance.sqrt(), z, [0.0, 1.0]);
             let limits = [(low * low - chance).clamp(0.0, 1.0), high * high];
             Ok(self.estimate(value, influence.variance.sqrt(), limits, "Wald on the root"))

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::str::FromStr;
 
+use super::weighing::Weighing;
 use crate::curve::Units;
 use crate::error::{choose, require};
 use crate::estimate::Confidence;
@@ -13,12 +14,16 @@ use crate::{Curve, Error, Result};
 /// Levels that one task reads.
 pub(super) const TASK: usize = 1 << 15;
 
+/// Rates that differ by less than this share of themselves differ only by the rounding of weights.
+pub(super) const TIED: f64 = 1e-12;
+
 #[derive(Clone, Copy)]
 pub struct Risks<'a> {
     pub(super) curve: &'a Curve,
     /// One for each level. They rise with the levels, except where only bins are asked for.
     pub(super) stated: &'a [f64],
     pub(super) confidence: Confidence,
+    pub weighing: Weighing,
 }
 
 /// People whose stated risk is below the base rate, at or above it, or either.
@@ -41,7 +46,17 @@ impl<'a> Risks<'a> {
     pub fn new(curve: &'a Curve, stated: &'a [f64], confidence: Confidence) -> Result<Self> {
         require!(stated.len() == curve.levels.len(), "Each level needs one risk.");
         require!(!curve.people.contains(&0.0), "Calibration needs both cases and controls.");
-        Ok(Self { curve, stated, confidence })
+        Ok(Self::of_any_class(curve, stated, confidence))
+    }
+
+    /// What [`Self::new`] made of these same arguments, from the weighing that it found.
+    pub fn again(
+        curve: &'a Curve,
+        stated: &'a [f64],
+        confidence: Confidence,
+        weighing: Weighing,
+    ) -> Self {
+        Self { curve, stated, confidence, weighing }
     }
 
     /// For means over people alone, which need neither class.
@@ -50,11 +65,11 @@ impl<'a> Risks<'a> {
         stated: &'a [f64],
         confidence: Confidence,
     ) -> Self {
-        Self { curve, stated, confidence }
+        Self::again(curve, stated, confidence, Weighing::by_class(curve)).weighed_by_risk()
     }
 
     pub fn levels(&self, side: Side) -> Range<usize> {
-        let split = || self.stated.partition_point(|&risk| risk < self.base_rate());
+        let split = || self.stated.partition_point(|&risk| risk < self.boundary());
         match side {
             Side::Low => 0..split(),
             Side::High => split()..self.stated.len(),
@@ -64,6 +79,16 @@ impl<'a> Risks<'a> {
 
     pub fn base_rate(&self) -> f64 {
         self.curve.totals.weights[CASE] / self.total()
+    }
+
+    /// The lowest risk of the high side: the base rate, however it was rounded.
+    pub(super) fn boundary(&self) -> f64 {
+        self.base_rate() * (1.0 - TIED)
+    }
+
+    /// From 0 if the classes are as common as each other, towards 1.
+    pub(super) fn rarity(&self) -> f64 {
+        (1.0 - 2.0 * self.base_rate()).abs()
     }
 
     pub(super) fn total(&self) -> f64 {
@@ -89,52 +114,6 @@ impl<'a> Risks<'a> {
     /// The weight of all levels up to and including each.
     pub(super) fn cumulative(&self) -> Vec<f64> {
         running_sums(self.levels(Side::Both).map(|level| self.weight(level)))
-    }
-
-    /// What a control and a case typically weigh, by Kish's rule. A class that is absent is taken
-    /// to weigh as the other does.
-    pub(super) fn typical_weights(&self) -> [f64; 2] {
-        [CONTROL, CASE]
-            .map(|class| if self.curve.people[class] > 0.0 { class } else { 1 - class })
-            .map(|class| self.curve.totals.squares[class] / self.curve.totals.weights[class])
-    }
-
-    /// The same where the classes overlap. Unlike the classes as a whole, these differ only if
-    /// sampling went by the outcome, and not if it went by the risk.
-    pub(super) fn comparable_weights(&self) -> [f64; 2] {
-        let typical = self.typical_weights();
-        if !self.curve.is_weighted() {
-            return typical;
-        }
-        let [controls, cases] = self.curve.levels.squares();
-        let [a, b, of_controls, of_cases] = sums(self.levels(Side::Both), |level| {
-            let (risk, [control, case]) = (self.stated[level], self.at(level));
-            [
-                risk * controls[level],
-                (1.0 - risk) * cases[level],
-                risk * control,
-                (1.0 - risk) * case,
-            ]
-        });
-        let overlapping = [a / of_controls, b / of_cases];
-        if overlapping.iter().all(|weight| weight.is_normal()) { overlapping } else { typical }
-    }
-
-    /// A level's weight, with each person counted as heavy as they are for their class. With
-    /// [`Self::comparable_weights`] it takes the weight's place in a sum of [`Self::noise`], to
-    /// allow for where the heavy people are.
-    #[inline(always)]
-    pub(super) fn heft(&self, level: usize, typical_weights: [f64; 2]) -> f64 {
-        let [controls, cases] = self.curve.levels.squares();
-        controls[level] / typical_weights[CONTROL] + cases[level] / typical_weights[CASE]
-    }
-
-    /// The variance that a unit of weight adds to a sum of residuals, among independent people
-    /// who truly have this risk. Cases and controls may have been sampled at different rates.
-    #[inline(always)]
-    pub(super) fn noise(risk: f64, typical_weights: [f64; 2]) -> f64 {
-        risk * (1.0 - risk)
-            * (risk * typical_weights[CONTROL] + (1.0 - risk) * typical_weights[CASE])
     }
 
     /// Whether the rows are independent and unweighted, as the classical tests assume.

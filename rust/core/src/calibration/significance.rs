@@ -25,6 +25,24 @@ pub(super) struct Deviate {
 }
 
 impl Risks<'_> {
+    /// That of a weighted sum of residuals if the people of a class weighed the same, and the
+    /// design effect of the weights that these people have.
+    pub(super) fn variance_if_right(
+        &self,
+        levels: Range<usize>,
+        contrast: impl Fn(f64) -> f64 + Sync,
+    ) -> (f64, f64) {
+        let [variance, by_weights] = sums(levels, |level| {
+            let risk = self.stated[level];
+            [
+                self.weight(level) * Self::noise(risk, self.weighing.typical),
+                self.noise_if_right(level),
+            ]
+            .map(|noise| noise * contrast(risk).powi(2))
+        });
+        (variance, if variance > 0.0 { by_weights / variance } else { 1.0 })
+    }
+
     /// The variance is the one that right risks imply, times the design effect that the sample
     /// shows. The sample's own variance would be far too small where cases happen to be few.
     pub(super) fn deviate(
@@ -32,18 +50,17 @@ impl Risks<'_> {
         levels: Range<usize>,
         contrast: impl Fn(f64) -> f64 + Sync,
     ) -> Result<Deviate> {
-        let (typical, comparable) = (self.typical_weights(), self.comparable_weights());
-        let [variance, by_weights] = sums(levels.clone(), |level| {
-            let risk = self.stated[level];
-            let by_weights = self.heft(level, comparable) * Self::noise(risk, comparable);
-            [self.weight(level) * Self::noise(risk, typical), by_weights]
-                .map(|noise| noise * contrast(risk).powi(2))
-        });
+        let (variance, by_weights) = self.variance_if_right(levels.clone(), &contrast);
         let mean = self.mean(levels, |level| {
             [0.0, 1.0].map(|outcome| (outcome - self.stated[level]) * contrast(self.stated[level]))
         })?;
-        let design_effect =
-            mean.design_effect_from(if variance > 0.0 { by_weights / variance } else { 1.0 });
+        // Where weights go by the outcome alone, the sample's design effect is 1 whatever happened.
+        let trust = by_weights.min(1.0).powf(self.evenness() / 2.0);
+        let design_effect = if trust > 0.0 {
+            trust * mean.design_effect_from(by_weights / trust)
+        } else {
+            mean.design_effect_from(0.0)
+        };
         let z = match mean.value * mean.weight {
             0.0 if variance == 0.0 => f64::NAN,
             sum => sum / (variance * design_effect).sqrt(),
@@ -76,9 +93,8 @@ impl Risks<'_> {
             test.notes = vec!["Nobody has a stated risk on this side of the base rate.".into()];
             return Ok(test);
         }
-        let typical = self.comparable_weights();
         let [uncertain, noise, moment] = sums(levels.clone(), |level| {
-            let noise = self.heft(level, typical) * Self::noise(self.stated[level], typical);
+            let noise = self.noise_if_right(level);
             [f64::from(noise > 0.0), noise, noise * self.stated[level]]
         });
         let level = self.deviate(levels.clone(), |_| 1.0)?;

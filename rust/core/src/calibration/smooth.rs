@@ -121,7 +121,7 @@ impl<'a> Fit<'a> {
         let mean = risks.mean(line.levels.clone(), |level| {
             [0.0, 1.0].map(|outcome| say(level) * (outcome - self.lines[level].fitted))
         })?;
-        let (typical, rate) = (risks.typical_weights(), line.fitted.clamp(0.0, 1.0));
+        let (typical, rate) = (risks.weighing.typical, line.fitted.clamp(0.0, 1.0));
         let [says, noise, stated_noise] = sums(line.levels.clone(), |level| {
             let squared = risks.weight(level) * say(level).powi(2);
             let noise = |risk: f64| squared * Risks::noise(risk, typical);
@@ -130,7 +130,12 @@ impl<'a> Fit<'a> {
         let z = risks.confidence.with_df(mean.df).z;
         // Where everybody has one outcome the residuals are only rounding, and show no effect.
         let is_uniform = mean.weight * mean.variance.max(mean.plain_variance).sqrt() < 1e-12;
-        let design_effect = if is_uniform { 1.0 } else { mean.design_effect() };
+        let by_weights = match risks.curve.has_unequal_weights() {
+            true => risks.variance_if_right(line.levels.clone(), |risk| line.say(risk)).1,
+            false => 1.0,
+        };
+        let design_effect =
+            if is_uniform { by_weights } else { mean.design_effect_from(by_weights) };
         let people = 1.0 / (says * design_effect * (rate * typical[0] + (1.0 - rate) * typical[1]));
         // Near an end the line leans on people whose outcomes vary more than they do there.
         let ([low, high], least) = (wilson(rate, people, z), (design_effect * noise).sqrt());
@@ -141,7 +146,7 @@ impl<'a> Fit<'a> {
             if_right: (design_effect * stated_noise).sqrt(),
             errors,
             people,
-            df: mean.df,
+            df: mean.model_df(),
             z,
         })
     }

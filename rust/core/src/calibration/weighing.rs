@@ -1,0 +1,144 @@
+//! What people weigh, where sampling may have gone by their outcome or by their risk.
+
+use super::risks::{Risks, Side, sums};
+use crate::Curve;
+use crate::curve::{Caution, Unevenness};
+use crate::input::{CASE, CONTROL};
+
+/// The share that counts here of the weight that [`Unevenness::borrowed`] finds. By simulation.
+const BORROWED: f64 = 1.0 / 6.0;
+
+/// A ratio of the classes' weights is put down to chance up to this many times its variance.
+const BY_CHANCE: f64 = 8.0;
+
+/// Each pair is for a control and for a case. It costs some passes, so it is worked out once.
+#[derive(Debug, Clone, Copy)]
+pub struct Weighing {
+    /// By Kish's rule. A class that is absent is taken to weigh as the other does.
+    pub(super) typical: [f64; 2],
+    /// The same among cases and controls of like risk. Unlike the classes as a whole, these differ
+    /// only if sampling went by the outcome.
+    pub(super) comparable: [f64; 2],
+    /// The second of those over the first, shrunk towards 1 as far as chance could explain it.
+    ratio: f64,
+    /// Of someone who was missed, below the base rate and above it: what their class weighs, or
+    /// what others on that side do if sampling went by the risk.
+    pub(super) unseen: [[f64; 2]; 2],
+}
+
+impl Weighing {
+    /// As if the people of a class all weighed the same.
+    pub(super) fn by_class(curve: &Curve) -> Self {
+        let typical = [CONTROL, CASE]
+            .map(|class| if curve.people[class] > 0.0 { class } else { 1 - class })
+            .map(|class| curve.totals.squares[class] / curve.totals.weights[class]);
+        Self {
+            typical,
+            comparable: typical,
+            ratio: typical[CASE] / typical[CONTROL],
+            unseen: [typical; 2],
+        }
+    }
+}
+
+impl Risks<'_> {
+    /// Improves on [`Weighing::by_class`], where the weights are unequal.
+    pub(super) fn weighed_by_risk(mut self) -> Self {
+        if !self.curve.has_unequal_weights() {
+            return self;
+        }
+        self.weighing.comparable = self.weights_within_pools().unwrap_or(self.weighing.typical);
+        let (Weighing { typical, comparable, .. }, boundary) = (self.weighing, self.boundary());
+        let (log, spread) =
+            ((comparable[CASE] / comparable[CONTROL]).ln(), 1.0 / self.evenness().sqrt() - 1.0);
+        let chance = BY_CHANCE * spread / self.rarer_size();
+        self.weighing.ratio =
+            if log * log > chance.max(0.0) { (log - chance / log).exp() } else { 1.0 };
+        self.weighing.unseen = [true, false].map(|is_low| {
+            let [heft, weight] = sums(self.levels(Side::Both), |level| {
+                let is_there = f64::from((self.stated[level] < boundary) == is_low);
+                [is_there * self.heft(level), is_there * self.weight(level)]
+            });
+            [CONTROL, CASE].map(|class| typical[class].max(comparable[class] * heft / weight))
+        });
+        self
+    }
+
+    /// Compares the cases and controls who share a pool of the isotonic fit. Pools without a case,
+    /// where heavy ones may be missing by chance, then have no say.
+    fn weights_within_pools(&self) -> Option<[f64; 2]> {
+        let (mut start, mut sums, mut overlap) = (0, [0.0; 2], 0.0);
+        for pool in self.isotonic() {
+            let levels = std::mem::replace(&mut start, pool.end)..pool.end;
+            let squares = |class: usize| self.curve.levels.squares()[class][levels.clone()].iter();
+            sums[CONTROL] += pool.rate() * squares(CONTROL).sum::<f64>();
+            sums[CASE] += (1.0 - pool.rate()) * squares(CASE).sum::<f64>();
+            overlap += pool.cases * (1.0 - pool.rate());
+        }
+        Some(sums.map(|sum| sum / overlap)).filter(|pair| pair.iter().all(|it| it.is_normal()))
+    }
+
+    /// A level's weight, with each person counted as heavy as they are for their class. It takes
+    /// the weight's place in a sum of [`Self::noise`], to allow for where the heavy people are.
+    #[inline(always)]
+    pub(super) fn heft(&self, level: usize) -> f64 {
+        let ([controls, cases], weights) = (self.curve.levels.squares(), self.weighing.comparable);
+        controls[level] / weights[CONTROL] + cases[level] / weights[CASE]
+    }
+
+    /// The variance that a unit of weight adds to a sum of residuals, among independent people
+    /// who truly have this risk. Cases and controls may have been sampled at different rates.
+    #[inline(always)]
+    pub(super) fn noise(risk: f64, weights: [f64; 2]) -> f64 {
+        risk * (1.0 - risk) * (risk * weights[CONTROL] + (1.0 - risk) * weights[CASE])
+    }
+
+    /// The variance of a level's residuals if its risk is right, given who was sampled there. It
+    /// does not depend on their outcomes, so it cannot be small just when their sum is large.
+    #[inline(always)]
+    pub(super) fn noise_if_right(&self, level: usize) -> f64 {
+        let ([controls, cases], risk) = (self.curve.levels.squares(), self.stated[level]);
+        let ratio = self.weighing.ratio;
+        risk * (1.0 - risk) * (controls[level] * ratio + cases[level] / ratio)
+    }
+
+    pub(super) fn weighted_df(&self) -> f64 {
+        self.curve.weighted_df().into_iter().fold(f64::INFINITY, f64::min)
+    }
+
+    pub(super) fn kish_size(&self) -> f64 {
+        self.total() * (self.total() / self.curve.totals.squares.iter().sum::<f64>())
+    }
+
+    /// Kish's size of the class for which that is smaller.
+    pub(super) fn rarer_size(&self) -> f64 {
+        self.curve.kish_sizes().into_iter().fold(f64::INFINITY, f64::min)
+    }
+
+    /// From 0 for equal weights towards 1.
+    pub(super) fn unevenness(&self) -> f64 {
+        1.0 - self.kish_size() / self.people()
+    }
+
+    /// How many times more an unseen control and case add to a variance, if they are of a heavy
+    /// stratum that only the other class shows.
+    pub(super) fn lacking(&self) -> [f64; 2] {
+        let unevenness = Unevenness::new(self.curve.kish_sizes(), self.curve.weighted_df());
+        [CONTROL, CASE]
+            .map(|class| (1.0 + BORROWED * unevenness.borrowed(class, Caution::INTERVAL)).powi(2))
+    }
+
+    /// 1 if the people of each class weigh the same, and towards 0 as those of either do not.
+    pub(super) fn evenness(&self) -> f64 {
+        let sizes = self.curve.kish_sizes();
+        let [a, b] = [CONTROL, CASE].map(|class| sizes[class] / self.curve.people[class]);
+        a.min(b).min(1.0).powi(2)
+    }
+
+    /// The log of the ratio of the classes' weights. It counts for less as the weights vary within
+    /// a class, since it is then largely chance.
+    pub(super) fn lopsidedness(&self) -> f64 {
+        let [control, case] = self.weighing.comparable;
+        (control / case).ln().abs() * self.evenness()
+    }
+}
