@@ -88,6 +88,11 @@ pub fn beta_quantile(p: f64, a: f64, b: f64) -> f64 {
     boundary(0.0, 1.0, |x| beta_cdf(x, a, b) <= p)
 }
 
+/// Byar's approximation to the lower limit for the mean of a Poisson count.
+pub fn lowest_mean(count: f64, z: f64) -> f64 {
+    count * (1.0 - 1.0 / (9.0 * count) - z / (3.0 * count.sqrt())).max(0.0).powi(3)
+}
+
 /// Where a condition that holds at `inside` stops holding on the way to `outside`, by bisection.
 pub fn boundary(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..120 {

@@ -1,10 +1,11 @@
 //! A part of the curve as measured on a sample, with its variance by the delta method.
 
-use super::interval::Outline;
+use super::interval::{End, ONE_SIDED, Outline};
+use super::sharing::Sharing;
 use super::walk::inside;
 use super::{Part, Walk};
-use crate::area::{Area, AreaMethod, spread_of_people};
-use crate::curve::{ClusterDeviations, Correction, bessel};
+use crate::area::{Area, AreaMethod};
+use crate::curve::{Caution, ClusterDeviations, Correction, Unevenness, bessel};
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, wald};
 use crate::machine::memory;
@@ -13,6 +14,13 @@ use crate::{Curve, Result};
 /// Of the people that a tie is worth beyond those in the class, this many are not counted.
 const TIE_DISCOUNT: f64 = 6.0;
 
+/// With no more people than this beyond the middle of a range, a sample may well have none there.
+const FEW: f64 = 4.5;
+
+/// Times the weight that a class may lack for the AUC. Along the range, one heavy person can carry
+/// a point across a whole stratum.
+const MORE_LACKING: [f64; 2] = [1.25, 1.0];
+
 /// Pairs are the class that runs along the range, then the one that makes the height.
 pub struct Partial {
     part: Part,
@@ -20,8 +28,9 @@ pub struct Partial {
     height: f64,
     variance: f64,
     outline: Outline,
-    /// The factor by which clusters are taken to change the variance.
-    effect: f64,
+    sharing: Sharing,
+    /// See [`scarcity`].
+    scarcity: f64,
     /// The whole area, which also says what the design leaves of the sample's size.
     area: Area,
 }
@@ -67,23 +76,31 @@ pub fn components(curve: &Curve, part: Part) -> Result<Vec<f64>> {
 #[derive(Default)]
 struct Sway {
     variance: f64,
+    /// The same if everyone had the class's typical weight, over that weight.
+    per_weight: f64,
     /// How far the mean height moves if every corner moves by its rate's standard deviation in
     /// one person.
     shift: f64,
 }
 
-/// From the one `measured` for this part, and the clusters' worth of its `rarer` of hits and misses.
-fn design_effect(curve: &Curve, area: Area, measured: f64, rarer: f64) -> f64 {
-    let effect = if measured.is_finite() {
-        // A part of the curve rests on few people, who can hide how alike a cluster's rows are.
-        let effect = measured.max((area.variance / spread_of_people(curve)[0]).sqrt()).max(0.01);
-        // If the misses lie in a few clusters, a sample without those understates it further.
-        effect * libm::pow(effect.max(1.0), 1.0 / (1.0 + rarer))
-    } else {
-        let sizes = curve.kish_sizes();
-        (sizes[0] / area.sizes[0]).max(sizes[1] / area.sizes[1])
-    };
-    effect * area.inflation
+impl Sway {
+    #[inline(always)]
+    fn add(&mut self, weight: f64, squares: f64, slope: f64) {
+        self.variance += squares * slope * slope;
+        self.per_weight += weight * slope * slope;
+    }
+
+    /// The few people in a range may all be light ones by chance.
+    fn sd(&self, typical_weight: f64, scarcity: f64) -> f64 {
+        let lacking = (typical_weight * self.per_weight - self.variance).max(0.0);
+        (self.variance + scarcity * lacking).sqrt()
+    }
+}
+
+/// From 1 if a class of this size may have nobody beyond the middle of the range, down to 0 as the
+/// chance of that falls.
+fn scarcity(part: Part, people: f64) -> f64 {
+    libm::exp(FEW - people * part.share_beyond()).min(1.0)
 }
 
 impl Partial {
@@ -105,10 +122,10 @@ impl Partial {
         each_level(curve, part, |level, [along, up]| {
             let [[by_along], [by_up]] = walk.slopes([&[along], &[up]]);
             let (start, span, fall) = (passed * per_along, along * per_along, up * per_up);
-            own.variance += squares[0][level] * by_along * by_along;
+            own.add(along, squares[0][level], by_along);
             of_up += squares[1][level] * by_up * by_up;
-            even.variance += squares[0][level]
-                * ((part.chance() - part.credit(start, span)) * per_along).powi(2);
+            let evenly = (part.chance() - part.credit(start, span)) * per_along;
+            even.add(along, squares[0][level], evenly);
             if start <= part.range[1] && start + span >= part.range[0] {
                 let [share, depth] = inside(part.range, start, span);
                 let depth = if part.is_point() && span > 0.0 {
@@ -127,27 +144,29 @@ impl Partial {
         });
         let [for_along, for_up] = classes.map(|class| bessel(curve.people[class]));
         let of_people = for_along * own.variance + for_up * of_up;
-        let (variance, effect) = match curve.clusters() {
-            None => (of_people, 1.0),
+        let (variance, sharing) = match curve.clusters() {
+            None => (of_people, Sharing::none(area)),
             Some((units, clusters)) => {
                 let slopes = slopes(curve, part)?;
                 let deviations =
                     ClusterDeviations::new(units, clusters, |cell| slopes[cell as usize])?;
                 let variance: f64 =
                     deviations.components(Correction::ByClass).map(|[a, b]| a * a + b * b).sum();
-                let rarer = deviations.holding[classes[1]] * height.min(1.0 - height);
-                (variance, design_effect(curve, area, variance / of_people, rarer))
+                let holding = classes.map(|class| deviations.holding[class]);
+                let shares = [part.chance(), 1.0 - height];
+                (variance, Sharing::new(curve, area, variance / of_people, holding, shares))
             }
         };
 
         // As many people would give each class's part of the variance. One more person, falling
         // evenly over the range, keeps a curve that happens to be flat there from looking certain.
         let one_more = 1.0 / (sizes[1] * part.width());
+        let (scarcity, typical) = (scarcity(part, sizes[0]), 1.0 / (per_along * sizes[0]));
+        let [own_sd, even_sd] = [&own, &even].map(|sway| sway.sd(typical, scarcity));
         let along = if is_narrow {
-            even.shift / even.variance.sqrt()
+            even.shift / even_sd
         } else {
-            (own.shift + one_more * even.shift)
-                / (own.variance.sqrt() + one_more * even.variance.sqrt())
+            (own.shift + one_more * even.shift) / (own_sd + one_more * even_sd)
         };
         // If the whole class is tied, both sways are nothing but rounding.
         let along =
@@ -157,8 +176,22 @@ impl Partial {
         let padding = 0.25 / sizes[1];
         let up =
             (height * (1.0 - height) + padding) / (for_up.max(1.0) * of_up + padding / sizes[1]);
-        outline.people = [along, up].map(|people| people / effect);
-        Ok(Self { part, height, variance, outline, effect, area })
+        outline.people = [along, up].map(|people| people / sharing.effect);
+        let unevenness = Unevenness::new(curve.kish_sizes(), curve.weighted_df());
+        outline.lacking = [0, 1].map(|place| {
+            let weight =
+                MORE_LACKING[place] * unevenness.borrowed(classes[place], Caution::INTERVAL);
+            weight / (sizes[place] + weight)
+        });
+        Ok(Self { part, height, variance, outline, sharing, scarcity, area })
+    }
+
+    fn limits_of(&self, end: impl Fn(usize) -> End) -> Limits {
+        if self.height.is_nan() || self.df() == 0.0 {
+            return NO_LIMITS;
+        }
+        [0, 1]
+            .map(|side| self.part.of_height(self.outline.limit(self.part, self.height, end(side))))
     }
 
     /// "auto" or "wald".
@@ -192,21 +225,23 @@ impl Measure for Partial {
         if self.part.is_whole() {
             return self.area.limits(confidence);
         }
-        if self.height.is_nan() || self.df() == 0.0 {
-            return NO_LIMITS;
-        }
-        // Never narrower than for independent rows.
-        let z = confidence.with_df(self.df()).z.max(confidence.z / self.effect.sqrt());
-        let limits = self.outline.limits(self.part, self.height, Confidence { z });
-        limits.map(|height| self.part.of_height(height))
+        // Near an end of the curve, the limit for a range that lies beyond everyone seen is open
+        // and hardly ever misses. So an area's other limit takes the chance that it leaves.
+        let toward_end = if self.part.is_point() { 0.0 } else { 1.0 - 2.0 * self.part.chance() };
+        self.limits_of(|side| End {
+            side,
+            z: self.sharing.deviate(confidence, self.sharing.unseen[side]),
+            spared: (1.0 - ONE_SIDED) * self.scarcity * [-toward_end, toward_end][side].max(0.0),
+        })
     }
 
+    /// Without the allowances for one side, as a difference mixes the two.
     fn limits_in_difference(&self, confidence: Confidence) -> Limits {
         if self.part.is_whole() {
-            self.area.limits_in_difference(confidence)
-        } else {
-            self.limits(confidence)
+            return self.area.limits_in_difference(confidence);
         }
+        let z = self.sharing.deviate(confidence, 1.0);
+        self.limits_of(|side| End { side, z, spared: 0.0 })
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {
@@ -227,8 +262,7 @@ impl Measure for Partial {
     /// The fewer of those on either side of the range's middle, and of the hits or the misses.
     fn support(&self) -> f64 {
         let sizes = self.part.focus.classes().map(|class| self.area.sizes[class]);
-        let rarer = |share: f64| share.min(1.0 - share);
-        (sizes[0] * rarer(self.part.chance())).min(sizes[1] * rarer(self.height))
+        (sizes[0] * self.part.share_beyond()).min(sizes[1] * self.height.min(1.0 - self.height))
     }
 
     fn df(&self) -> f64 {

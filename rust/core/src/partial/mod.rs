@@ -4,6 +4,7 @@ mod band;
 mod interval;
 mod measure;
 mod part;
+mod sharing;
 mod walk;
 
 pub use band::Band;

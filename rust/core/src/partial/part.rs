@@ -95,6 +95,11 @@ impl Part {
         1.0 - (self.range[0] + self.range[1]) / 2.0
     }
 
+    /// The share of the class along the range that lies between its middle and the nearer end.
+    pub fn share_beyond(self) -> f64 {
+        self.chance().min(1.0 - self.chance())
+    }
+
     /// The statistic's derivative by the mean height.
     pub fn per_height(self) -> f64 {
         match self.scale {

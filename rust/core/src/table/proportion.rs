@@ -3,7 +3,7 @@
 use super::Table;
 use super::formula::{Formula, Share, sum_of};
 use crate::curve::{Caution, Unevenness, allowance_for_clusters, df_of_sharing};
-use crate::distributions::beta_quantile;
+use crate::distributions::{beta_quantile, lowest_mean};
 use crate::estimate::{Confidence, Limits, NO_LIMITS, wald, wilson};
 
 /// A few clusters can agree by chance, so they may halve a standard error and no more.
@@ -144,11 +144,6 @@ impl Proportion {
 fn agresti_coull(x: f64, n: f64, z: f64) -> Limits {
     let centre = 0.5 + (x - n / 2.0) / (n + z * z);
     wald(centre, (centre * (1.0 - centre) / (1.0 + n / (z * z))).sqrt(), 1.0, [0.0, 1.0])
-}
-
-/// Byar's approximation to the lower limit for the mean of a Poisson count.
-fn lowest_mean(count: f64, z: f64) -> f64 {
-    count * (1.0 - 1.0 / (9.0 * count) - z / (3.0 * count.sqrt())).max(0.0).powi(3)
 }
 
 /// How alike a cluster's rows are is shown only by the clusters that hold the `rarer` of hits and
