@@ -168,3 +168,9 @@ def test_an_option_that_cannot_be_honoured_is_an_error(options, message):
         rv.compare_paired(Y, S, OTHER, **options)
     with pytest.raises(rv.InputError, match=message):
         rv.compare_independent(rv.roc(Y, S), rv.roc(Y, OTHER), **options)
+
+
+def test_a_revised_short_scale_that_rates_few_differently_is_covered():
+    scales = (rv.simulate.Binormal(auc, 0.5).cut(5) for auc in (0.55, 0.52))
+    found = rv.simulate.run(rv.simulate.Paired(*scales, 0.999), (20, 160), rng=1)
+    assert found["coverage"][0] > 0.925

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::Hypothesis;
+use super::alike::{self, Alike};
 use super::paired::{share_of, shared_people, tango};
 use super::test::{Alternative, Test, deviate};
 use crate::estimate::{
@@ -49,7 +50,7 @@ impl Samples<'_> {
             Self::Paired(_) => Difference::paired(
                 measures,
                 a,
-                first,
+                [first, second],
                 [&a.components(first)?, &b.components(second)?],
             ),
             _ => Difference::independent(measures, a, [first, second]),
@@ -67,17 +68,19 @@ pub struct Difference<M = Box<dyn Measure>> {
     wald_df: f64,
     /// How many people there are, if both measures are shares of the same independent ones.
     shared_people: Option<f64>,
+    /// Set if the measures have a skew that cancels where they are alike.
+    alike: Option<Alike>,
 }
 
 impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
     pub(crate) fn new(measures: [M; 2], variance: f64, doubt: f64) -> Self {
-        Self { measures, variance, doubt, wald_df: f64::INFINITY, shared_people: None }
+        Self { measures, variance, doubt, wald_df: f64::INFINITY, shared_people: None, alike: None }
     }
 
     pub(super) fn paired(
         measures: [M; 2],
         statistic: Statistic,
-        curve: &Curve,
+        curves: [&Curve; 2],
         [a, b]: [&[f64]; 2],
     ) -> Self {
         let both = [&*measures[0], &*measures[1]];
@@ -85,7 +88,9 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let support = both[0].support() + both[1].support();
         let is_whole = matches!(statistic, Statistic::Partial(part) if part.is_whole());
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
-            Statistic::Auc => doubt_of_areas(both, curve.kish_sizes().iter().product()),
+            Statistic::Auc => {
+                doubt_of_areas(both, curves.map(distinct_pairs).map(f64::sqrt).iter().product())
+            }
             Statistic::AtCut { indicator, prevalence, .. } => {
                 doubt_of_indicator(both, indicator, prevalence)
             }
@@ -93,7 +98,8 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             Statistic::Partial(_) => 0.5 / support,
         };
         Self {
-            shared_people: shared_people(statistic, curve),
+            shared_people: shared_people(statistic, curves[0]),
+            alike: Alike::new(both, statistic, curves),
             ..Self::new(measures, variance, doubt)
         }
     }
@@ -110,7 +116,8 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         } else {
             f64::INFINITY
         };
-        Self { wald_df, ..Self::new(measures, variance, 0.0) }
+        let alike = Alike::new([&*measures[0], &*measures[1]], statistic, curves);
+        Self { wald_df, alike, ..Self::new(measures, variance, 0.0) }
     }
 
     /// Of the default interval and test.
@@ -130,6 +137,13 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
     pub(super) fn correlation(&self) -> f64 {
         let variances = self.variances();
         correlation((variances[0] + variances[1] - self.variance) / 2.0, variances)
+    }
+
+    /// How far the difference can fall and rise, given how far each measure can.
+    fn combined(&self, [a, b]: [Limits; 2], doubt: f64) -> Limits {
+        let correlation = self.correlation();
+        let correlation = correlation.min((correlation - doubt).max(0.0));
+        [margin_of_difference(a, b, correlation), margin_of_difference(b, a, correlation)]
     }
 
     /// The variance of the difference on another scale, which has these slopes at the two values.
@@ -227,23 +241,24 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
             let decided = (people * people * self.variance + lead * lead / people).round();
             return tango((decided + lead) / 2.0, (decided - lead) / 2.0, people, confidence.z);
         }
-        let correlation = self.correlation();
-        let correlation = correlation.min((correlation - self.doubt).max(0.0));
-        let [(a, a_limits), (b, b_limits)] = self
-            .measures
-            .each_ref()
-            .map(|measure| (measure.value(), measure.limits_in_difference(confidence)));
-        if (a - b).is_infinite() {
-            return [a_limits[0] - b_limits[1], a_limits[1] - b_limits[0]];
+        let (measures, value) = (self.measures.each_ref().map(|measure| &**measure), self.value());
+        if value.is_infinite() {
+            let [a, b] = measures.map(|measure| measure.limits_in_difference(confidence));
+            return [a[0] - b[1], a[1] - b[0]];
         }
-        let (by_a, by_b) =
-            (a_limits.map(|limit| (limit - a).abs()), b_limits.map(|limit| (limit - b).abs()));
+        let own = measures.map(|measure| alike::margins(measure, confidence));
+        let mut margins = self.combined(own, self.doubt);
+        if let Some(alike) = self.alike.filter(|_| !margins[0].is_nan()) {
+            let evened = [0, 1].map(|i| alike.evened(measures[i], own[i], confidence));
+            let at_zero = self.combined(evened, self.doubt * alike::DOUBT);
+            // A limit that the end of its range has cut short leaves the other measure no room.
+            let least = confidence.with_df(self.df()).z * self.variance.sqrt();
+            for (end, value) in [value, -value].into_iter().enumerate() {
+                margins[end] = margins[end].max(least).min(alike::regrown(value, at_zero[end]));
+            }
+        }
         let [lowest, highest] = self.range();
-        [
-            a - b - margin_of_difference(by_a, by_b, correlation),
-            a - b + margin_of_difference(by_b, by_a, correlation),
-        ]
-        .map(|limit| limit.clamp(lowest, highest))
+        [value - margins[0], value + margins[1]].map(|limit| limit.clamp(lowest, highest))
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {
@@ -265,6 +280,13 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
     fn df(&self) -> f64 {
         self.measures[0].df().min(self.measures[1].df())
     }
+}
+
+/// The least that one person can move the AUC by is one over this. On a short scale, they pass a
+/// whole level of the other class at once.
+pub fn distinct_pairs(curve: &Curve) -> f64 {
+    let [controls, cases] = curve.kish_sizes();
+    controls.min(cases) * controls.max(cases).min(curve.levels.len() as f64)
 }
 
 /// What one more case and control whom two scores rank differently take off their correlation.

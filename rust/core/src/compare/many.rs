@@ -77,15 +77,16 @@ impl Many {
         let tail_df = allows_for_it.then(|| 2.0 * controls.min(cases));
         let pair = |places: [usize; 2]| {
             let measures = places.map(|place| &*measures[place]);
+            let curves = places.map(|place| curves[place]);
             let difference = if paired {
                 Difference::paired(
                     measures,
                     target[0],
-                    curves[0],
+                    curves,
                     places.map(|place| &components[place][..]),
                 )
             } else {
-                Difference::independent(measures, target[0], places.map(|place| curves[place]))
+                Difference::independent(measures, target[0], curves)
             };
             let test = match wald {
                 None => difference.test_of(hypothesis, confidence)?,
@@ -156,7 +157,9 @@ fn shortfall(statistic: f64, pairs: &[Pair]) -> Option<String> {
 /// Where it is not needed, a squared deviate averages that much less than 1.
 fn allowance(difference: &impl Measure) -> f64 {
     let [low, high] = difference.limits(Confidence::USUAL);
-    (1.0 - difference.variance() * (2.0 * Confidence::USUAL.z / (high - low)).powi(2)).max(0.0)
+    // Student's t is no allowance: the deviates are already on the normal scale.
+    let t = Confidence::USUAL.with_df(difference.df()).z;
+    (1.0 - difference.variance() * (2.0 * t / (high - low)).powi(2)).max(0.0)
 }
 
 /// The mean of the pairs' squared deviates, scaled to a chi-square with the same mean and

@@ -1,5 +1,6 @@
 //! Do tools differ: two or several, on the same people or on different ones, or across strata?
 
+mod alike;
 mod difference;
 mod gap;
 mod hanley;
@@ -12,7 +13,7 @@ mod strata;
 mod test;
 
 pub use difference::{Difference, Samples, sum_over_pairs};
-pub(crate) use difference::{doubt_at_cuts, doubt_of_areas, doubt_of_indicator};
+pub(crate) use difference::{distinct_pairs, doubt_at_cuts, doubt_of_areas, doubt_of_indicator};
 pub(crate) use gap::area_between;
 pub use gap::{Crossing, Path, crossings};
 pub use many::{Adjustment, Many, Pair};

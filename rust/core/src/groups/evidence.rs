@@ -1,6 +1,7 @@
 //! What one group says about one indicator, in the terms that comparing groups needs.
 
 use super::members::Members;
+use crate::compare::distinct_pairs;
 use crate::curve::bessel;
 use crate::estimate::{Confidence, Estimate, Limits, Measure};
 use crate::table::formula::sum_of;
@@ -68,7 +69,8 @@ impl Size {
         let excess = scatter / ((sizes[0] - 1.0) * (sizes[1] - 1.0));
         Ok(Self {
             excess: if curve.clusters().is_some() { 0.0 } else { excess },
-            ..Self::of_pairs(sizes)
+            pairs: Some(distinct_pairs(curve)),
+            ..Self::of_classes(sizes)
         })
     }
 

@@ -2,8 +2,11 @@
 
 use super::correlations::Correlations;
 use super::evidence::Evidence;
-use crate::compare::{Adjustment, Alternative, Difference, Test, doubt_at_cuts, doubt_of_areas};
+use crate::compare::{
+    Adjustment, Alternative, Difference, Test, doubt_at_cuts, doubt_of_areas, doubt_of_indicator,
+};
 use crate::estimate::{Confidence, Measure};
+use crate::table::Indicator;
 
 /// The first group minus the second.
 pub struct Contrast {
@@ -14,19 +17,21 @@ pub struct Contrast {
 }
 
 pub fn contrasts(
+    name: &str,
     evidence: &[Evidence],
     correlations: &Correlations,
     confidence: Confidence,
 ) -> Vec<Contrast> {
-    let mut tests = vec![];
+    let (indicator, mut tests) = (Indicator::named(name).ok(), vec![]);
     correlations.each_row(|place, row| {
         for other in place + 1..evidence.len() {
             let shared = row.iter().find(|&&(sharing, _)| sharing == other);
             let correlation = shared.map_or(0.0, |(_, correlation)| correlation.clamp(-1.0, 1.0));
             let pair = [&evidence[place], &evidence[other]];
             let measures = pair.map(|own| &*own.measure as &dyn Measure);
-            let doubt = match pair.map(|own| own.pairs) {
-                [Some(a), Some(b)] => doubt_of_areas(measures, (a * b).sqrt()),
+            let doubt = match (pair.map(|own| own.pairs), indicator) {
+                ([Some(a), Some(b)], _) => doubt_of_areas(measures, (a * b).sqrt()),
+                (_, Some(indicator)) => doubt_of_indicator(measures, indicator, None),
                 _ => doubt_at_cuts(measures),
             };
             let [a, b] = measures.map(|measure| measure.variance());

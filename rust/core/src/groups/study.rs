@@ -161,7 +161,9 @@ impl Study<'_> {
         // Groups with one case, or one positive, are no random few: without them the mean is biased.
         let summary = Summary::new(evidence, test.mean_correlation, n_clusters, self.confidence);
         let contrasts = match n_compared {
-            ..=MOST_GROUPS_PAIRED => pairs::contrasts(compared, &correlations, self.confidence),
+            ..=MOST_GROUPS_PAIRED => {
+                pairs::contrasts(subject.name, compared, &correlations, self.confidence)
+            }
             _ => vec![],
         };
         let groups = evidence.iter().map(|own| own.group).collect();
