@@ -207,13 +207,12 @@ def test_groups_that_agree_exactly_get_the_interval_of_their_pooled_share():
     assert [summary["low"], summary["high"]] == pytest.approx(expected)
 
 
-def test_the_means_interval_averages_over_cochrans_statistic():
-    hits, n = np.array([52, 60, 66, 58]), 100
+def test_groups_of_one_size_that_nearly_agree_get_students_interval():
+    hits, n = np.array([54, 60, 64, 58]), 100
     summary = row(from_tables(np.c_[hits, n - hits, hits, hits]).summaries, "sensitivity")
 
     shares = hits / n
-    mean, within = shares.mean(), np.mean(shares * (1 - shares)) / (n - 1)
-    chi_squares = stats.chi2.ppf((np.arange(10_000) + 0.5) / 10_000, 3)
-    variances = np.maximum(within, 3 * shares.var(ddof=1) / chi_squares) / 4
+    mean, expected = shares.mean(), stats.t.ppf(0.975, 3) * stats.sem(shares)
     margin = (special.logit(summary["high"]) - special.logit(mean)) * mean * (1 - mean)
-    assert stats.norm.sf(margin / variances**0.5).mean() == pytest.approx(0.025, rel=0.01)
+    assert summary["tau"] == 0
+    assert margin == pytest.approx(expected, rel=0.01)

@@ -42,18 +42,32 @@ impl Summary {
         let variances = Vec::from_iter(evidence.iter().map(|own| within / df / own.size));
         let model = Model { values: &values, variances: &variances, correlation };
         let (pooled, scale) = (model.fit(), Scale::of(evidence[0].measure.range()));
-        let plausible = model.plausible();
+        let (none, some, fewer) = (model.at(0.0), model.with_spread(), model.without_spread());
         // Where groups share a few clusters, those limit what is known of the variances too.
         let confidence = confidence.with_df(n_clusters - 1.0);
-        let steps = |credit_for_none: f64, variance: fn(&Pooled) -> f64| {
-            margins(&plausible.with(credit_for_none), pooled.mean, variance, confidence)
-        };
-        let limits = steps(1.0, |at| at.variance).map(|step| scale.moved(pooled.mean, step));
+        // Groups that happen to agree say no more than their people would as one sample.
+        let least = confidence.z * none.variance.sqrt();
+        let steps = margins(
+            &[&some[..], &fewer].concat(),
+            pooled.mean,
+            |at| at.variance,
+            least,
+            confidence,
+        );
+        let limits = steps.map(|step| scale.moved(pooled.mean, step));
         let mut notes = vec![];
         let prediction = if values.len() > 2 {
             // Without any spread, a new group's range is the mean's, which shrinks to nothing as
             // groups are added. So that guess counts in full for three groups, and then for less.
-            let steps = steps(3.0 / values.len() as f64, |at| at.variance + at.tau_squared);
+            let credit = 3.0 / values.len() as f64 * chi_square_tail(model.q(0.0), model.df());
+            let plausible = [&some[..], &[(credit, none)]].concat();
+            let steps = margins(
+                &plausible,
+                pooled.mean,
+                |at| at.variance + at.tau_squared,
+                0.0,
+                confidence,
+            );
             let stretch = scale.stretch(pooled.mean, pooled.tau_squared);
             union(limits, steps.map(|step| scale.moved(pooled.mean, stretch * step)))
         } else {
@@ -155,40 +169,44 @@ impl Model<'_> {
         self.where_q_is(self.df())
     }
 
-    fn plausible(&self) -> Plausible {
-        let (df, highest) = (self.df(), self.q(0.0));
-        let none = (chi_square_tail(highest, df), self.at(0.0));
-        if none.0 == 1.0 {
-            return Plausible { none, some: vec![] };
-        }
-        // A grid on the logarithm of the statistic over its degrees of freedom, from the top down.
-        let sd = (2.0 / df).sqrt();
-        let top = (highest / df).ln().min(4.0 * sd);
-        let step = 1.0 / 3.0 / (1.0 / sd).max(-df / 2.0 * top.exp_m1());
-        let log_density = |x: f64| df / 2.0 * (x - x.exp_m1());
-        let node = |place: u32| {
-            let x = top - (f64::from(place) + 0.5) * step;
-            ((log_density(x) - log_density(top.min(0.0))).exp(), self.where_q_is(df * x.exp()))
-        };
-        let mut some = Vec::from_iter((0..48).map(node));
-        let total: f64 = some.iter().map(|(weight, _)| weight).sum();
-        some.iter_mut().for_each(|(weight, _)| *weight *= (1.0 - none.0) / total);
-        Plausible { none, some }
+    /// The model at each variance that the data allow, with its weight. These follow from
+    /// Cochran's statistic being a chi-square at the right variance.
+    fn with_spread(&self) -> Vec<(f64, Pooled)> {
+        let grid = chi_square_grid(self.q(0.0), self.df(), -1.0);
+        grid.into_iter().map(|(weight, q)| (weight, self.where_q_is(q))).collect()
+    }
+
+    /// The rest of that chi-square, which no spread is small enough for. There the groups' own
+    /// variances shrink instead, so that groups of one size get Student's interval.
+    fn without_spread(&self) -> Vec<(f64, Pooled)> {
+        let (none, highest) = (self.at(0.0), self.q(0.0));
+        let shrunk =
+            |(weight, q)| (weight, Pooled { variance: none.variance * highest / q, ..none });
+        chi_square_grid(highest, self.df(), 1.0).into_iter().map(shrunk).collect()
     }
 }
 
-/// The model at each variance that the data allow, with its weight. These follow from Cochran's
-/// statistic being a chi-square at the right variance.
-struct Plausible {
-    /// At a variance of 0, which takes the weight of those that would have to be negative.
-    none: (f64, Pooled),
-    some: Vec<(f64, Pooled)>,
-}
-
-impl Plausible {
-    fn with(&self, credit_for_none: f64) -> Vec<(f64, Pooled)> {
-        [&self.some[..], &[(credit_for_none * self.none.0, self.none.1)]].concat()
+/// Values of a chi-square below (`side` -1) or above (1) `start`, each after its chance.
+fn chi_square_grid(start: f64, df: f64, side: f64) -> Vec<(f64, f64)> {
+    let above = chi_square_tail(start, df);
+    let chance = if side > 0.0 { above } else { 1.0 - above };
+    if chance == 0.0 {
+        return vec![];
     }
+    // The steps are even in the logarithm of the value over its degrees of freedom.
+    let sd = (2.0 / df).sqrt();
+    let edge = side * (side * (start / df).ln()).max(-4.0 * sd);
+    let step = side / 3.0 / (1.0 / sd).max(side * df / 2.0 * edge.exp_m1());
+    let log_density = |x: f64| df / 2.0 * (x - x.exp_m1());
+    let peak = log_density(side * (side * edge).max(0.0));
+    let node = |place: u32| {
+        let x = edge + (f64::from(place) + 0.5) * step;
+        ((log_density(x) - peak).exp(), df * x.exp())
+    };
+    let mut grid = Vec::from_iter((0..48).map(node));
+    let total: f64 = grid.iter().map(|(weight, _)| weight).sum();
+    grid.iter_mut().for_each(|(weight, _)| *weight *= chance / total);
+    grid
 }
 
 /// How far below and above `centre` a normal value may lie, on average over the plausible models.
@@ -196,6 +214,7 @@ fn margins(
     plausible: &[(f64, Pooled)],
     centre: f64,
     variance: fn(&Pooled) -> f64,
+    least: f64,
     confidence: Confidence,
 ) -> Limits {
     let total: f64 = plausible.iter().map(|(weight, _)| weight).sum();
@@ -206,8 +225,9 @@ fn margins(
             };
             plausible.iter().map(beyond).sum::<f64>() / total - confidence.tail()
         };
-        let step = variance(&plausible[0].1).sqrt();
-        side * root_from(excess, (0.0, excess(0.0)), step).max(0.0)
+        let step = variance(&plausible[0].1).sqrt().max(least);
+        let start = (least, excess(least));
+        side * if start.1 > 0.0 { root_from(excess, start, step) } else { least }
     })
 }
 
@@ -253,7 +273,7 @@ mod tests {
         let pooled = model.fit();
         assert!((pooled.mean - 3.0).abs() < 1e-12 && (pooled.tau_squared - 7.0).abs() < 1e-6);
         let (new, confidence) = (|at: &Pooled| at.variance + at.tau_squared, Confidence::new(0.95));
-        let [low, high] = margins(&model.plausible().with(0.5), 3.0, new, confidence.unwrap());
+        let [low, high] = margins(&model.with_spread(), 3.0, new, 0.0, confidence.unwrap());
         let margin = 4.302_652_73 * (7.0f64 * (1.0 + 1.0 / 3.0)).sqrt();
         assert!((low + margin).abs() < 0.02 && (high - margin).abs() < 0.02);
     }
