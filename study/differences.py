@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import product
 
+import numpy as np
 from scipy.special import ndtri
 
 import rocval as rv
@@ -14,6 +15,7 @@ SAMPLED = {
     "weights": [Sampling(weight_sd=0.5), WEIGHTS],
     "clusters": [SITES, Sampling(clusters=40, correlation=0.7)],
 }
+EITHER = SAMPLED["weights"] + SAMPLED["clusters"]
 UNEQUAL = [
     Paired(Binormal(0.8), Binormal(0.75), 0.9),
     Paired(Binormal(0.9), Binormal(0.75, 2), 0.6),
@@ -22,8 +24,14 @@ UNEQUAL = [
     Independent(Binormal(0.95, 3), Binormal(0.6)),
     Independent(Binormal(0.9, 2), Binormal(0.8, 2)),
 ]
+# On a short scale, a model and its revision rate only a few people differently.
+REVISED = [
+    Paired(Binormal(auc, sd).cut(levels), Binormal(auc - 0.03, sd).cut(levels), correlation)
+    for auc, sd, levels, correlation in [(0.55, 0.5, 5, 0.999), (0.92, 1.3, 4, 0.99)]
+]
 TWINS = [Binormal(auc) for auc in (0.65, 0.8, 0.92)]
 AT_CUT = {"threshold": 0.8}
+INDICATORS = ["sensitivity", "ppv", "youden", "dor"]
 
 
 def sampled_scores(auc, correlation, n, sampling, rng):
@@ -38,6 +46,35 @@ def sampled_scores(auc, correlation, n, sampling, rng):
 def paired(auc, n, sampling, correlation, rng):
     *columns, design = sampled_scores(auc, correlation, n, sampling, rng)
     return partial(rv.compare_paired, *columns, **design)
+
+
+def sampled_pairs():
+    """Two equal scores in a small and a larger cohort, by how those are sampled."""
+
+    def cell(size, sampling):
+        label = f"AUC {size[0]}, {size[1]} rows, {sampling}"
+        return Drawn(label, partial(paired, *size, sampling, 0.6))
+
+    sizes = [(0.7, 160), (0.9, 500)]
+    return {words: [cell(*it) for it in product(sizes, ways)] for words, ways in SAMPLED.items()}
+
+
+def of_pair(name, statistics, **options):
+    def ask(statistic, compare):
+        return compare(statistic, **options)
+
+    return [Row(name, partial(ask, it), is_test=True, part=it) for it in statistics]
+
+
+def whole_curves(compare):
+    return compare(method="venkatraman", n_resamples=79, rng=0, progress=False)
+
+
+def five_scores(auc, n, sampling, rng):
+    (luck, shared, *own), design = sampling.draw(rng, n, 7)
+    y = luck < ndtri(0.3)
+    common = ndtri(auc) * 2**0.5 * y + 0.8 * shared
+    return partial(rv.compare_many, y, (common + 0.6 * np.array(own)).T, **design)
 
 
 def independent(auc, n, sampling, rng):
@@ -64,6 +101,11 @@ def of_indicator(name, statistic, pairs, sizes):
 
 GRIDS = [
     Grid([Row("A difference of unequal AUCs", {}, "delong")], simulated(UNEQUAL, SIZES), 2000),
+    Grid(
+        [Row("The same for a revised short scale", {}, "delong")],
+        simulated(REVISED, [(20, 160), (100, 150)]),
+        2000,
+    ),
     *(
         tests(f"Paired AUCs, {words}", "delong", paired, (0.7, 0.92), (160, 800), ways, (0.3, 0.9))
         for words, ways in SAMPLED.items()
@@ -79,4 +121,14 @@ GRIDS = [
         "Independent sensitivities", "sensitivity", [Independent(it, it) for it in TWINS], SIZES
     ),
     tests("Omnibus test of sensitivities", "wald", several, TWINS, (3, 8), [(15, 15), (80, 80)]),
+    Grid(
+        [
+            *of_pair("Paired indicators, weights or clusters", INDICATORS, **AT_CUT),
+            *of_pair("Paired averages, weights or clusters", ["average_ppv", "average_npv"]),
+            Row("Venkatraman's test, weights or clusters", whole_curves, is_test=True),
+        ],
+        [cell for cells in sampled_pairs().values() for cell in cells],
+        250,
+    ),
+    tests("Omnibus test of AUCs, weights or clusters", "", five_scores, [0.8], [200], EITHER),
 ]

@@ -10,6 +10,8 @@ from scipy import integrate, stats
 
 import rocval as rv
 from rocval.simulate import Bigamma, Binormal, Custom, Paired
+from study import part_designs
+from study.harness import Row
 from tests.inputs.test_any_argument import ODD_VALUES, fault
 from tests.naive import partial as naive
 from tests.studies import DESIGNS, S, Y, close, limits, noted, simulated, studies
@@ -175,6 +177,42 @@ def test_default_intervals_hold_their_level(statistic, part):
     )
     assert found["coverage"].min() > 0.925
     assert found["coverage"][1::2].mean() < 0.97
+
+
+@pytest.mark.parametrize("design", part_designs.THIN[:4], ids=str)
+def test_parts_that_rest_on_a_few_people_hold_their_level(design):
+    row = Row("", lambda ask: ask())
+    [[found]] = part_designs.thin_cell(*design).measure([row], 1000, 1, beside=False)
+    assert found.held > 0.925
+
+
+def test_a_heavy_stratum_that_only_the_controls_show_widens_a_part():
+    y, score = np.repeat([0, 1], [120, 30]), np.r_[np.arange(120), np.arange(90, 120) + 0.5]
+    weights = np.where(score < 20, 10, 1)
+    plain, weighted = (
+        rv.roc(y, score, sample_weight=it).sensitivity_at(0.6) for it in (None, weights)
+    )
+    assert [plain.value, weighted.value] == close([1, 1])
+    assert weighted.low < plain.low - 0.1
+
+
+@given(studies(), st.sampled_from([*PARTS, ("average_ppv", {})]))
+def test_a_difference_is_mirrored_and_agrees_with_its_test(study, asked):
+    statistic, part = asked
+    a, b = study.curve("a"), study.curve("b")
+    test, mirrored = (rv.compare_independent(*two, statistic, **part) for two in [(a, b), (b, a)])
+    low, high = limits(test.estimate)
+    if not isnan(low):
+        assert low <= test.estimate.value <= high
+        assert limits(mirrored.estimate) == close((-high, -low))
+        assert (test.pvalue < 0.05) == (low > 0 or high < 0)
+
+
+def test_the_skew_that_two_points_share_costs_no_power():
+    pair = Paired(Binormal(0.9), Binormal(0.7), 0.6)
+    found = rv.simulate.run(pair, (10, 200), "specificity", sensitivity=0.8, rng=1)
+    assert found["power"][0] > 0.3
+    assert found["coverage"][0] > 0.925
 
 
 def test_clusters_reach_the_interval():

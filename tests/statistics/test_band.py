@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import rocval as rv
+from study import part_designs
+from study.harness import Row
 from tests import naive
 from tests.studies import S, Y, close, simulated, studies
 
@@ -94,3 +96,10 @@ def test_a_simultaneous_band_holds_the_whole_curve_about_as_often_as_it_says():
 def test_specificities_are_shares_and_none_is_missing(specificity):
     with pytest.raises(rv.InputError, match=r"shares (from 0 to 1|for specificity)"):
         rv.roc(Y, S).band(specificity)
+
+
+def test_the_simultaneous_band_holds_a_nearly_perfect_curve():
+    cell = part_designs.plain_band(rv.simulate.Binormal(0.99, 3), (15, 100))
+    [[found]] = cell.measure([Row("", lambda band: band)], 250, 1, beside=False)
+    assert found.answered == 250
+    assert found.held > 0.925

@@ -59,14 +59,19 @@ pub fn band(
             },
         )?;
         defined = Spread::new(&columns[0], 0.0).defined;
-        for (column, (&value, limits)) in columns.iter().zip(&mut points) {
-            let [below, above] = limits.map(|limit| (angle(limit) - angle(value)).abs() / z);
-            let departures = departures(column, value);
+        let own = Vec::from_iter(columns.into_iter().zip(&mut points));
+        let scaled = threads::map(own, |(mut column, (&value, limits))| {
+            let [below, above] = limits.map(|limit| distance(limit, value) / z);
+            // By its longer margin alone, a point would look a little too uncertain.
+            let se = 0.9 * below.max(above) + 0.1 * below.min(above);
+            vectorized!(column.iter_mut().for_each(|share| *share = distance(*share, value)));
             // Replicates move in steps, and a rare step must not count as many standard errors.
-            let [far] = quantiles(&departures, defined, [1.0 - 2.0 * RARELY.tail()]);
-            let se = below.max(above).max(far / RARELY.z);
+            let [far] = quantiles(&column, defined, [1.0 - 2.0 * RARELY.tail()]);
+            (column, se.max(far / RARELY.z).recip())
+        });
+        for (departures, per_se) in scaled {
             for (farthest, departure) in farthest.iter_mut().zip(departures) {
-                *farthest = f64::max(*farthest, departure / se);
+                *farthest = f64::max(*farthest, departure * per_se);
             }
         }
     }
@@ -77,17 +82,11 @@ pub fn band(
     Ok(band)
 }
 
-/// The scale on which a share's standard error is the same everywhere.
-fn angle(share: f64) -> f64 {
-    libm::asin(share.sqrt())
-}
-
-/// How far each replicate lies from the sample's value.
-fn departures(column: &[f64], value: f64) -> Vec<f64> {
-    let centre = angle(value);
-    let of =
-        |chunk: &[f64]| Vec::from_iter(chunk.iter().map(|&share| (angle(share) - centre).abs()));
-    threads::map(column.chunks(1 << 12), of).concat()
+/// Hellinger's distance, on which a share's standard error is the same everywhere.
+#[inline(always)]
+fn distance(share: f64, other: f64) -> f64 {
+    let gap = |a: f64, b: f64| (a.sqrt() - b.sqrt()).powi(2);
+    (gap(share, other) + gap(1.0 - share, 1.0 - other)).sqrt()
 }
 
 /// The top of each replicate's curve at each rate, with straight lines across ties.
