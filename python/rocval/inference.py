@@ -202,6 +202,7 @@ def compare_paired(
     >>> round(compare_paired(y, a, b, method="delong").pvalue, 3)
     0.157
     """
+    # An option either reaches the core or rules out the short way. A test tries every one.
     is_plain = (
         (specificity is None and sensitivity is None and standardize is None)
         and (prevalence is None and fit is None and partly_paired is False and margin is None)

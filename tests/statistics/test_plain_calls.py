@@ -1,5 +1,8 @@
 """Small, clean arrays skip the gate, and get just what it would have given."""
 
+from contextlib import suppress
+from inspect import signature
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -55,3 +58,14 @@ def test_the_short_way_is_taken():
     asked = "sensitivity", 1, "mcnemar-exact", "two-sided", 0.95
 
     assert rv._core.plain_paired((study.y, study.a, study.b), asked) is not None
+
+
+@pytest.mark.parametrize("name", [*signature(rv.compare_paired).parameters][3:-1])
+def test_the_short_way_skips_no_option(name, monkeypatch):
+    study, given, calls = simulated(20), object(), []
+    monkeypatch.setattr(rv._core, "plain_paired", lambda _, asked: calls.append(asked))
+
+    with suppress(rv.InputError):
+        rv.compare_paired(study.y, study.a, study.b, **{name: given})
+
+    assert all(given in asked for asked in calls)
