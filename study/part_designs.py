@@ -8,8 +8,8 @@ from scipy.special import ndtri
 
 import rocval as rv
 from rocval.simulate import Binormal, run, sample
+from study import cohorts
 from study.areas import BANDS, sensitivity
-from study.cohorts import TWO_PHASE
 from study.differences import EITHER, SAMPLED, sampled_pairs, sampled_scores
 from study.harness import Drawn, Grid, Row, simulated
 from study.harness.cells import Interval
@@ -101,7 +101,11 @@ def bands(name, cells, n_studies):
 
 GRIDS = [
     *(sampled(*it) for it in SAMPLED.items()),
-    Grid(every_part("Areas and points, two phases", read), TWO_PHASE[1::2], 300),
+    Grid(
+        every_part("Areas and points, two phases", read),
+        cohorts.cells(cohorts.TWO_PHASE[1::2]),
+        300,
+    ),
     Grid(
         [Row(ON_A_FEW, lambda ask, **how: ask(**how), "wald")],
         [thin_cell(*it) for it in THIN],
