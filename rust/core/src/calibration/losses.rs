@@ -9,12 +9,15 @@ use crate::input::{CASE, CONTROL};
 pub(super) const CONTRADICTED: &str = "A risk of exactly 0 or 1 met the opposite outcome, which it calls impossible. Risks are never clipped here: to get a finite answer, clip them yourself.";
 
 /// The skew that a loss's lower and upper limit expect, in units of a Poisson count's, and the
-/// upper one's for a very rare outcome in clusters. Found by simulation, as are the next two.
+/// upper one's for a very rare outcome in clusters. Found by simulation, as are the next three.
 const LOSS_SKEW: [f64; 3] = [1.2, 1.4, 3.0];
 
 /// The skew of a skill and of the discrimination slope, by how the mean risk varies with clusters.
 const SKILL_SKEW: f64 = 2.8;
 const SLOPE_SKEW: f64 = 6.0;
+
+/// That of Nagelkerke's R², in a count's, if the risks foretold none of the rarer class.
+const SURPRISE_SKEW: f64 = 3.0;
 
 /// A control's and a case's loss at this risk.
 #[inline(always)]
@@ -93,7 +96,7 @@ impl Risks<'_> {
         let influence = self.mean_of_all(|level| {
             [CONTROL, CASE].map(|class| (loss(level)[class] - ratio * betting[class]) / uncertainty)
         })?;
-        self.skill(ratio, influence)
+        self.skill(ratio, Mean { third_moment: 0.0, ..influence })
     }
 
     pub fn log_loss(&self) -> Result<Estimate> {
@@ -115,7 +118,12 @@ impl Risks<'_> {
             return Ok(without_interval(f64::NEG_INFINITY, CONTRADICTED));
         }
         let (ratio, influence) = self.unexplained()?;
-        self.skill(ratio, influence)
+        // Each case beyond those foretold costs much, so the R² is skewed down as their count is up.
+        let (rate, risk) = (self.base_rate(), self.average(|level| [self.stated[level]; 2]));
+        let foretold = if rate < 0.5 { risk / rate } else { (1.0 - risk) / (1.0 - rate) };
+        let skew = SURPRISE_SKEW * (1.0 - foretold).max(0.0) * self.skew_of_a_count(&influence);
+        let third_moment = -skew * influence.jackknife_variance().powf(1.5);
+        self.skill(ratio, Mean { third_moment, doubts_skew: true, ..influence })
     }
 
     /// One less Nagelkerke's R², and the mean of its influence.
@@ -144,11 +152,10 @@ impl Risks<'_> {
         Ok(self.linearised(of_cases - of_controls, [-1.0, 1.0], influence, margins))
     }
 
-    /// One less a ratio of losses. The log scale allows for its skew, which the sample's own would
-    /// misjudge, since that is blind to the divisor.
+    /// One less a ratio of losses. The log scale allows for its skew. The sample's own is blind to
+    /// the divisor, so `influence` must come without it.
     fn skill(&self, ratio: f64, influence: Mean) -> Result<Estimate> {
-        let margins =
-            self.margins_of_a_spread(Mean { third_moment: 0.0, ..influence }, SKILL_SKEW)?;
+        let margins = self.margins_of_a_spread(influence, SKILL_SKEW)?;
         let limits = margins.map(|margin| match ratio {
             0.0 => 1.0 + margin.clamp(f64::NEG_INFINITY, 0.0),
             _ => 1.0 - ratio * (-margin / ratio).exp(),
