@@ -47,8 +47,7 @@ pub struct Standalone {
 impl Request {
     pub(super) fn asked(&self) -> Asked {
         let Self { hypothesis, confidence, adjustment, .. } = *self;
-        // With fixed cases, nothing is to be feared from there being few of them.
-        let widen_as = (!self.wald && self.fixed != Fixed::Cases).then_some(self.merit);
+        let widen_as = (!self.wald).then_some(self.merit);
         Asked { hypothesis, confidence, adjustment, range: self.merit.range(), widen_as }
     }
 
@@ -85,7 +84,7 @@ impl Measurement {
             let (merit, confidence) = (request.merit, request.confidence);
             let [low, high] = match request.wald {
                 true => wald(value, variance.sqrt(), confidence.z, merit.range()),
-                false => merit.limits(value, variance, self.figures.sizes[cell], confidence),
+                false => merit.limits(value, variance, &self.figures.grounds[cell], confidence),
             };
             [value, variance.sqrt(), low, high]
         };

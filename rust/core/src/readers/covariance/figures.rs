@@ -1,22 +1,23 @@
 //! Figures of merit with their covariance matrix: all that an analysis of variance needs.
 
+use crate::readers::merit::Grounds;
+
 /// A weighted sum of figures, each by its number.
 pub type Terms = Vec<(usize, f64)>;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Figures {
     pub values: Vec<f64>,
-    /// For each, the cases on each side that it rests on.
-    pub sizes: Vec<[f64; 2]>,
+    pub(in crate::readers) grounds: Vec<Grounds>,
     /// Row after row.
     pub covariances: Vec<f64>,
 }
 
 impl Figures {
     /// `covariance` is asked for the lower triangle only.
-    pub fn new(
+    pub(super) fn new(
         values: Vec<f64>,
-        sizes: Vec<[f64; 2]>,
+        grounds: Vec<Grounds>,
         covariance: impl Fn(usize, usize) -> f64,
     ) -> Self {
         let count = values.len();
@@ -25,7 +26,7 @@ impl Figures {
             let value = covariance(row, column);
             (covariances[row * count + column], covariances[column * count + row]) = (value, value);
         }
-        Self { values, sizes, covariances }
+        Self { values, grounds, covariances }
     }
 
     pub fn covariance(&self, a: usize, b: usize) -> f64 {
@@ -35,10 +36,10 @@ impl Figures {
     /// New figures, each a weighted sum of these: a mean over occasions, say, or a difference.
     pub fn combine(&self, sums: &[Terms]) -> Self {
         let value = |terms: &Terms| terms.iter().map(|&(i, weight)| weight * self.values[i]).sum();
-        let most = |terms: &Terms| {
-            [0, 1].map(|side| terms.iter().map(|&(i, _)| self.sizes[i][side]).fold(0.0, f64::max))
+        let grounds = |terms: &Terms| {
+            Grounds::of_sum(terms.iter().map(|&(i, weight)| (&self.grounds[i], weight)))
         };
-        Self::new(sums.iter().map(value).collect(), sums.iter().map(most).collect(), |a, b| {
+        Self::new(sums.iter().map(value).collect(), sums.iter().map(grounds).collect(), |a, b| {
             let against =
                 |i| sums[b].iter().map(|&(j, weight)| weight * self.covariance(i, j)).sum::<f64>();
             sums[a].iter().map(|&(i, weight)| weight * against(i)).sum()

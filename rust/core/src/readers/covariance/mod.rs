@@ -160,15 +160,12 @@ impl Measured<'_> {
     }
 
     /// Samples with no case in common are independent, whatever an estimate says.
-    pub fn figures(&self, covariances: &Triangle<f64>) -> Figures {
-        Figures::new(
-            self.values.to_vec(),
-            self.samples.iter().map(Sample::sizes).collect(),
-            |row, column| {
-                let mut shared = shared(&self.samples[row], &self.samples[column]);
-                shared.next().map_or(0.0, |_| covariances[row][column])
-            },
-        )
+    pub fn figures(&self, covariances: &Triangle<f64>) -> Result<Figures> {
+        let grounds = self.samples.iter().map(|sample| self.merit.grounds(sample));
+        Ok(Figures::new(self.values.to_vec(), grounds.collect::<Result<_>>()?, |row, column| {
+            let mut shared = shared(&self.samples[row], &self.samples[column]);
+            shared.next().map_or(0.0, |_| covariances[row][column])
+        }))
     }
 }
 

@@ -7,7 +7,9 @@ use std::str::FromStr;
 
 use super::{Arms, Contrast};
 use crate::error::choose;
+use crate::estimate::{Confidence, Limits};
 use crate::readers::covariance::Figures;
+use crate::readers::merit::{Grounds, Merit};
 use crate::readers::work::mean;
 use crate::{Error, Result};
 
@@ -131,25 +133,34 @@ impl<'a> Anova<'a> {
         Self::new(self.figures, vec![self.arms[arm].clone()], Readers::Own, self.rules)
     }
 
-    /// The cases on each side with which one reader would match the `variance` of an arm's mean.
-    /// That is no fewer than each of its readers read, and no more than all of them did.
-    pub(super) fn worth(&self, arm: usize, variance: f64) -> [f64; 2] {
-        let readers = &self.arms[arm];
-        let gain = mean(readers.iter().map(|&it| self.figures.covariance(it, it))) / variance;
-        let gain = if gain.is_finite() { gain.clamp(1.0, readers.len() as f64) } else { 1.0 };
-        [0, 1].map(|side| gain * mean(readers.iter().map(|&it| self.figures.sizes[it][side])))
-    }
-
-    /// For the interval of an arm's mean, from the `df` of its test.
+    /// The default interval of an arm's found.
     ///
-    /// Satterthwaite divides the readers' degrees of freedom by the square of their share of the
-    /// variance, so a few who agree by chance get far too many. This divides by the share itself,
-    /// which to first order is Cochran and Cox's weighted mean of the two parts' critical values.
-    pub(super) fn guarded_df(&self, arm: usize, df: f64) -> f64 {
-        match self.rules.fixed {
-            Fixed::Readers => df,
-            _ => df.min((df * (self.arms[arm].len() - 1) as f64).sqrt()),
-        }
+    /// Satterthwaite gives a few readers who agree by chance far too many degrees of freedom. This
+    /// takes Cochran and Cox's critical value: t for the readers' share of the variance, and the
+    /// normal deviate for the rest.
+    pub(super) fn limits(
+        &self,
+        arm: usize,
+        found: Contrast,
+        merit: Merit,
+        confidence: Confidence,
+    ) -> Limits {
+        let (readers, variance) = (&self.arms[arm], found.se().powi(2));
+        let count = readers.len() as f64;
+        let stretch = match self.rules.fixed {
+            _ if variance == 0.0 => 1.0,
+            Fixed::Readers => confidence.with_df(found.df).z / confidence.z,
+            _ => {
+                let share = (self.alone(arm).spread / count / variance).min(1.0);
+                1.0 + share * (confidence.with_df(count - 1.0).z / confidence.z - 1.0)
+            }
+        };
+        let of_one = mean(readers.iter().map(|&it| self.figures.covariance(it, it)));
+        let gain = if variance > 0.0 { (of_one / variance).clamp(1.0, count) } else { 1.0 };
+        let each = readers.iter().map(|&it| &self.figures.grounds[it]);
+        let mut grounds = Grounds::of_sum(each.clone().map(|own| (own, 1.0 / count)));
+        grounds.sizes = [0, 1].map(|side| mean(each.clone().map(|own| own.sizes[side])));
+        merit.limits_of_mean(found.value, variance * stretch * stretch, &grounds, gain, confidence)
     }
 
     fn is_balanced(&self) -> bool {

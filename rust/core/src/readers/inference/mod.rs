@@ -139,11 +139,7 @@ impl Asked {
             let df = arms.looked_up(mean.df);
             let mut test = self.test(mean, df, null, alternative, self.range);
             if let Some(merit) = self.widen_as.filter(|_| mean.se() >= 0.0) {
-                let variance = mean.se().powi(2);
-                let df = if variance > 0.0 { readers.guarded_df(arm, df) } else { f64::INFINITY };
-                let confidence = self.confidence.with_df(df);
-                let sizes = readers.worth(arm, variance);
-                widen(&mut test, merit.limits(mean.value, variance, sizes, confidence), null);
+                widen(&mut test, readers.limits(arm, mean, merit, self.confidence), null);
             }
             Row { place: place(arm), df: mean.df, adjusted_pvalue: test.pvalue, test }
         };

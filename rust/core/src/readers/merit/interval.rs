@@ -1,24 +1,109 @@
-//! The interval of one value. Near the end of the scale it needs more than a standard error.
+//! The interval of one reader's value, or of a mean. Near the end of the scale it needs more than a
+//! standard error.
 
-use super::{Merit, NOISE, SIGNAL, Summary};
+use std::sync::Arc;
+
+use super::{Merit, NOISE, SIGNAL, Sample, Summary, View};
 use crate::area::{Area, Lean};
-use crate::estimate::{Confidence, Limits, Measure};
-use crate::partial::Focus;
+use crate::estimate::{Confidence, Limits, Measure, union};
+use crate::input::{Numbers, Scores};
+use crate::partial::{Focus, Part, Partial, Scale};
 use crate::table::{Proportion, ProportionMethod};
+use crate::{Curve, Result};
+
+/// So many errors, as independent cases would make them, steady the variance of a share.
+const PADDING: f64 = 2.0;
+/// Two intervals joined are wider than either, so the second takes this much of the deviate.
+const AS_A_BOUND: f64 = 0.85;
+
+/// What a figure rests on.
+#[derive(Clone, Default)]
+pub struct Grounds {
+    /// The cases on each side.
+    pub sizes: [f64; 2],
+    /// For a part of an empirical curve: each curve that it is a mean of, with its weight.
+    parts: Vec<(Arc<Partial>, f64)>,
+}
+
+impl Grounds {
+    /// Of a weighted sum of figures from the same cases.
+    pub fn of_sum<'a>(terms: impl Iterator<Item = (&'a Self, f64)>) -> Self {
+        terms.fold(Self::default(), |mut sum, (own, weight)| {
+            sum.sizes = [NOISE, SIGNAL].map(|side| sum.sizes[side].max(own.sizes[side]));
+            sum.parts.extend(own.parts.iter().map(|(part, share)| (part.clone(), weight * share)));
+            sum
+        })
+    }
+
+    /// The mean of the curves' own limits, which allow for cases that the sample lacks.
+    fn own_limits(&self, z: f64) -> Option<Limits> {
+        let each = self
+            .parts
+            .iter()
+            .map(|(part, weight)| part.limits(Confidence { z }).map(|limit| weight * limit));
+        each.reduce(|a, b| [a[0] + b[0], a[1] + b[1]])
+    }
+}
 
 impl Merit {
-    /// `sizes` are the numbers of cases on each side.
+    pub(in crate::readers) fn grounds(&self, sample: &Sample) -> Result<Grounds> {
+        let up_to = |noise: f64| Part { focus: Focus::Specificity, range: [1.0 - noise, 1.0], scale: Scale::Raw };
+        let at = |noise: f64| Part { range: [1.0 - noise; 2], scale: Scale::Jiang, ..up_to(noise) };
+        let (mut levels, totals) = match self.summary {
+            Summary::Part(_) | Summary::AreaUpTo(_) | Summary::Height { .. } => sample.tally(|_| 1.0),
+            _ => return Ok(Grounds { sizes: sample.sizes(), parts: vec![] }),
+        };
+        let seen = [NOISE, SIGNAL].map(|side| levels.iter().map(|level| level[side]).sum::<f64>());
+        // False marks are as a few hits among a great many sites.
+        let sites = if self.is_froc() { (1000.0 * (1.0 + seen[NOISE] / totals[NOISE])).ceil() } else { 1.0 };
+        // Whatever is never marked, or never found, is rated below everything.
+        levels.push([sites * totals[NOISE] - seen[NOISE], totals[SIGNAL] - seen[SIGNAL]]);
+        let part = match self.summary {
+            Summary::Part(part) => Some((part, 1.0)),
+            Summary::AreaUpTo(noise) if noise <= sites => Some((up_to(noise / sites), sites)),
+            Summary::Height { noise, .. } if noise < sites => Some((at(noise / sites), 1.0)),
+            _ => None,
+        };
+        let mut parts = vec![];
+        if let Some((part, weight)) = part {
+            parts.push((Arc::new(Partial::new(&curve_of(&levels)?, part)?), weight));
+        }
+        Ok(Grounds { sizes: sample.sizes(), parts })
+    }
+
+    /// For one reader.
     pub(in crate::readers) fn limits(
         &self,
         value: f64,
         variance: f64,
-        sizes: [f64; 2],
+        grounds: &Grounds,
+        confidence: Confidence,
+    ) -> Limits {
+        // A curve's own limits take marks as independent, which those of one case are not.
+        match grounds.own_limits(confidence.z).filter(|_| !self.is_froc()) {
+            Some(limits) => self.holding(value, limits),
+            None => self.limits_of_mean(value, variance, grounds, 1.0, confidence),
+        }
+    }
+
+    /// For readers who together tell as much as one would with `gain` times their cases.
+    pub(in crate::readers) fn limits_of_mean(
+        &self,
+        value: f64,
+        variance: f64,
+        grounds: &Grounds,
+        gain: f64,
         confidence: Confidence,
     ) -> Limits {
         let (variance, [lowest, highest]) = (variance.max(0.0), self.range());
+        // Only their errors show how unlike the readers are, so with few the gain is in doubt.
+        let trusted = |errors: f64| libm::pow(gain, errors / (errors + 1.0));
         if highest.is_infinite() {
-            // The score interval of a count, which varies no less than a Poisson one.
-            let pull = confidence.z.powi(2) * (variance / value).max(1.0 / sizes[NOISE]);
+            let cases = grounds.sizes[NOISE] * trusted(grounds.sizes[NOISE] * value);
+            // The score interval of a count, which varies no less than a Poisson one. How much more
+            // is known only from the marks that were made.
+            let t = confidence.with_df(1.0 + cases * value).z;
+            let pull = (t * t * variance / value).max(confidence.z.powi(2) / cases);
             let reach = (pull * (value + pull / 4.0)).sqrt();
             return [(value + pull / 2.0 - reach).max(0.0), value + pull / 2.0 + reach];
         }
@@ -26,16 +111,38 @@ impl Merit {
         let (share, variance) =
             (((value - lowest) / span).clamp(0.0, 1.0), variance / (span * span));
         if matches!(self.summary, Summary::Area | Summary::Fitted(_)) && self.part().is_none() {
+            let sizes = grounds.sizes.map(|size| gain * size);
             return Area::of_people(share, variance, sizes, sizes, Lean::default())
                 .limits(confidence);
         }
         let of_noise = self.part().is_some_and(|part| part.focus == Focus::Sensitivity);
-        let side = self.only_side().unwrap_or(if of_noise { NOISE } else { SIGNAL });
-        // As a share of so many independent cases, and never of more than there are.
-        let alike = share * (1.0 - share) / variance;
-        let cases = if alike > 0.0 { alike.min(sizes[side]) } else { sizes[side] };
-        let limits =
-            Proportion::plain(share, cases).limits(ProportionMethod::AgrestiCoull, confidence);
-        limits.map(|limit| lowest + span * limit)
+        let size = grounds.sizes[self.only_side().unwrap_or(if of_noise { NOISE } else { SIGNAL })];
+        let gain = trusted(size * share.min(1.0 - share));
+        // As a share of so many independent cases.
+        let padding = PADDING / (gain * size);
+        let cases = (share * (1.0 - share) + padding) / (variance + padding / (gain * size));
+        let limits = Proportion::plain(share, cases)
+            .limits(ProportionMethod::AgrestiCoull, confidence)
+            .map(|limit| lowest + span * limit);
+        let bound = grounds.own_limits(AS_A_BOUND * confidence.z / gain.sqrt());
+        bound.map_or(limits, |bound| self.holding(value, union(limits, bound)))
     }
+
+    fn is_froc(&self) -> bool {
+        matches!(self.view, View::Froc { .. })
+    }
+
+    fn holding(&self, value: f64, limits: Limits) -> Limits {
+        let [lowest, highest] = self.range();
+        union(limits.map(|limit| limit.clamp(lowest, highest)), [value; 2])
+    }
+}
+
+/// From each side's count at each level, highest first.
+fn curve_of(levels: &[[f64; 2]]) -> Result<Curve> {
+    let [noise, signals] =
+        [NOISE, SIGNAL].map(|side| Vec::from_iter(levels.iter().rev().map(|level| level[side])));
+    let ranks = Vec::from_iter(0..levels.len() as u64);
+    let scores = Scores { values: Numbers::U64(&ranks), lower_is_riskier: false };
+    Curve::from_table(&scores, [&noise, &signals], None)
 }

@@ -8,6 +8,7 @@ mod sample;
 
 pub use catalogue::Setting;
 use fitted::Fitted;
+pub(super) use interval::Grounds;
 pub(super) use polygon::Polygon;
 use polygon::{Outline, Point};
 pub(super) use sample::{Item, NOISE, SIGNAL, Sample, View, false_marks};
