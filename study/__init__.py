@@ -17,5 +17,6 @@ SUBJECTS = {
     "multiclass": "Three classes",
     "readers": "Reader studies",
     "reader_designs": "Reader studies of other designs",
+    "reader_values": "Readers' values and their means",
     "agreement": "Agreement of readers",
 }

@@ -8,6 +8,7 @@ from scipy.special import ndtr
 
 import rocval as rv
 from study.harness import Drawn, Grid, Row
+from study.harness.cells import Interval
 
 MODELS = ("binormal", "proper", "bigamma", "contaminated")
 # Areas from 0.7 to 0.95.
@@ -26,6 +27,9 @@ CURVES = [
 SAMPLES = [*product([(10, 10), (25, 25), (200, 10), (100, 100)], [True]), ((25, 25), False)]
 # Where five ratings cut the curve, as the mean of its two rates.
 CUTS = np.array([0.2, 0.4, 0.6, 0.8])
+GRID = [0.99, 0.95, 0.9, 0.8, 0.6, 0.4, 0.2, 0.05]
+# For the rows that pool models.
+MIDDLING = [((25, 25), True), ((200, 20), True), ((100, 100), True)]
 QUESTIONS = {
     "area": lambda curve, **how: curve.auc(**how),
     "partial area": lambda curve, **how: curve.partial_auc(specificity=(0.8, 1), **how),
@@ -46,6 +50,14 @@ def scores(curve, y, rng, is_rated, noise=None):
     tpr, fpr = _rates(curve.model, *curve.params.items())
     place = np.where(y, *(np.interp(above, rate, (tpr + fpr) / 2) for rate in (tpr, fpr)))
     return -np.digitize(place, CUTS) if is_rated else -place
+
+
+def true_indices(curve):
+    first, second = curve.params.values()
+    if curve.model == "binormal":
+        d_a, d_e = first * np.sqrt(2 / (1 + second**2)), 2 * first / (1 + second)
+        return {**curve.params, "d_a": d_a, "d_e": d_e, "delta_m": first / second}
+    return curve.params
 
 
 def outcomes(sizes):
@@ -97,21 +109,51 @@ def cells(draw, curves, samples=SAMPLES):
         Drawn(
             f"{curve}, {sizes}, {'ratings' if is_rated else 'continuous'}, {draw.__name__}",
             partial(draw, curve, sizes, is_rated),
-            lambda row, curve=curve: curve.params[row.part] if row.part else row.ask(curve),
+            lambda row, curve=curve: true_indices(curve)[row.part] if row.part else row.ask(curve),
         )
         for curve, (sizes, is_rated) in product(curves, samples)
     ]
 
 
-def parameters(curve, name):
-    return [Row(name, lambda fit, it=it: fit.indices()[it], part=it) for it in curve.params]
+def indices(names, name):
+    return [Row(name, lambda fit, it=it: fit.indices()[it], part=it) for it in names]
+
+
+def banded(curve, sizes, is_rated):
+    """How far the limits of each band lie from the curve: an interval for 0 at each point."""
+    true = np.array([curve.sensitivity_at(at) for at in GRID])
+
+    def draw(rng):
+        fit = plain(curve, sizes, is_rated, rng)
+        bands = (fit.band(GRID, simultaneous=whole) for whole in (False, True))
+        return [(band["low"] - true, band["high"] - true) for band in bands]
+
+    return Drawn(f"{curve}, {sizes}, {'ratings' if is_rated else 'continuous'}", draw)
+
+
+def at_point(place, bands):
+    return Interval(0, *(limits[place] for limits in bands[0]))
+
+
+def everywhere(bands):
+    """It misses 0 if the band misses the curve anywhere."""
+    low, high = bands[1]
+    return Interval(0, np.maximum(low, -high).max(), np.inf)
+
+
+BANDS = [
+    *(Row("A fit's pointwise band", partial(at_point, it), part=str(GRID[it])) for it in (0, 4, 7)),
+    Row("A fit's simultaneous band", everywhere),
+]
 
 
 def of_model(model, *length):
     curves, name = [curve for curve in CURVES if curve.model == model], model.capitalize()
     rows = [Row(f"{name} {what}", ask, "wald") for what, ask in QUESTIONS.items()]
     fit = Row(f"{name} goodness of fit", rv.Fit.goodness_of_fit, "pearson", is_test=True)
-    small, large = (parameters(curves[0], f"{name} parameters{n}") for n in ("", ", 4,000 people"))
+    small, large = (
+        indices(curves[0].params, f"{name} parameters{n}") for n in ("", ", 4,000 people")
+    )
     one = [curve for curve in CURVES[1::2] if curve.model == model]
     yield Grid([*rows, *small], cells(plain, curves), *length)
     # In some cells only one study in five has groups enough for a test.
@@ -148,4 +190,28 @@ GRIDS = [
         )
     ),
     Grid([equal("Partly paired binormal areas")], cells(partly_paired, CURVES[1:2]), 1500, 4),
+    Grid(BANDS, [banded(it, *sample) for it in CURVES[1::2] for sample in MIDDLING[::2]], 200),
+    Grid(BANDS, [banded(it, (60, 60), False) for it in CURVES[:3]], 300),
+    Grid(
+        indices(["d_a", "d_e", "delta_m"], "Binormal indices"),
+        cells(plain, CURVES[:3], [*MIDDLING, ((60, 60), False)]),
+        300,
+    ),
+    Grid(
+        [
+            Row("Contaminated area and specificity, 120 scores", ask)
+            for ask in (QUESTIONS["area"], lambda curve: curve.specificity_at(0.9))
+        ],
+        cells(plain, CURVES[7:], [((60, 60), False)]),
+        400,
+        4,
+    ),
+    Grid(
+        [
+            equal("Binormal parts compared", "wald", statistic="partial_auc", specificity=(0.8, 1)),
+            equal("Binormal parts compared", "wald", statistic="sensitivity", specificity=0.9),
+        ],
+        [*cells(independent, CURVES[1:2], MIDDLING), *cells(paired, CURVES[1:2], MIDDLING)],
+        400,
+    ),
 ]

@@ -101,6 +101,26 @@ def columns(sizes, gap, sd):
     return Drawn(f"{sizes}, gap {gap}, sd {sd}", draw, lambda row: stats.norm.cdf(gap / np.sqrt(2)))
 
 
+def in_design(design):
+    """Each class's column has the design's noise, and is higher by its gap in that class."""
+
+    def draw(rng):
+        y, noise, given = design._replace(gap=0).draw(rng, 3)
+        return y, noise.T + design.gap * np.eye(3)[y], CLASSES, given
+
+    return Drawn(str(design), draw, lambda row: ndtr(design.gap / np.sqrt(2)))
+
+
+def ordered(design):
+    def draw(rng):
+        y, [score], given = design.draw(rng)
+        return y, score, CLASSES, given
+
+    means, sds, pairs = design.means(), np.array(design.sds), np.triu_indices(3, 1)
+    areas = ndtr((means - means[:, None]) / np.hypot(sds, sds[:, None]))[pairs]
+    return Drawn(str(design), draw, lambda row: areas.mean())
+
+
 def best_pair(design):
     """The corrected index's interval, less the population's index at the pair that was chosen."""
 
@@ -127,6 +147,18 @@ def mean(name, measure):
     return Row(name, lambda study, **how: measure(*study, **how), "wald")
 
 
+def mean_in_design(name, measure, part=""):
+    return Row(name, lambda study, **how: measure(*study[:3], **study[3], **how), "wald", part=part)
+
+
+def part(name, measure, place):
+    def ask(study, **how):
+        parts = measure(*study, **how).parts
+        return Interval(*(parts[column][place] for column in ("auc", "low", "high")))
+
+    return Row(name, ask, "wald", part=f"part {place}")
+
+
 PLAIN = [Design(*cell) for cell in product(SIZES, range(5), SDS)]
 CUT = [design._replace(is_cut=True) for design in PLAIN]
 CLUSTERED = [Design(n, gap, rows=5) for n, gap in product([(5, 5, 5), *SIZES[:3]], range(4))]
@@ -134,6 +166,11 @@ CLUSTERED += [it._replace(is_crossed=True) for it in CLUSTERED if len(set(it.siz
 WEIGHTED = [
     Design(n, gap, weight_sd=sd, is_informative=informative)
     for n, gap, sd, informative in product(SIZES[1:], range(4), (0.5, 0.9), (False, True))
+]
+SAMPLED = [
+    Design(sizes, gap, **how)
+    for sizes, gap in product(SIZES[1:3], (1, 2))
+    for how in ({"rows": 5}, {"weight_sd": 0.7}, {"weight_sd": 0.5, "is_informative": True})
 ]
 COMPARED = [Design(*cell) for cell in product(SIZES, (0, 1, 2), SDS[:2])]
 COLUMNS = [columns(*it) for it in product([*SIZES[:4], (10,) * 6], (0, 1, 2, 3.5), (1, 3))]
@@ -167,5 +204,31 @@ GRIDS = [
             [Row("Corrected index of the best pair of cut-offs", lambda error: error)],
             (best_pair(Design(*cell)) for cell in product(SIZES[:4], (0, 1, 3))),
         ),
+        (
+            [
+                *(part("A pair's AUC, by both columns", multiclass.hand_till, it) for it in (0, 2)),
+                *(
+                    part("A class's AUC against the rest", multiclass.one_vs_rest, it)
+                    for it in (0, 2)
+                ),
+                mean(
+                    "One against the rest, by size",
+                    partial(multiclass.one_vs_rest, average="weighted"),
+                ),
+            ],
+            (columns(*it) for it in product(SIZES[1:3], (0.5, 1.5, 2.5), (1, 3))),
+        ),
+        (
+            [mean_in_design("Mean AUC of ordered classes", multiclass.pairwise)],
+            (ordered(Design(*cell)) for cell in product(SIZES[:3], (0.5, 1, 2), SDS[:2])),
+        ),
+        (
+            [
+                mean_in_design("Mean AUCs, clusters or weights", measure, measure.__name__)
+                for measure in (multiclass.hand_till, multiclass.one_vs_rest)
+            ],
+            map(in_design, SAMPLED),
+        ),
+        ([volume("Trinormal volume, clusters or weights", "trinormal")], map(one_score, SAMPLED)),
     ]
 ]

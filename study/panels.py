@@ -48,19 +48,23 @@ def merit(paradigm, metric, true_value, **keywords):
 MERITS = {
     "auc": merit("roc", "auc", area),
     "binormal": merit("roc", "auc", area, model="binormal"),
-    "partial area": merit(
-        "roc", "partial_auc", lambda x, y: area(x, y, 0.2), specificity=(0.8, 1)
-    ),
+    "partial area": merit("roc", "partial_auc", lambda x, y: area(x, y, 0.2), specificity=(0.8, 1)),
     "point": merit("roc", "sensitivity", lambda x, y: height(x, y, 0.2), specificity=0.8),
-    "binormal point": merit("roc", "sensitivity", lambda x, y: height(x, y, 0.1), specificity=0.9, model="binormal"),
+    "binormal point": merit(
+        "roc", "sensitivity", lambda x, y: height(x, y, 0.1), specificity=0.9, model="binormal"
+    ),
     "sensitivity": merit("roc", "sensitivity", lambda x, y: y[-1], threshold=THRESHOLD),
     "specificity": merit("roc", "specificity", lambda x, y: 1 - x[-1], threshold=THRESHOLD),
     "lroc": merit("lroc", "lroc", lambda x, y: LOCALIZED * area(x, y)),
-    "lroc point": merit("lroc", "correct_localization", lambda x, y: LOCALIZED * height(x, y, 0.1), fpf=0.1),
+    "lroc point": merit(
+        "lroc", "correct_localization", lambda x, y: LOCALIZED * height(x, y, 0.1), fpf=0.1
+    ),
     "wafroc": merit("froc", "wafroc", afroc),
     "afroc1": merit("froc", "afroc1", afroc),
     "froc": merit("froc", "froc", lambda x, y: area(SITES * x, y, 0.3), false_marks=0.3),
-    "froc point": merit("froc", "lesion_fraction", lambda x, y: height(SITES * x, y, 0.2), false_marks=0.2),
+    "froc point": merit(
+        "froc", "lesion_fraction", lambda x, y: height(SITES * x, y, 0.2), false_marks=0.2
+    ),
     "lesions": merit("froc", "lesion_fraction", lambda x, y: y[-1]),
     "false marks": merit("froc", "false_marks", lambda x, y: SITES * x[-1]),
 }

@@ -49,6 +49,20 @@ impl Categories {
         self.counts.len()
     }
 
+    /// A run at either end stops at the first person of the other class, so it is pure by its very
+    /// making, which flatters extreme shapes. This gives it half of that person.
+    pub fn share_the_ends(&mut self) {
+        let Some(last) = self.len().checked_sub(1).filter(|&last| last >= 3) else { return };
+        for [end, next] in [[0, 1], [last, last - 1]] {
+            let lacking = [CONTROL, CASE].into_iter().find(|&class| self.counts[end][class] == 0.0);
+            if let Some(class) = lacking.filter(|&class| self.counts[next][1 - class] == 0.0) {
+                let share = self.counts[next][class].min(1.0) / 2.0;
+                self.counts[end][class] += share;
+                self.counts[next][class] -= share;
+            }
+        }
+    }
+
     /// A long table in categories that are narrow for both classes. None for a short one.
     pub fn coarse(&self) -> Option<Self> {
         (self.len() > FEW).then(|| self.no_wider_than(COARSE_WIDTH))

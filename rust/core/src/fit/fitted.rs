@@ -201,6 +201,7 @@ impl Fit {
                 }
                 table.totals = sizes;
             }
+            table.share_the_ends();
             let table = table.coarse().unwrap_or(table);
             let maximum = match table == self.table {
                 true => self.maximum.clone(),

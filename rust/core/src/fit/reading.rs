@@ -6,12 +6,15 @@ use std::sync::Arc;
 use super::fitted::{Fit, Method, curvature};
 use super::likelihood::{Information, Matrix, times};
 use super::maximum::Finding;
-use super::models::{Domain, Model, SHAPE, Theta};
+use super::models::{Domain, Model, Theta};
 use super::shape::Shape;
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
 use crate::partial::{Focus, Part, Scale};
 use crate::{Error, Result};
+
+/// With so many, a model that is slightly wrong can fit a coarser table noticeably otherwise.
+const MANY_RUNS: usize = 500;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Quantity {
@@ -101,7 +104,8 @@ impl Reading {
         Self { fit: fit.clone(), quantity, value, variance }
     }
 
-    /// Profile-likelihood limits, moved from the table that stood in to the one that was fitted.
+    /// Profile-likelihood limits of the table that stands in. Where its estimate may be far from the
+    /// fitted one, they are moved over.
     fn profile(&self, confidence: Confidence) -> Limits {
         let (fit, region) = (&*self.fit, self.fit.region());
         if fit.shape == Shape::Unknown
@@ -128,6 +132,11 @@ impl Reading {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];
         }
         let limits = match fit.method {
+            Method::Likelihood(_)
+                if is_peak && !fit.is_resized() && fit.table.len() < MANY_RUNS =>
+            {
+                limits
+            }
             Method::Likelihood(_) if is_peak && centre != self.value => limits.map(|limit| {
                 domain
                     .restore(domain.level(limit) - domain.level(centre) + domain.level(self.value))
@@ -145,11 +154,12 @@ impl Reading {
     /// Factors on the deviance at the low limit and the high one.
     fn allowances(&self) -> [f64; 2] {
         match self.quantity {
-            Quantity::Index(_) if self.fit.model.is_proper() => [self.lure_of_a_bound(); 2],
             // No bound holds these in, so their deviance runs higher than an area's.
-            Quantity::Index(_) => [1.0 + 1.0 / self.fit.design.fewest; 2],
+            Quantity::Index(_) if !self.fit.model.is_proper() => {
+                [1.0 + 1.0 / self.fit.design.fewest; 2]
+            }
             Quantity::Curve(Some(part)) if part.width() < 1.0 => self.want_of_errors(part),
-            Quantity::Curve(_) => [1.0; 2],
+            _ => [1.0; 2],
         }
     }
 
@@ -159,14 +169,6 @@ impl Reading {
     fn want_of_errors(&self, part: Part) -> [f64; 2] {
         let people = self.fit.design.sizes[part.focus.classes()[1]];
         [1.0 - self.value, self.value].map(|wrong| (1.5 - people * wrong / 3.0).max(1.0))
-    }
-
-    /// Continuous scores give every run a threshold of its own, and an extreme shape gains most from
-    /// that freedom.
-    fn lure_of_a_bound(&self) -> f64 {
-        let fit = &*self.fit;
-        let runs = || fit.table.counts.iter().filter(|counts| counts.contains(&0.0)).count();
-        if !fit.is_free[SHAPE] && 2 * runs() > fit.table.len() { 1.6 } else { 1.0 }
     }
 
     /// Rao and Scott's correction: this estimate's variance over what the region supposes, at

@@ -47,15 +47,25 @@ impl Grounds {
 
 impl Merit {
     pub(in crate::readers) fn grounds(&self, sample: &Sample) -> Result<Grounds> {
-        let up_to = |noise: f64| Part { focus: Focus::Specificity, range: [1.0 - noise, 1.0], scale: Scale::Raw };
+        let up_to = |noise: f64| Part {
+            focus: Focus::Specificity,
+            range: [1.0 - noise, 1.0],
+            scale: Scale::Raw,
+        };
         let at = |noise: f64| Part { range: [1.0 - noise; 2], scale: Scale::Jiang, ..up_to(noise) };
         let (mut levels, totals) = match self.summary {
-            Summary::Part(_) | Summary::AreaUpTo(_) | Summary::Height { .. } => sample.tally(|_| 1.0),
+            Summary::Part(_) | Summary::AreaUpTo(_) | Summary::Height { .. } => {
+                sample.tally(|_| 1.0)
+            }
             _ => return Ok(Grounds { sizes: sample.sizes(), parts: vec![] }),
         };
         let seen = [NOISE, SIGNAL].map(|side| levels.iter().map(|level| level[side]).sum::<f64>());
         // False marks are as a few hits among a great many sites.
-        let sites = if self.is_froc() { (1000.0 * (1.0 + seen[NOISE] / totals[NOISE])).ceil() } else { 1.0 };
+        let sites = if self.is_froc() {
+            (1000.0 * (1.0 + seen[NOISE] / totals[NOISE])).ceil()
+        } else {
+            1.0
+        };
         // Whatever is never marked, or never found, is rated below everything.
         levels.push([sites * totals[NOISE] - seen[NOISE], totals[SIGNAL] - seen[SIGNAL]]);
         let part = match self.summary {
