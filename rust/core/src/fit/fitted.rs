@@ -14,6 +14,7 @@ use super::shape::Shape;
 use crate::area::Area;
 use crate::distributions::normal_quantile;
 use crate::error::{choose, require};
+use crate::estimate::{Confidence, Measure};
 use crate::input::{CASE, CONTROL};
 use crate::machine::Watcher;
 use crate::{Curve, Error, Result};
@@ -63,6 +64,8 @@ pub(super) struct Design {
     pub inflation: f64,
     /// The share of its variance that the area gains at each limit by [`crate::area::Lean`].
     pub leans: [f64; 2],
+    /// The factor on the area's margins for heavy people whom a class may lack.
+    pub lacking: [f64; 2],
     /// What the table's weights were multiplied by, so that their scale changes nothing.
     scale: f64,
     /// The trapezoidal area.
@@ -82,16 +85,22 @@ impl Design {
                 df,
                 inflation: 1.0,
                 leans,
+                lacking: [1.0; 2],
                 scale: 1.0,
                 area,
             });
         }
         let scale = (sizes[CONTROL] + sizes[CASE]) / curve.totals.weights.iter().sum::<f64>();
-        let Area { variance, sizes, df, inflation, lean, clustered, .. } = Area::new(curve)?;
+        let own @ Area { variance, sizes, df, inflation, lean, clustered, .. } = Area::new(curve)?;
+        let mut whole = own;
+        whole.lean.lacking = 0.0;
+        let [with, without] = [own, whole].map(|it| it.limits(Confidence::USUAL));
+        let lacking = [0, 1].map(|end| (with[end] - area) / (without[end] - area));
+        let lacking = lacking.map(|factor| if factor.is_finite() { factor } else { 1.0 });
         let fewest = if clustered { sizes[CONTROL].min(sizes[CASE]) } else { fewest };
         let leans =
             lean.variances(area).map(|gain| if variance > 0.0 { gain / variance } else { 0.0 });
-        Ok(Self { is_plain: false, sizes, fewest, df, inflation, leans, scale, area })
+        Ok(Self { is_plain: false, sizes, fewest, df, inflation, leans, lacking, scale, area })
     }
 }
 

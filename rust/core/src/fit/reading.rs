@@ -125,8 +125,13 @@ impl Reading {
         // A sandwich runs low in small samples, so it may only widen the interval.
         let least = if fit.is_huge() { 0.0 } else { confidence.z };
         let (effects, allowances) = (self.design_effects(), self.allowances());
-        let deviates =
-            [0, 1].map(|end| (z * effects[end].sqrt()).max(least) * allowances[end].sqrt());
+        let lacking = match (self.quantity, fit.design.lacking) {
+            (Quantity::Curve(_), factors) => factors,
+            (Quantity::Index(_), [low, high]) => [low.max(high); 2],
+        };
+        let deviates = [0, 1].map(|end| {
+            (z * effects[end].sqrt()).max(least) * allowances[end].sqrt() * lacking[end]
+        });
         let mut limits = region.limits(of, centre, domain, deviates[0]);
         if deviates[1] != deviates[0] {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];
@@ -240,6 +245,10 @@ impl Measure for Reading {
 }
 
 impl Fit {
+    pub fn measure(self: &Arc<Self>, quantity: Quantity) -> Arc<dyn Measure + Send> {
+        Arc::new(Reading::new(self, quantity))
+    }
+
     pub fn estimate(
         self: &Arc<Self>,
         quantity: Quantity,

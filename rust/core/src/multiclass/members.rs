@@ -12,6 +12,8 @@ use crate::{Error, Result};
 const FEW: f64 = 2.0;
 /// How much further than an AUC's the limits of a volume must lean. Found by simulation.
 const FURTHER: f64 = 1.3;
+/// The standard error that a class's missing weight adds, as a share of the way to either end.
+const ASTRAY: f64 = 0.25;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Members {
@@ -51,7 +53,7 @@ pub struct Precision {
     /// The factor by which uneven clusters make the variance run low.
     pub inflation: f64,
     pub lean: Lean,
-    /// The squared share of an odd cluster that the sample may lack.
+    /// The squared share of an odd cluster, or of heavy people, that the sample may lack.
     pub unseen: f64,
 }
 
@@ -175,7 +177,7 @@ impl Members {
                 df,
                 inflation: 1.0,
                 lean,
-                unseen: 0.0,
+                unseen: (ASTRAY * lean.lacking).powi(2),
             };
         };
         // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
@@ -189,7 +191,8 @@ impl Members {
         let df = df * clusters / most(&|size| size.units);
         // A cluster that holds several classes pulls on all at once, and a few may lack the odd one.
         let is_crossed = clusters < self.sizes.iter().map(|size| size.units).sum();
-        let unseen = f64::from(is_crossed) * (0.2 / clusters).powi(2);
+        let unseen =
+            f64::from(is_crossed) * (0.2 / clusters).powi(2) + (ASTRAY * lean.lacking).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
         Precision { variance, size, few: FEW, df, inflation, lean, unseen }
     }

@@ -95,7 +95,13 @@ impl<'a> Trinormal<'a> {
         let derived = self.derived_volume();
         let slopes = self.slopes(&derived);
         let of_people = self.variance_of_people(&derived, &slopes);
-        let precision = self.surface.members.precision(of_people, self.surface.of_rows(&slopes));
+        let members = &self.surface.members;
+        let mut precision = members.precision(of_people, self.surface.of_rows(&slopes));
+        if !members.is_simple() {
+            // A small class's mean and deviation each follow its members, which hides their spread.
+            let units = members.sizes.iter().map(|size| size.units).fold(f64::NAN, f64::min);
+            precision.inflation *= 1.0 + 2.0 / units;
+        }
         let chance =
             Chance { value: derived.value, precision, by_luck: volume::BY_LUCK, name: "trinormal" };
         (chance, slopes)

@@ -99,7 +99,7 @@ impl Measurement {
         Ok(Self {
             design,
             cells: of_cells.iter().map(|own| cell(&own[0])).collect(),
-            figures: measured.figures(&covariances)?.combine(&means),
+            figures: measured.figures(&covariances, watcher)?.combine(&means),
             cases: measured.cases_used() as f64,
             gallas,
             pseudovalues,

@@ -160,8 +160,8 @@ impl Measured<'_> {
     }
 
     /// Samples with no case in common are independent, whatever an estimate says.
-    pub fn figures(&self, covariances: &Triangle<f64>) -> Result<Figures> {
-        let grounds = self.samples.iter().map(|sample| self.merit.grounds(sample));
+    pub fn figures(&self, covariances: &Triangle<f64>, watcher: Watcher) -> Result<Figures> {
+        let grounds = self.samples.iter().map(|sample| self.merit.grounds(sample, watcher));
         Ok(Figures::new(self.values.to_vec(), grounds.collect::<Result<_>>()?, |row, column| {
             let mut shared = shared(&self.samples[row], &self.samples[column]);
             shared.next().map_or(0.0, |_| covariances[row][column])

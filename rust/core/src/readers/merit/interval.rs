@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::{Merit, NOISE, SIGNAL, Sample, Summary, View};
 use crate::area::{Area, Lean};
 use crate::estimate::{Confidence, Limits, Measure, union};
+use crate::fit::{Fit, Information, Method, Quantity};
 use crate::input::{Numbers, Scores};
+use crate::machine::Watcher;
 use crate::partial::{Focus, Part, Partial, Scale};
 use crate::table::{Proportion, ProportionMethod};
 use crate::{Curve, Result};
@@ -21,8 +23,8 @@ const AS_A_BOUND: f64 = 0.85;
 pub struct Grounds {
     /// The cases on each side.
     pub sizes: [f64; 2],
-    /// For a part of an empirical curve: each curve that it is a mean of, with its weight.
-    parts: Vec<(Arc<Partial>, f64)>,
+    /// For a part of a curve: each curve that it is a mean of, with its weight.
+    parts: Vec<(Arc<dyn Measure + Send>, f64)>,
 }
 
 impl Grounds {
@@ -46,39 +48,44 @@ impl Grounds {
 }
 
 impl Merit {
-    pub(in crate::readers) fn grounds(&self, sample: &Sample) -> Result<Grounds> {
-        let up_to = |noise: f64| Part {
-            focus: Focus::Specificity,
-            range: [1.0 - noise, 1.0],
-            scale: Scale::Raw,
-        };
-        let at = |noise: f64| Part { range: [1.0 - noise; 2], scale: Scale::Jiang, ..up_to(noise) };
-        let (mut levels, totals) = match self.summary {
-            Summary::Part(_) | Summary::AreaUpTo(_) | Summary::Height { .. } => {
-                sample.tally(|_| 1.0)
-            }
-            _ => return Ok(Grounds { sizes: sample.sizes(), parts: vec![] }),
-        };
+    pub(in crate::readers) fn grounds(&self, sample: &Sample, watcher: Watcher) -> Result<Grounds> {
+        let mut grounds = Grounds { sizes: sample.sizes(), parts: vec![] };
+        if self.is_mean() {
+            return Ok(grounds);
+        }
+        let (mut levels, totals) = sample.tally(|_| 1.0);
         let seen = [NOISE, SIGNAL].map(|side| levels.iter().map(|level| level[side]).sum::<f64>());
         // False marks are as a few hits among a great many sites.
-        let sites = if self.is_froc() {
-            (1000.0 * (1.0 + seen[NOISE] / totals[NOISE])).ceil()
-        } else {
-            1.0
-        };
+        let sites =
+            if self.is_froc() { 1000.0 * (1.0 + seen[NOISE] / totals[NOISE]).ceil() } else { 1.0 };
         // Whatever is never marked, or never found, is rated below everything.
         levels.push([sites * totals[NOISE] - seen[NOISE], totals[SIGNAL] - seen[SIGNAL]]);
-        let part = match self.summary {
-            Summary::Part(part) => Some((part, 1.0)),
-            Summary::AreaUpTo(noise) if noise <= sites => Some((up_to(noise / sites), sites)),
-            Summary::Height { noise, .. } if noise < sites => Some((at(noise / sites), 1.0)),
-            _ => None,
+        let of_noise = |range: Limits, scale| Part {
+            focus: Focus::Specificity,
+            range: range.map(|noise| 1.0 - noise / sites),
+            scale,
         };
-        let mut parts = vec![];
-        if let Some((part, weight)) = part {
-            parts.push((Arc::new(Partial::new(&curve_of(&levels)?, part)?), weight));
-        }
-        Ok(Grounds { sizes: sample.sizes(), parts })
+        let (part, weight) = match (self.part(), self.summary) {
+            (Some(part), _) => (part, 1.0),
+            (_, Summary::AreaUpTo(noise)) if noise <= sites && noise / sites > 1e-8 => {
+                (of_noise([noise, 0.0], Scale::Raw), sites)
+            }
+            (_, Summary::Height { noise, .. }) if noise < sites => {
+                (of_noise([noise; 2], Scale::Jiang), 1.0)
+            }
+            _ => return Ok(grounds),
+        };
+        let curve = curve_of(&levels)?;
+        let measure = match self.summary {
+            Summary::Fitted(fitted) => {
+                let method = Method::Likelihood(Information::Expected);
+                Arc::new(Fit::new(&curve, fitted.model, method, watcher)?)
+                    .measure(Quantity::Curve(Some(part)))
+            }
+            _ => Arc::new(Partial::new(&curve, part)?),
+        };
+        grounds.parts.push((measure, weight));
+        Ok(grounds)
     }
 
     /// For one reader.
