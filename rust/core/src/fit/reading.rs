@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::fitted::{Fit, Method, curvature};
+use super::fitted::{Design, Fit, Method, curvature};
 use super::likelihood::{Information, Matrix, times};
 use super::maximum::Finding;
 use super::models::{Domain, Model, Theta};
@@ -122,16 +122,10 @@ impl Reading {
         let nearest = centres.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let is_peak = fit.finding() == Finding::Peak && region.maximum.finding == Finding::Peak;
         let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
-        // A sandwich runs low in small samples, so it may only widen the interval.
-        let least = if fit.is_huge() { 0.0 } else { confidence.z };
-        let (effects, allowances) = (self.design_effects(), self.allowances());
-        let lacking = match (self.quantity, fit.design.lacking) {
-            (Quantity::Curve(_), factors) => factors,
-            (Quantity::Index(_), [low, high]) => [low.max(high); 2],
-        };
-        let deviates = [0, 1].map(|end| {
-            (z * effects[end].sqrt()).max(least) * allowances[end].sqrt() * lacking[end]
-        });
+        let (least, effects) = (self.least_deviate() * confidence.z, self.design_effects());
+        let (allowances, lacking) = (self.allowances(), self.at_each_end(fit.design.lacking));
+        let deviates = [0, 1]
+            .map(|end| (z * effects[end].sqrt()).max(least) * allowances[end].sqrt() * lacking[end]);
         let mut limits = region.limits(of, centre, domain, deviates[0]);
         if deviates[1] != deviates[0] {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];
@@ -154,6 +148,22 @@ impl Reading {
             ),
         };
         union(limits, [self.value; 2])
+    }
+
+    /// As a share of the normal deviate. A sandwich runs low in small samples, so it may narrow the
+    /// interval only to that of a sample between the effective size and the people.
+    fn least_deviate(&self) -> f64 {
+        let Design { sizes, fewest, .. } = self.fit.design;
+        match self.quantity {
+            _ if self.fit.is_huge() => 0.0,
+            Quantity::Curve(_) => (sizes[0].min(sizes[1]) / fewest).min(1.0).sqrt().sqrt(),
+            Quantity::Index(_) => 1.0,
+        }
+    }
+
+    /// From allowances for the area's two limits. An index may move either way with the area.
+    fn at_each_end(&self, [low, high]: [f64; 2]) -> [f64; 2] {
+        if let Quantity::Curve(_) = self.quantity { [low, high] } else { [low.max(high); 2] }
     }
 
     /// Factors on the deviance at the low limit and the high one.
@@ -194,8 +204,7 @@ impl Reading {
         let effect = effect.filter(|effect| effect.is_finite() && is_free == fit.is_free);
         // Student's t has made the allowance for a small sample that the region would make again.
         let twice = if fit.design.df.is_finite() { region.bartlett } else { 1.0 };
-        let leans =
-            if let Quantity::Curve(_) = self.quantity { fit.design.leans } else { [0.0; 2] };
+        let leans = self.at_each_end(fit.design.leans);
         leans.map(|lean| effect.unwrap_or(1.0) * (fit.design.inflation + lean) / twice)
     }
 
