@@ -82,6 +82,15 @@ def weighted(curve, sizes, is_rated, rng):
     return rv.roc(y, scores(curve, y, rng, is_rated), sample_weight=weights).fit(curve.model)
 
 
+def verified(curve, sizes, _, rng):
+    """Of those rated in the lowest three levels, one in ten is followed up."""
+    y = outcomes(sizes)
+    score = scores(curve, y, rng, is_rated=True)
+    weights = np.where(score < -1, 10, 1)
+    kept = rng.random(len(y)) * weights < 1
+    return rv.roc(y[kept], score[kept], sample_weight=weights[kept]).fit(curve.model)
+
+
 def kernel(curve, sizes, _, rng):
     y, (a, b) = outcomes(sizes), curve.params.values()
     return rv.roc(y, rng.normal(a / b * y, np.where(y, 1 / b, 1))).fit("kernel")
@@ -191,6 +200,11 @@ GRIDS = [
     ),
     Grid([equal("Partly paired binormal areas")], cells(partly_paired, CURVES[1:2]), 1500, 4),
     Grid(BANDS, [banded(it, *sample) for it in CURVES[1::2] for sample in MIDDLING[::2]], 200),
+    Grid(
+        [Row("Binormal area, partial verification", QUESTIONS["area"], "wald")],
+        cells(verified, CURVES[:2], [((360, 40), True), ((640, 160), True)]),
+        400,
+    ),
     Grid(BANDS, [banded(it, (60, 60), False) for it in CURVES[:3]], 300),
     Grid(
         indices(["d_a", "d_e", "delta_m"], "Binormal indices"),

@@ -49,7 +49,21 @@ def weighted_afroc(model, size, seed):
     return analyze(Study.from_marks(truth, {name: it[rating > 0.5] for name, it in marks.items()}))
 
 
+def with_margin(model, size, seed):
+    """The first modality is worse by just the margin."""
+    model = replace(model, separation=(model.separation[0] - 0.3, model.separation[0]))
+    margin = model.auc[1] - model.auc[0]
+    return analyze(model.sample(5, size, seed), alternative="greater", margin=margin)
+
+
+def in_groups(model, size, seed):
+    one = replace(model, separation=model.separation[:1]).sample(7, size, seed)
+    return analyze(one, groups={reader: reader > 3 for reader in range(1, 8)})
+
+
 ROWS = {
+    "Non-inferiority, 5 readers": with_margin,
+    "Groups of 3 and 4 readers": in_groups,
     "Weighted AFROC, 5 readers": weighted_afroc,
     "5 fixed readers": fixed_readers,
     "6 readers, of whom 1 lacks a modality": partial(lacking, range(1, 6), range(1, 7)),

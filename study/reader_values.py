@@ -1,13 +1,13 @@
 """A reader's own value, the mean of readers, and readers against a rival, by figure of merit."""
 
-from functools import cached_property
+from functools import partial
 from itertools import product
 
 import numpy as np
 from scipy.special import ndtr
 
 from rocval.readers import analyze
-from study.harness import Drawn, Grid, Row
+from study.harness import WALD, Drawn, Grid, Row
 from study.harness.cells import Interval
 from study.panels import MERITS, THRESHOLD, Panel
 
@@ -18,98 +18,92 @@ SETTINGS = [
     (5, (30, 120), 1.7, 0.06, 0.6),
     (8, (80, 80), 1.4, 0.03, 0.2),
 ]
-
-
-class Sample:
-    """One study. Each answer is an interval less its true value."""
-
-    def __init__(self, panel, rng):
-        self.panel = panel
-        self.study, self.means, self.common = panel.draw(rng)
-
-    def analysis(self, method="auto", **how):
-        return analyze(self.study, interval=method, **MERITS[self.panel.merit].keywords, **how)
-
-    @cached_property
-    def own(self):
-        return [self.panel.own(*means) for means in self.means]
-
-    def reader(self, **how):
-        return less(self.analysis(**how).readers, self.own[0])
-
-    def mean(self, **how):
-        return less(self.analysis(**how).modalities, self.panel.mean())
-
-    def fixed_readers(self, **how):
-        return less(self.analysis(fixed="readers", **how).modalities, np.mean(self.own))
-
-    def fixed_cases(self, **how):
-        """For an AUC or a sensitivity of continuous ratings."""
-        panel, (ill, well) = self.panel, np.split(self.common, self.panel.size[:1])
-        variances = panel.of_readers + np.array([panel.sd**2, 1]) * (1 - panel.shared)
-        if panel.merit == "auc":
-            each = (panel.separation + ill[:, None] - well) / np.sqrt(variances.sum())
-        else:
-            each = (panel.separation + ill - THRESHOLD) / np.sqrt(variances[0])
-        return less(self.analysis(fixed="cases", **how).modalities, ndtr(each).mean())
-
-    def against_algorithm(self):
-        """The first reader is the algorithm."""
-        found = self.analysis(algorithm=0).standalone
-        return less(found, self.panel.mean() - self.own[0], "difference")
+TWO_READERS = [(2, *rest) for rest in product([(30, 30), (150, 150)], (1, 2.3), (0.011, 0.11))]
 
 
 def less(table, truth, column="value"):
-    return Interval(*(table[name][0] - truth for name in (column, "low", "high")))
+    """The first row's interval, less its true value."""
+    return Interval(*(table[name][0] - truth for name in (column, "low", "high")), table["se"][0])
 
 
-def grid(asked, panels, n_studies=200, customary="wald"):
-    rows = [Row(name, ask, customary) for name, ask in asked.items()]
-    cells = [Drawn(str(it), lambda rng, it=it: Sample(it, rng)) for it in panels]
-    return Grid(rows, cells, n_studies)
+def analysed(panel, rng, **how):
+    study, *truths = panel.draw(rng)
+    return analyze(study, **MERITS[panel.merit].keywords, **how), *truths
+
+
+def reader_and_mean(panel, rng):
+    found, means, _ = analysed(panel, rng)
+    return less(found.readers, panel.own(*means[0])), less(found.modalities, panel.mean())
+
+
+def fixed_readers(panel, rng):
+    found, means, _ = analysed(panel, rng, fixed="readers")
+    return [less(found.modalities, np.mean([panel.own(*own) for own in means]))]
+
+
+def fixed_cases(panel, rng):
+    """For an AUC or a sensitivity of continuous ratings."""
+    found, _, common = analysed(panel, rng, fixed="cases")
+    diseased, normal = np.split(common, panel.size[:1])
+    variances = panel.of_readers + np.array([panel.sd**2, 1]) * (1 - panel.shared)
+    if panel.merit == "auc":
+        each = (panel.separation + diseased[:, None] - normal) / np.sqrt(variances.sum())
+    else:
+        each = (panel.separation + diseased - THRESHOLD) / np.sqrt(variances[0])
+    return [less(found.modalities, ndtr(each).mean())]
+
+
+def against_algorithm(panel, rng):
+    """One more reader is the algorithm."""
+    found, means, _ = analysed(panel._replace(n_readers=panel.n_readers + 1), rng, algorithm=0)
+    return [less(found.standalone, panel.mean() - panel.own(*means[0]), "difference")]
+
+
+def grid(draw, names, panels, n_studies=300):
+    """`names` has one for each interval that `draw` gives, or None to pass it over."""
+    rows = [Row(name, lambda found, i=i: found[i], WALD) for i, name in enumerate(names) if name]
+    return Grid(rows, [Drawn(str(it), partial(draw, it)) for it in panels], n_studies, 5)
 
 
 def panels(merits, settings=SETTINGS):
-    """Every other study of ratings is on five levels, as are all those that are fitted."""
+    """Ratings that are fitted are on five levels, as are those of every other setting."""
     for merit, (place, setting) in product(merits, enumerate(settings)):
         paradigm, keywords, _ = MERITS[merit]
-        yield Panel(
-            merit, *setting, is_rated="model" in keywords or (place % 2 and paradigm != "froc") == 1
-        )
+        is_rated = "model" in keywords or (place % 2 == 1 and paradigm != "froc")
+        yield Panel(merit, *setting, is_rated=is_rated)
 
 
-def of_kind(words, merits):
-    asked = {f"A reader's {words}": Sample.reader, f"A modality's {words}": Sample.mean}
-    return grid(asked, panels(merits))
+def of_kind(words, merits, settings=SETTINGS[:3], n_studies=250):
+    names = [f"A reader's {words}", f"A modality's {words}"]
+    return grid(reader_and_mean, names, panels(merits, settings), n_studies)
 
 
-TWO = [(2, *rest) for rest in product([(30, 30), (150, 150)], (1, 2.3), (0.011, 0.11))]
 GRIDS = [
-    grid({"A reader's AUC": Sample.reader}, panels(["auc"]), 400),
-    grid({"A modality's AUC, 2 readers": Sample.mean}, panels(["auc"], TWO), 400),
-    of_kind("fitted, LROC or AFROC area", ["binormal", "lroc", "wafroc"]),
+    grid(reader_and_mean, ["A reader's AUC", None], panels(["auc"]), 500),
+    grid(reader_and_mean, [None, "A modality's AUC, 2 readers"], panels(["auc"], TWO_READERS)),
+    of_kind("binormal, LROC or AFROC area", ["binormal", "lroc", "wafroc"]),
     of_kind("part of a curve", ["partial area", "point", "lroc point", "froc point"]),
-    of_kind("share", ["sensitivity", "lesions", "binormal point"]),
-    of_kind("false marks", ["false marks"]),
+    of_kind("part of a binormal curve", ["binormal point"]),
+    of_kind("share at a threshold", ["sensitivity", "lesions"]),
+    of_kind("false marks", ["false marks"], n_studies=400),
     grid(
-        {"A mean of fixed readers": Sample.fixed_readers},
-        panels(["auc", "partial area", "sensitivity"]),
+        fixed_readers,
+        ["A mean of fixed readers"],
+        panels(["auc", "partial area", "sensitivity"], SETTINGS[:2]),
     ),
     grid(
-        {"A mean on fixed cases": Sample.fixed_cases},
+        fixed_cases,
+        ["A mean on fixed cases"],
         (Panel(merit, *setting) for merit, setting in product(["auc", "sensitivity"], SETTINGS)),
     ),
     grid(
-        {"A mean, split-plot or cases nested in readers": Sample.mean},
+        reader_and_mean,
+        [None, "A mean, split-plot or cases nested in readers"],
         (
             Panel(merit, 6, (72, 72), separation, blocks=blocks)
             for merit, separation, blocks in product(["auc", "sensitivity"], (1, 2.3), (2, 6))
         ),
+        500,
     ),
-    grid(
-        {"Readers' AUC less an algorithm's": Sample.against_algorithm},
-        panels(["auc"], [(it[0] + 1, *it[1:]) for it in SETTINGS]),
-        400,
-        "",
-    ),
+    grid(against_algorithm, ["Readers' AUC less an algorithm's"], panels(["auc"]), 400),
 ]

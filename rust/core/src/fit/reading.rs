@@ -124,8 +124,9 @@ impl Reading {
         let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
         let (least, effects) = (self.least_deviate() * confidence.z, self.design_effects());
         let (allowances, lacking) = (self.allowances(), self.at_each_end(fit.design.lacking));
-        let deviates = [0, 1]
-            .map(|end| (z * effects[end].sqrt()).max(least) * allowances[end].sqrt() * lacking[end]);
+        let deviates = [0, 1].map(|end| {
+            (z * effects[end].sqrt()).max(least) * allowances[end].sqrt() * lacking[end]
+        });
         let mut limits = region.limits(of, centre, domain, deviates[0]);
         if deviates[1] != deviates[0] {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];

@@ -6,7 +6,6 @@ use super::{Chance, Members};
 use crate::area::{self, Area};
 use crate::curve::{Correction, Units, bessel};
 use crate::error::{choose, require};
-use crate::estimate::Measure;
 use crate::input::{Key, Numbers, Rows, Scores, Weights};
 use crate::machine::{Watcher, memory, threads};
 use crate::{Curve, Error, Result};
@@ -170,11 +169,9 @@ fn part(scores: &[Rows]) -> Result<Part> {
     let mut area = Area::new(&curves[0])?;
     if let [_, other] = &curves[..] {
         let (other, variance) = (Area::new(other)?, variance_of(&curves[0], &slopes)?);
-        // Two columns that err on different people say up to twice as much as one. Only their
-        // errors show that.
-        let errors = (area.support() + other.support()) / 2.0;
-        let gain = ((area.variance + other.variance) / 2.0 / variance).clamp(1.0, 2.0);
-        let gain = if variance > 0.0 { libm::pow(gain, errors / (errors + 0.5)) } else { 1.0 };
+        // Two columns that err on different people say up to twice as much as one.
+        let gain = (area.variance + other.variance) / 2.0 / variance;
+        let gain = if variance > 0.0 { gain.clamp(1.0, 2.0) } else { 1.0 };
         area = Area {
             value: (area.value + other.value) / 2.0,
             variance,

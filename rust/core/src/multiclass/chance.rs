@@ -8,6 +8,9 @@ use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
 use crate::{Error, Result};
 
+/// The standard error that a class's missing weight adds, as a share of the way to the end.
+const ASTRAY: f64 = 0.25;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ChanceMethod {
     /// The logit interval, widened in small or lopsided samples.
@@ -84,8 +87,11 @@ impl Measure for Chance {
             return widest;
         }
         let (gains, pulls) = (lean.variances(value), [value, 1.0 - value]);
-        let variances =
+        let mut variances =
             [0, 1].map(|end| inflation * variance + gains[end] + unseen * pulls[end].powi(2));
+        // Heavy people whom only another class shows would be out of order in this one.
+        let inward = usize::from(value <= self.by_luck);
+        variances[inward] += (ASTRAY * lean.lacking * pulls[inward]).powi(2);
         let logit = logit_limits(value, variances, confidence.with_df(df));
         // A sample that lacks the few who are out of order errs towards the nearer end only.
         match self.is_widened() {

@@ -10,10 +10,6 @@ use crate::{Error, Result};
 
 /// See [`Precision::few`].
 const FEW: f64 = 2.0;
-/// How much further than an AUC's the limits of a volume must lean. Found by simulation.
-const FURTHER: f64 = 1.3;
-/// The standard error that a class's missing weight adds, as a share of the way to either end.
-const ASTRAY: f64 = 0.25;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Members {
@@ -53,7 +49,7 @@ pub struct Precision {
     /// The factor by which uneven clusters make the variance run low.
     pub inflation: f64,
     pub lean: Lean,
-    /// The squared share of an odd cluster, or of heavy people, that the sample may lack.
+    /// The squared share of an odd cluster that the sample may lack.
     pub unseen: f64,
 }
 
@@ -165,7 +161,7 @@ impl Members {
     pub fn precision(&self, of_people: f64, slope: impl Fn(usize) -> f64) -> Precision {
         let least = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::min);
         let most = |of: &dyn Fn(&Size) -> f64| self.sizes.iter().map(of).fold(f64::NAN, f64::max);
-        let slopes = (0..self.classes.len()).map(|row| (self.class(row), FURTHER * slope(row)));
+        let slopes = (0..self.classes.len()).map(|row| (self.class(row), slope(row)));
         let lean = Lean::of_rows(self.people.weights(), self.sizes.len(), slopes);
         let Some(variance) = self.variance_of_clusters(slope) else {
             let df =
@@ -177,7 +173,7 @@ impl Members {
                 df,
                 inflation: 1.0,
                 lean,
-                unseen: (ASTRAY * lean.lacking).powi(2),
+                unseen: 0.0,
             };
         };
         // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
@@ -191,8 +187,7 @@ impl Members {
         let df = df * clusters / most(&|size| size.units);
         // A cluster that holds several classes pulls on all at once, and a few may lack the odd one.
         let is_crossed = clusters < self.sizes.iter().map(|size| size.units).sum();
-        let unseen =
-            f64::from(is_crossed) * (0.2 / clusters).powi(2) + (ASTRAY * lean.lacking).powi(2);
+        let unseen = f64::from(is_crossed) * (0.2 / clusters).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
         Precision { variance, size, few: FEW, df, inflation, lean, unseen }
     }
