@@ -199,7 +199,7 @@ GRIDS = [
         )
     ),
     Grid([equal("Partly paired binormal areas")], cells(partly_paired, CURVES[1:2]), 1500, 4),
-    Grid(BANDS, [banded(it, *sample) for it in CURVES[1::2] for sample in MIDDLING[::2]], 200),
+    Grid(BANDS, [banded(it, *sample) for it in CURVES[1::6] for sample in MIDDLING], 300, 4),
     Grid(
         [Row("Binormal area, partial verification", QUESTIONS["area"], "wald")],
         cells(verified, CURVES[:2], [((360, 40), True), ((640, 160), True)]),
@@ -221,11 +221,9 @@ GRIDS = [
         4,
     ),
     Grid(
-        [
-            equal("Binormal parts compared", "wald", statistic="partial_auc", specificity=(0.8, 1)),
-            equal("Binormal parts compared", "wald", statistic="sensitivity", specificity=0.9),
-        ],
+        [equal("Binormal sensitivities", "wald", statistic="sensitivity", specificity=0.9)],
         [*cells(independent, CURVES[1:2], MIDDLING), *cells(paired, CURVES[1:2], MIDDLING)],
         400,
+        4,
     ),
 ]

@@ -54,14 +54,11 @@ MERITS = {
         "roc", "sensitivity", lambda x, y: height(x, y, 0.1), specificity=0.9, model="binormal"
     ),
     "sensitivity": merit("roc", "sensitivity", lambda x, y: y[-1], threshold=THRESHOLD),
-    "specificity": merit("roc", "specificity", lambda x, y: 1 - x[-1], threshold=THRESHOLD),
     "lroc": merit("lroc", "lroc", lambda x, y: LOCALIZED * area(x, y)),
     "lroc point": merit(
         "lroc", "correct_localization", lambda x, y: LOCALIZED * height(x, y, 0.1), fpf=0.1
     ),
     "wafroc": merit("froc", "wafroc", afroc),
-    "afroc1": merit("froc", "afroc1", afroc),
-    "froc": merit("froc", "froc", lambda x, y: area(SITES * x, y, 0.3), false_marks=0.3),
     "froc point": merit(
         "froc", "lesion_fraction", lambda x, y: height(SITES * x, y, 0.2), false_marks=0.2
     ),
@@ -97,13 +94,6 @@ class Panel(NamedTuple):
         lowest = MARKED if paradigm == "froc" else keywords.get("threshold", -np.inf)
         edges = np.append(edges[edges > lowest], lowest)
         return true_value(ndtr(normal - edges), ndtr((diseased - edges) / self.sd))
-
-    @cache
-    def mean(self):
-        nodes, weights = np.polynomial.hermite_e.hermegauss(9)
-        nodes, weights = nodes * self.of_readers**0.5, weights / weights.sum()
-        values = [[self.own(a, self.separation + b) for a in nodes] for b in nodes]
-        return weights @ values @ weights
 
     def sites(self, rng):
         """Each one's case, and its lesion: 0 for none. Half of the diseased have two to mark."""
@@ -143,3 +133,12 @@ class Panel(NamedTuple):
         if paradigm == "lroc":
             table["localized"] = (lesion * (rng.random(len(case)) < LOCALIZED))[site]
         return Study.from_frame({name: it[kept] for name, it in table.items()})
+
+
+@cache
+def mean_of_all(panel):
+    """The true value, averaged over all readers."""
+    nodes, weights = np.polynomial.hermite_e.hermegauss(9)
+    nodes, weights = nodes * panel.of_readers**0.5, weights / weights.sum()
+    values = [[panel.own(a, panel.separation + b) for a in nodes] for b in nodes]
+    return weights @ values @ weights

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from rocval.readers import analyze
 from study.harness import WALD, Drawn, Grid, Row
 from study.harness.cells import Interval
-from study.panels import MERITS, THRESHOLD, Panel
+from study.panels import MERITS, THRESHOLD, Panel, mean_of_all
 
 # Readers, cases, separation, the variance among readers, and the correlation of their ratings.
 SETTINGS = [
@@ -33,7 +33,7 @@ def analysed(panel, rng, **how):
 
 def reader_and_mean(panel, rng):
     found, means, _ = analysed(panel, rng)
-    return less(found.readers, panel.own(*means[0])), less(found.modalities, panel.mean())
+    return less(found.readers, panel.own(*means[0])), less(found.modalities, mean_of_all(panel))
 
 
 def fixed_readers(panel, rng):
@@ -56,7 +56,7 @@ def fixed_cases(panel, rng):
 def against_algorithm(panel, rng):
     """One more reader is the algorithm."""
     found, means, _ = analysed(panel._replace(n_readers=panel.n_readers + 1), rng, algorithm=0)
-    return [less(found.standalone, panel.mean() - panel.own(*means[0]), "difference")]
+    return [less(found.standalone, mean_of_all(panel) - panel.own(*means[0]), "difference")]
 
 
 def grid(draw, names, panels, n_studies=300):

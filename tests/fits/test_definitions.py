@@ -192,3 +192,19 @@ def test_a_rival_peak_gets_a_note():
     fit = rv.Curve.from_counts([2, 11, 5, 13], [8, 12, 9, 7]).fit("contaminated")
     assert any("second maximum" in note for note in fit.notes)
     assert not any("second" in note for note in rv.Curve.from_counts(CASES, CONTROLS).fit().notes)
+
+
+def test_a_pure_run_at_the_top_does_not_rule_out_a_milder_shape():
+    rng, curve = np.random.default_rng(0), study.CURVES[7]
+    bands = [study.plain(curve, (60, 60), False, rng).band([0.99, 0.2]) for _ in range(600)]
+    true = [curve.sensitivity_at(at) for at in (0.99, 0.2)]
+    assert np.mean([(band["low"] <= true) & (true <= band["high"]) for band in bands]) > 0.92
+
+
+def test_a_fit_allows_for_a_heavy_stratum_that_only_the_controls_show():
+    y, score = (
+        np.repeat([0, 0, 0, 1, 1], [30, 20, 4, 6, 20]),
+        np.repeat([1, 2, 3, 2, 3], [30, 20, 4, 6, 20]),
+    )
+    area = rv.roc(y, score, sample_weight=np.where(score == 1, 10, 1)).fit("binormal").auc()
+    assert area.low < 0.85 < 0.95 < area.value

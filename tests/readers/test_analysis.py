@@ -202,14 +202,31 @@ def test_one_modality_is_tested_against_chance_or_a_goal(rows):
     assert ("disagree" in between.test.notes[0], found.test.notes) == (True, ())
 
 
-def test_a_means_interval_has_fewer_degrees_of_freedom_than_its_test():
-    study = RoeMetz.standard("HL", 0.75).sample(3, (60, 60), rng=1)
-    means = analyze(study).modalities
-    value, se, df = (means[column][0] for column in ("value", "se", "df"))
-    margin = stats.t.ppf(0.975, np.sqrt(2 * df)) * se / (value * (1 - value))
-    limits = special.expit(special.logit(value) + np.array([-margin, margin]))
-    assert df > 4
-    assert (means["low"][0], means["high"][0]) == pytest.approx(limits)
+@pytest.mark.parametrize("fixed", [None, "cases"])
+def test_a_means_interval_takes_t_for_the_readers_share_of_the_variance(fixed):
+    found = analyze(RoeMetz.standard("HL", 0.75).sample(3, (60, 60), rng=1), fixed=fixed)
+    value, se, low, high = (found.modalities[it][0] for it in ("value", "se", "low", "high"))
+    share, z = found.readers["value"][:3].var(ddof=1) / 3 / se**2, stats.norm.ppf(0.975)
+    margin = (z + share**1.15 * (stats.t.ppf(0.975, 2) - z)) * se / (value * (1 - value))
+    assert (low, high) == pytest.approx(special.expit(special.logit(value) + margin * np.r_[-1, 1]))
+
+
+@pytest.mark.parametrize("model", [None, "binormal"])
+def test_a_readers_part_of_the_curve_has_that_curves_interval(rows, model):
+    rated = rows.assign(rating=rows.rating.round())
+    own = rated.query("modality == 1 and reader == 1")
+    curve, part = rv.roc(own.truth, own.rating), {"specificity": (0.8, 1)}
+    expected = (curve.fit(model) if model else curve).partial_auc(**part)
+    each = analyze(rated, "partial_auc", model=model, **part).readers
+    assert (each["low"][0], each["high"][0]) == pytest.approx((expected.low, expected.high))
+
+
+def test_a_mean_allows_for_normal_cases_rated_highest_that_the_sample_lacks():
+    ratings = np.repeat([1, 2, 2, 3], [15, 5, 4, 56])
+    table = {"reader": np.arange(160) // 80, "case": np.arange(160) % 80}
+    table |= {"truth": table["case"] >= 20, "rating": np.tile(ratings, 2)}
+    means = analyze(table, "sensitivity", specificity=0.95, fixed="readers").modalities
+    assert means["low"][0] < 0.5 < 0.9 < means["value"][0]
 
 
 def test_the_published_interval_is_each_readers_too(rows):

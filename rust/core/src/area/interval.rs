@@ -10,8 +10,6 @@ use crate::{Curve, Error, Result};
 
 /// With fewer people than this on the wrong side, DeLong's variance is too uncertain to go by.
 const FEW: f64 = 5.0;
-/// How far towards 0 or 1 the placement of a heavy person who is missing is taken to lie.
-const ASTRAY: f64 = 0.7;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum AreaMethod {
@@ -75,22 +73,9 @@ impl Area {
                     // No AUC varies more than a share among the smaller class does.
                     limits = union(limits, wilson(self.value, self.smaller_size(), z));
                 }
-                self.with_lacking(limits, confidence)
+                self.lean.with_lacking(self.value, limits, confidence)
             }
         }
-    }
-
-    /// Adds the margin of heavy people whom a class may lack, on either side.
-    fn with_lacking(&self, limits: Limits, confidence: Confidence) -> Limits {
-        if self.lean.lacking == 0.0 {
-            return limits;
-        }
-        let part = ASTRAY * self.lean.lacking * confidence.z / Confidence::USUAL.z;
-        [0, 1].map(|end| {
-            let way = self.range()[end] - self.value;
-            let margin = (limits[end] - self.value).hypot(part * way);
-            (self.value + margin.copysign(end as f64 - 0.5)).clamp(0.0, 1.0)
-        })
     }
 
     /// The value, its standard error and its limits, for callers with no time for words.

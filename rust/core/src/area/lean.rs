@@ -5,10 +5,13 @@
 //! those of another class show the stratum.
 
 use crate::curve::{Caution, Unevenness, weighted_df};
+use crate::estimate::{Confidence, Limits};
 use crate::input::Weights;
 
 /// Found by simulation, with log-normal weights that trend with the score.
 const REACH: f64 = 7.0;
+/// How far towards 0 or 1 the placement of a heavy person who is missing is taken to lie.
+const ASTRAY: f64 = 0.7;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Lean {
@@ -57,6 +60,18 @@ impl Lean {
             [(heavy_pull - pull * (squares / weight)) / weight, weight * (weight / squares), people]
         };
         Self::of_classes(&Vec::from_iter(sums.into_iter().zip(sizes).map(class)))
+    }
+
+    /// Adds the margin of heavy people whom a class may lack, on either side.
+    pub fn with_lacking(self, chance: f64, limits: Limits, confidence: Confidence) -> Limits {
+        if self.lacking == 0.0 {
+            return limits;
+        }
+        let part = ASTRAY * self.lacking * confidence.z / Confidence::USUAL.z;
+        [0, 1].map(|end| {
+            let margin = (limits[end] - chance).hypot(part * (end as f64 - chance));
+            (chance + margin.copysign(end as f64 - 0.5)).clamp(0.0, 1.0)
+        })
     }
 
     /// What the variance gains for the low limit, and for the high one.

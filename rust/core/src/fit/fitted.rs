@@ -11,7 +11,7 @@ use super::maximum::{Finding, Maximum};
 use super::models::{Model, Theta};
 use super::region::Region;
 use super::shape::Shape;
-use crate::area::Area;
+use crate::area::{Area, Lean};
 use crate::distributions::normal_quantile;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Measure};
@@ -62,10 +62,11 @@ pub(super) struct Design {
     pub fewest: f64,
     pub df: f64,
     pub inflation: f64,
-    /// The share of its variance that the area gains at each limit by [`crate::area::Lean`].
+    /// The share of its variance that the area gains at each limit by [`Lean`].
     pub leans: [f64; 2],
-    /// The factor on the area's margins for heavy people whom a class may lack.
-    pub lacking: [f64; 2],
+    pub lean: Lean,
+    /// The most by which heavy people whom a class may lack stretch a margin of the area.
+    pub lacking: f64,
     /// What the table's weights were multiplied by, so that their scale changes nothing.
     scale: f64,
     /// The trapezoidal area.
@@ -85,7 +86,8 @@ impl Design {
                 df,
                 inflation: 1.0,
                 leans,
-                lacking: [1.0; 2],
+                lean: Lean::default(),
+                lacking: 1.0,
                 scale: 1.0,
                 area,
             });
@@ -96,11 +98,22 @@ impl Design {
         whole.lean.lacking = 0.0;
         let [with, without] = [own, whole].map(|it| it.limits(Confidence::USUAL));
         let lacking = [0, 1].map(|end| (with[end] - area) / (without[end] - area));
-        let lacking = lacking.map(|factor| if factor.is_finite() { factor } else { 1.0 });
+        let lacking = lacking.into_iter().filter(|it| it.is_finite()).fold(1.0, f64::max);
         let fewest = if clustered { sizes[CONTROL].min(sizes[CASE]) } else { fewest };
         let leans =
             lean.variances(area).map(|gain| if variance > 0.0 { gain / variance } else { 0.0 });
-        Ok(Self { is_plain: false, sizes, fewest, df, inflation, leans, lacking, scale, area })
+        Ok(Self {
+            is_plain: false,
+            sizes,
+            fewest,
+            df,
+            inflation,
+            leans,
+            lean,
+            lacking,
+            scale,
+            area,
+        })
     }
 }
 

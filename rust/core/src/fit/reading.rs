@@ -123,10 +123,9 @@ impl Reading {
         let is_peak = fit.finding() == Finding::Peak && region.maximum.finding == Finding::Peak;
         let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
         let (least, effects) = (self.least_deviate() * confidence.z, self.design_effects());
-        let (allowances, lacking) = (self.allowances(), self.at_each_end(fit.design.lacking));
-        let deviates = [0, 1].map(|end| {
-            (z * effects[end].sqrt()).max(least) * allowances[end].sqrt() * lacking[end]
-        });
+        let allowances = self.allowances();
+        let deviates =
+            [0, 1].map(|end| (z * effects[end].sqrt()).max(least) * allowances[end].sqrt());
         let mut limits = region.limits(of, centre, domain, deviates[0]);
         if deviates[1] != deviates[0] {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];
@@ -148,7 +147,11 @@ impl Reading {
                 wilson(self.value, fit.design.sizes[0].min(fit.design.sizes[1]), z / 2.0),
             ),
         };
-        union(limits, [self.value; 2])
+        let limits = union(limits, [self.value; 2]);
+        match self.quantity {
+            Quantity::Curve(_) => fit.design.lean.with_lacking(self.value, limits, confidence),
+            Quantity::Index(_) => limits,
+        }
     }
 
     /// As a share of the normal deviate. A sandwich runs low in small samples, so it may narrow the
@@ -162,20 +165,17 @@ impl Reading {
         }
     }
 
-    /// From allowances for the area's two limits. An index may move either way with the area.
-    fn at_each_end(&self, [low, high]: [f64; 2]) -> [f64; 2] {
-        if let Quantity::Curve(_) = self.quantity { [low, high] } else { [low.max(high); 2] }
-    }
-
     /// Factors on the deviance at the low limit and the high one.
     fn allowances(&self) -> [f64; 2] {
         match self.quantity {
-            // No bound holds these in, so their deviance runs higher than an area's.
-            Quantity::Index(_) if !self.fit.model.is_proper() => {
-                [1.0 + 1.0 / self.fit.design.fewest; 2]
+            Quantity::Index(_) => {
+                let Design { fewest, lacking, .. } = self.fit.design;
+                // No bound holds the binormal's in, so their deviance runs higher than an area's.
+                let unbounded = if self.fit.model.is_proper() { 1.0 } else { 1.0 + 1.0 / fewest };
+                [unbounded * lacking * lacking; 2]
             }
             Quantity::Curve(Some(part)) if part.width() < 1.0 => self.want_of_errors(part),
-            _ => [1.0; 2],
+            Quantity::Curve(_) => [1.0; 2],
         }
     }
 
@@ -205,7 +205,11 @@ impl Reading {
         let effect = effect.filter(|effect| effect.is_finite() && is_free == fit.is_free);
         // Student's t has made the allowance for a small sample that the region would make again.
         let twice = if fit.design.df.is_finite() { region.bartlett } else { 1.0 };
-        let leans = self.at_each_end(fit.design.leans);
+        let leans = match (self.quantity, fit.design.leans) {
+            (Quantity::Curve(_), leans) => leans,
+            // An index may move either way with the area.
+            (Quantity::Index(_), [low, high]) => [low.max(high); 2],
+        };
         leans.map(|lean| effect.unwrap_or(1.0) * (fit.design.inflation + lean) / twice)
     }
 

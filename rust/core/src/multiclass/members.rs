@@ -164,8 +164,10 @@ impl Members {
         let slopes = (0..self.classes.len()).map(|row| (self.class(row), slope(row)));
         let lean = Lean::of_rows(self.people.weights(), self.sizes.len(), slopes);
         let Some(variance) = self.variance_of_clusters(slope) else {
-            let df =
-                least(&|size| weighted_df(size.kish_units, size.people)) * self.sizes.len() as f64;
+            // The lean allows for much of the same doubt.
+            let df = 2.0
+                * self.sizes.len() as f64
+                * least(&|size| weighted_df(size.kish_units, size.people));
             return Precision {
                 variance: of_people,
                 size: least(&Size::kish_people),

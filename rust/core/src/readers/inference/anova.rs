@@ -13,6 +13,9 @@ use crate::readers::merit::{Grounds, Merit};
 use crate::readers::work::mean;
 use crate::{Error, Result};
 
+/// Cochran and Cox's rule is cautious, so the readers' share is raised to this power.
+const DISCOUNT: f64 = 1.15;
+
 /// What the conclusion is confined to. All else is a sample from a population.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Fixed {
@@ -152,7 +155,8 @@ impl<'a> Anova<'a> {
             Fixed::Readers => confidence.with_df(found.df).z / confidence.z,
             _ => {
                 let share = (self.alone(arm).spread / count / variance).min(1.0);
-                1.0 + share * (confidence.with_df(count - 1.0).z / confidence.z - 1.0)
+                1.0 + libm::pow(share, DISCOUNT)
+                    * (confidence.with_df(count - 1.0).z / confidence.z - 1.0)
             }
         };
         let of_one = mean(readers.iter().map(|&it| self.figures.covariance(it, it)));
