@@ -281,3 +281,13 @@ def test_curves_that_differ_in_their_clusters_alone_are_unequal():
     )
     assert first.to_dict() == second.to_dict()
     assert first == again != second
+
+
+def test_credit_for_the_risks_is_not_mistaken_for_a_heavy_stratum():
+    generator = np.random.default_rng(1)
+    risk = 1 / (1 + np.exp(generator.normal(1, 1.5, 20_000)))
+    event = generator.random(len(risk)) < risk
+    weight = generator.lognormal(0, 1.5, len(risk))
+
+    ratio = at(S.calibration)(2 - 1.5 * event, event, risk, sample_weight=weight).observed_expected
+    assert ratio.high - ratio.low == pytest.approx(2 * 1.96 * ratio.se, rel=0.15)

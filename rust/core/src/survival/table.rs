@@ -42,7 +42,10 @@ pub fn with_variance(mut reading: Reading, variance: f64) -> Reading {
     if effect.is_finite() && effect > 1e-6 {
         let spread = match &mut reading.table.clusters {
             Some(clusters) => clusters.products.as_flattened_mut(),
-            None => &mut reading.table.squares,
+            None => {
+                reading.table.effect *= effect;
+                &mut reading.table.squares
+            }
         };
         spread.iter_mut().for_each(|square| *square *= effect);
     }

@@ -32,6 +32,8 @@ pub struct Table {
     pub cells: Cells,
     /// Sums of squared weights, which are the cells' variances if people are independent.
     pub squares: Cells,
+    /// The design effect that `squares` were multiplied by, which says nothing of the weights.
+    pub effect: f64,
     /// See [`Curve::weighted_df`].
     pub weighted_df: [f64; 2],
     pub clusters: Option<ClusterSpread>,
@@ -76,6 +78,7 @@ impl Table {
         Self {
             cells,
             squares: cells,
+            effect: 1.0,
             weighted_df: [f64::INFINITY; 2],
             clusters: None,
             rivals: vec![],
@@ -111,6 +114,7 @@ impl Table {
         Ok(Self {
             cells,
             squares,
+            effect: 1.0,
             weighted_df: curve.weighted_df(),
             clusters: Self::cluster_spread(curve, cut)?,
             rivals: vec![],
@@ -171,11 +175,11 @@ impl Table {
         self.total() * (self.total() / self.squares.iter().sum::<f64>())
     }
 
-    /// The same for the controls and for the cases.
+    /// Kish's size of the controls and of the cases, by their weights alone.
     pub(super) fn kish_sizes(&self) -> [f64; 2] {
         [CONTROL, CASE].map(|class| {
             let [weight, squares] = [self.cells, self.squares].map(|it| it[class] + it[class + 2]);
-            weight * (weight / squares)
+            self.effect * weight * (weight / squares)
         })
     }
 
