@@ -273,3 +273,13 @@ def test_odd_arguments_raise_nothing_but_input_errors():
         if (found := fault(function, usual | {name: value}))
     ]
     assert not faults
+
+
+@pytest.mark.parametrize("weight", [0.37, 0.7, 1.1])
+def test_a_step_at_the_end_of_the_range_counts_however_the_weights_round(weight):
+    outcome = np.repeat([0, 1, 0, 1, 0], [20, 27, 25, 63, 5])
+    plain, weighted = (
+        rv.roc(outcome, np.arange(140), sample_weight=weights).partial_auc(sensitivity=(0.7, 1))
+        for weights in (None, np.full(140, weight))
+    )
+    assert [weighted.low, weighted.high] == pytest.approx([plain.low, plain.high])

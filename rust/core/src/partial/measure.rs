@@ -1,6 +1,7 @@
 //! A part of the curve as measured on a sample, with its variance by the delta method.
 
 use super::interval::{End, ONE_SIDED, Outline};
+use super::part::ROUNDING;
 use super::sharing::Sharing;
 use super::walk::inside;
 use super::{Part, Walk};
@@ -126,7 +127,7 @@ impl Partial {
             of_up += squares[1][level] * by_up * by_up;
             let evenly = (part.chance() - part.credit(start, span)) * per_along;
             even.add(along, squares[0][level], evenly);
-            if start <= part.range[1] && start + span >= part.range[0] {
+            if start <= part.range[1] + ROUNDING && start + span >= part.range[0] - ROUNDING {
                 let [share, depth] = inside(part.range, start, span);
                 let depth = if part.is_point() && span > 0.0 {
                     (part.range[0] - start) / span
