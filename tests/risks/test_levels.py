@@ -197,3 +197,15 @@ def test_the_low_sides_test_when_few_controls_were_sampled():
         pvalues.append(result.miscalibration_test("low").pvalue)
 
     assert 0.015 < np.mean(np.array(pvalues) <= 0.05) < 0.065
+
+
+def test_rounding_is_not_taken_for_a_design_effect_where_risks_tell_nothing():
+    generator = np.random.default_rng(3)
+    outcome, risk = np.arange(60) < 12, np.linspace(0.1, 0.5, 60)
+    for _ in range(20):
+        weight, site = generator.lognormal(size=60), np.arange(60) // 4
+        first, second = (
+            rv.calibration(outcome, risk, sample_weight=scale * weight, cluster=site).discrimination
+            for scale in (1, 0.37)
+        )
+        assert first.high == pytest.approx(second.high)

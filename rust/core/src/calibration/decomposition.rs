@@ -130,8 +130,10 @@ impl<'a> Decomposition<'a> {
     fn estimate(&self, value: f64, influence: Mean, shift: [f64; 2], chance: Chance) -> Estimate {
         let (confidence, root) = (self.risks.confidence, value.sqrt());
         let is_seen = value.min(shift[0]) > 1e-6 * chance.mean;
+        // Otherwise the influence is nothing but rounding.
+        let clustering = if is_seen { influence.clustering() } else { 1.0 };
         let (variance, cautious, skewed) = if is_seen {
-            let at_zero = influence.clustering() * shift[1] / shift[0] / self.risks.total();
+            let at_zero = clustering * shift[1] / shift[0] / self.risks.total();
             let [found, cautious] = [influence.jackknife_variance(), influence.cautious_variance()]
                 .map(|variance| variance / (4.0 * shift[0]));
             ([at_zero, found], cautious, influence.margins(confidence)[1] / (2.0 * root))
@@ -144,7 +146,7 @@ impl<'a> Decomposition<'a> {
         let low = Distance { value: root, chance: [by_chance; 2], variance, df }.lowest(confidence);
         let t = confidence.with_df(influence.df).z;
         // A rare outcome's losses shrink with its cases, so they have at least the skew of a count.
-        let lean = t / 2.0 * self.risks.skew_of_a_count(&influence);
+        let lean = t / 2.0 * self.risks.skew_of_a_count(clustering);
         let reach =
             skewed.max((lean + lean.hypot(1.0)) * t * cautious.max(chance.of_a_step / 2.0).sqrt());
         let margin = reach * (2.0 * root + reach);

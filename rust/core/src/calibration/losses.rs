@@ -55,7 +55,7 @@ impl Risks<'_> {
     /// cluster or the heavy person that shows it.
     fn margins_of_a_count(&self, mean: Mean) -> Limits {
         let mean = Mean { df: mean.model_df(), ..mean }.among(self.kish_size()).without_long_tail();
-        let growth = self.skew_of_a_count(&mean) * mean.jackknife_variance().sqrt();
+        let growth = self.skew_of_a_count(mean.clustering()) * mean.jackknife_variance().sqrt();
         let [controls, cases] = self.lacking();
         let [lower, upper, in_clusters] = LOSS_SKEW;
         let upper = if mean.few.is_some() { in_clusters * self.rarity().powi(2) } else { upper };
@@ -121,7 +121,9 @@ impl Risks<'_> {
         // Each case beyond those foretold costs much, so the R² is skewed down as their count is up.
         let (rate, risk) = (self.base_rate(), self.average(|level| [self.stated[level]; 2]));
         let foretold = if rate < 0.5 { risk / rate } else { (1.0 - risk) / (1.0 - rate) };
-        let skew = SURPRISE_SKEW * (1.0 - foretold).max(0.0) * self.skew_of_a_count(&influence);
+        let skew = SURPRISE_SKEW
+            * (1.0 - foretold).max(0.0)
+            * self.skew_of_a_count(influence.clustering());
         let third_moment = -skew * influence.jackknife_variance().powf(1.5);
         self.skill(ratio, Mean { third_moment, doubts_skew: true, ..influence })
     }

@@ -117,8 +117,8 @@ impl Risks<'_> {
     }
 
     /// The skewness of a mean that moves with the count of the rarer class.
-    pub(super) fn skew_of_a_count(&self, mean: &Mean) -> f64 {
-        self.rarity() * (mean.clustering().max(1.0) / self.rarer_size()).sqrt()
+    pub(super) fn skew_of_a_count(&self, clustering: f64) -> f64 {
+        self.rarity() * (clustering.max(1.0) / self.rarer_size()).sqrt()
     }
 
     /// A statistic whose error is, to first order, that of this mean.
