@@ -89,7 +89,8 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let is_whole = matches!(statistic, Statistic::Partial(part) if part.is_whole());
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
             Statistic::Auc => {
-                doubt_of_areas(both, curves.map(distinct_pairs).map(f64::sqrt).iter().product())
+                let [a, b] = curves.map(|it| distinct_pairs(it.kish_sizes(), it.levels.len()));
+                doubt_of_areas(both, (a * b).sqrt())
             }
             Statistic::AtCut { indicator, prevalence, .. } => {
                 doubt_of_indicator(both, indicator, prevalence)
@@ -284,9 +285,8 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
 
 /// The least that one person can move the AUC by is one over this. On a short scale, they pass a
 /// whole level of the other class at once.
-pub fn distinct_pairs(curve: &Curve) -> f64 {
-    let [controls, cases] = curve.kish_sizes();
-    controls.min(cases) * controls.max(cases).min(curve.levels.len() as f64)
+pub fn distinct_pairs([controls, cases]: [f64; 2], levels: usize) -> f64 {
+    controls.min(cases) * controls.max(cases).min(levels as f64)
 }
 
 /// What one more case and control whom two scores rank differently take off their correlation.

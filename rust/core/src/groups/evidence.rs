@@ -49,8 +49,9 @@ impl Size {
     }
 
     /// For a share of the pairs of a case and a control.
-    pub fn of_pairs(sizes: [f64; 2]) -> Self {
-        Self { pairs: Some(sizes[0] * sizes[1]), ..Self::of_classes(sizes) }
+    pub fn of_pairs(curve: &Curve) -> Self {
+        let sizes = curve.kish_sizes();
+        Self { pairs: Some(distinct_pairs(sizes, curve.levels.len())), ..Self::of_classes(sizes) }
     }
 
     /// For this curve's AUC. DeLong's variance counts the pairs' own scatter in both classes,
@@ -69,8 +70,7 @@ impl Size {
         let excess = scatter / ((sizes[0] - 1.0) * (sizes[1] - 1.0));
         Ok(Self {
             excess: if curve.clusters().is_some() { 0.0 } else { excess },
-            pairs: Some(distinct_pairs(curve)),
-            ..Self::of_classes(sizes)
+            ..Self::of_pairs(curve)
         })
     }
 

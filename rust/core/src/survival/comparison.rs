@@ -74,7 +74,7 @@ impl Cohort {
             Statistic::AtCut { indicator, prevalence, .. } => {
                 doubt_of_indicator(both, indicator, prevalence)
             }
-            _ => a.pairs.map_or(0.0, |pairs| doubt_of_areas(both, pairs)),
+            _ => a.pairs.zip(b.pairs).map_or(0.0, |(a, b)| doubt_of_areas(both, (a * b).sqrt())),
         };
         let variance = design.variance(&influence, targets[0].statistic.correction())?;
         let measures = [a.measure, b.measure];

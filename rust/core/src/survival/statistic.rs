@@ -8,6 +8,7 @@ use super::horizon::{Horizon, Sizes};
 use super::influence::{Design, Influence};
 use super::table::with_variance;
 use super::{conditional, cox};
+use crate::compare::distinct_pairs;
 use crate::curve::Correction;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Measure, NO_LIMITS, wald};
@@ -183,7 +184,7 @@ impl Target {
         let (sample, ranking) = (cohort.sample(), cohort.ranking(self.score)?);
         let (correction, mut pairs) = (self.statistic.correction(), None);
         let mut area = |influence: &Influence, sizes: Sizes| {
-            pairs = Some(sizes.kish.iter().product());
+            pairs = Some(distinct_pairs(sizes.kish, ranking.n_levels()));
             design.area(influence, sizes, correction).map(Box::new)
         };
         let (measure, influence): (Box<dyn Measure>, _) = match self.statistic {
