@@ -39,6 +39,22 @@ def test_each_pair_is_the_paired_test(design, options):
         assert found == close([test.estimate.value, *limits(test.estimate), test.pvalue])
 
 
+def df_of_area(study):
+    """Of the class that has the fewer, by Kish's number of its clusters or of its people."""
+    count, weight = (
+        np.ones(len(study.y)) if it is None else it for it in (study.count, study.sample_weight)
+    )
+
+    def of_class(rows):
+        held = (count * weight)[rows]
+        if study.cluster is not None:
+            return held.sum() ** 2 / (np.bincount(study.cluster[rows], held) ** 2).sum() - 1
+        size = held.sum() ** 2 / (held @ weight[rows])
+        return np.inf if study.sample_weight is None else size / (1 - size / count[rows].sum())
+
+    return min(of_class(study.y == 0), of_class(study.y == 1))
+
+
 @EACH_DESIGN
 def test_both_omnibus_tests_follow_from_the_covariance(design):
     study = simulated(90, design)
@@ -55,7 +71,7 @@ def test_both_omnibus_tests_follow_from_the_covariance(design):
     narrow = rv.auc_intervals(study.y, scores, confidence_level=0.6826894921370859, **study.options)
     scale = (narrow["high"] - narrow["low"]) / narrow["se"]
     pairs = default.pairs
-    implied_se = (pairs["high"] - pairs["low"]) / (2 * stats.norm.ppf(0.975))
+    implied_se = (pairs["high"] - pairs["low"]) / (2 * stats.t.ppf(0.975, df_of_area(study)))
     allowances = 1 - (pairs["se"] / implied_se) ** 2
     scaled = covariance * np.outer(scale, scale)
     expected = naive.mean_square(pairs["statistic"], scaled, allowances)

@@ -84,6 +84,18 @@ pub fn wilson(p: f64, n: f64, z: f64) -> Limits {
     if pull == 0.0 { [p, p] } else { [low(p), 1.0 - low(1.0 - p)] }
 }
 
+/// How many people of each class a mean's interval imagines beside those who were seen. A small
+/// sample may well lack the rare person with a large term, as Agresti and Coull allow for a share.
+pub const IMAGINED: f64 = 0.75;
+
+/// From a mean to its lower limit or its upper, as `sign` is -1 or 1. A skewed mean's variance has
+/// a `growth` with it, as a Poisson count's does, so the limit is judged by the variance there:
+/// Wilson's idea, to first order.
+pub fn skewed_margin(sign: f64, variance: f64, growth: f64, z: f64) -> f64 {
+    let shift = z * z * growth / 2.0;
+    shift + sign * (z * z * variance + shift * shift).sqrt()
+}
+
 /// The smallest interval that holds both. A missing limit gives way to the other.
 pub fn union(a: Limits, b: Limits) -> Limits {
     [a[0].min(b[0]), a[1].max(b[1])]

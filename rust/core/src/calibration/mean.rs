@@ -5,11 +5,8 @@ use std::ops::Range;
 use super::risks::{Risks, Side, sums};
 use crate::Result;
 use crate::curve::{allowance_for_clusters, bessel};
-use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, union};
+use crate::estimate::{Confidence, Estimate, IMAGINED, Limits, NO_LIMITS, skewed_margin, union};
 use crate::input::{CASE, CONTROL};
-
-/// How many people of each class an interval imagines beside those who were seen.
-const IMAGINED: f64 = 0.75;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Mean {
@@ -248,8 +245,7 @@ impl Mean {
         if self.few.is_some() && ratio.is_finite() { ratio } else { 1.0 }
     }
 
-    /// The variance for an interval. A small sample may well lack the rare person with a large
-    /// term, so a fraction of one is imagined, as Agresti and Coull do for a share.
+    /// The variance for an interval.
     pub fn cautious_variance(&self) -> f64 {
         self.jackknife_variance() + IMAGINED * self.unseen
     }
@@ -260,13 +256,9 @@ impl Mean {
         if variance > 0.0 { self.third_moment / variance } else { 0.0 }
     }
 
-    /// From the value to the lower limit or the upper, as `sign` is -1 or 1. A skewed mean's
-    /// variance grows with it, as a Poisson count's does, so the limit is judged by the variance
-    /// there: Wilson's idea, to first order.
+    /// See [`skewed_margin`].
     pub fn margin(&self, sign: f64, growth: f64, confidence: Confidence) -> f64 {
-        let z = confidence.with_df(self.df).z;
-        let shift = z * z * growth / 2.0;
-        shift + sign * (z * z * self.cautious_variance() + shift * shift).sqrt()
+        skewed_margin(sign, self.cautious_variance(), growth, confidence.with_df(self.df).z)
     }
 
     /// Both, by the sample's own skew.

@@ -123,7 +123,8 @@ impl Cohort {
                 DOUBTED / (DOUBTED + reading.support()),
             );
             let of_risk = estimate_with(left + doubt * (whole - left).max(0.0));
-            let [value, se] = [risk, left.sqrt()].map(|number| number / expected.value);
+            let se = if left > 0.0 { left.sqrt() } else { of_risk.se };
+            let [value, se] = [risk, se].map(|number| number / expected.value);
             Estimate {
                 value,
                 se,

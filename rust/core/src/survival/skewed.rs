@@ -1,14 +1,11 @@
 //! Intervals for a mean of losses, and for what is made of such means.
 //!
-//! A skewed mean's variance grows with it, as a Poisson count's does, so each limit is judged by
-//! the variance there: Wilson's idea, to first order. A sample that lacks the few heavy people or
-//! the one bad cluster lacks their skew too, so the growth is not taken from the sample alone.
+//! A sample that lacks the few heavy people or the one bad cluster lacks their skew too, so the
+//! growth of a [`skewed_margin`] is not taken from the sample alone.
 
 use crate::curve::{bessel, weighted_df};
-use crate::estimate::{Confidence, Limits};
+use crate::estimate::{Confidence, IMAGINED, Limits, skewed_margin};
 
-/// How many people of each class an interval imagines among independent rows.
-const IMAGINED: f64 = 0.75;
 /// How much a class's uneven weights say about heavy people. Found by simulation, as is the next.
 const BORROWING: f64 = 8.0;
 /// How much of the unseen people's skewness a difference is taken to have.
@@ -53,10 +50,8 @@ impl Skewed {
     /// From the value to each limit.
     pub fn margins(&self, confidence: Confidence) -> Limits {
         let z = confidence.with_df(self.df).z;
-        [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
-            let shift = z * z * self.growth[end] / 2.0;
-            shift + sign * shift.hypot(z * self.variance.sqrt())
-        })
+        [(0, -1.0), (1, 1.0)]
+            .map(|(end, sign)| skewed_margin(sign, self.variance, self.growth[end], z))
     }
 }
 
