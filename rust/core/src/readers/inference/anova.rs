@@ -136,7 +136,7 @@ impl<'a> Anova<'a> {
         Self::new(self.figures, vec![self.arms[arm].clone()], Readers::Own, self.rules)
     }
 
-    /// The default interval of an arm's found.
+    /// The default interval of an arm's mean.
     ///
     /// Satterthwaite gives a few readers who agree by chance far too many degrees of freedom. This
     /// takes Cochran and Cox's critical value: t for the readers' share of the variance, and the
