@@ -142,17 +142,28 @@ def test_variances_worked_out_by_hand(copies, options, area, variance):
 
 
 @pytest.mark.parametrize("end", [0, 1])
-def test_weights_that_trend_with_the_score_widen_only_the_end_that_they_pull_to(end):
+@pytest.mark.parametrize("span", [25, 100])
+def test_weights_that_trend_with_the_score_widen_only_the_end_that_they_pull_to(end, span):
     y, rank = np.arange(60) % 2 == 0, np.arange(60.0)
-    scores, weights = rank + 14 * y, np.where(y, np.exp((2 * end - 1) * rank / 25), 1)
+    scores, weights = rank + 14 * y, np.where(y, np.exp((2 * end - 1) * rank / span), 1)
     found, own = rv.roc(y, scores, sample_weight=weights).auc(method="logit"), weights[y]
     area, shares = found.value, own / own.sum()
     placements = (np.sign(scores[y, None] - scores[~y]).mean(axis=1) + 1) / 2
     trend, odds = shares**2 @ (placements - area), area / (1 - area)
     gains = [[49 * trend**2 * odds, 0], [0, 49 * trend**2 / odds]][end]
+    assert span == 25 or 0 < max(gains) < found.se**2
     z = stdtrit(1 / (shares @ shares - 1 / 30), 0.975) / (area * (1 - area))
-    shifts = z * np.sqrt(found.se**2 + np.array(gains)) * [-1, 1]
+    shifts = z * np.sqrt(found.se**2 + np.minimum(gains, found.se**2)) * [-1, 1]
     assert [found.low, found.high] == close(list(expit(np.log(odds) + shifts)))
+
+
+def test_one_heavy_case_who_was_seen_does_not_empty_the_interval():
+    y = np.arange(230) < 30
+    scores = np.append([60.5, *range(160, 189)], range(200))
+    found = rv.roc(y, scores, sample_weight=np.where(np.arange(230), 1, 10)).auc()
+
+    # The trend alone would take the lower limit to 0.11.
+    assert found.value - 4 * found.se < found.low < found.value - 2 * found.se
 
 
 # Eight cases, whose placements vary more than Newcombe's interval takes them to, and 100 controls.

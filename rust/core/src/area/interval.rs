@@ -156,7 +156,8 @@ impl Area {
 
     /// For the low limit, and for the high one.
     fn variances(&self) -> [f64; 2] {
-        self.lean.variances(self.value).map(|gain| self.inflation * self.variance + gain)
+        let variance = self.inflation * self.variance;
+        self.lean.variances(self.value, variance).map(|gain| variance + gain)
     }
 
     /// Newcombe's (2006) score interval, from Hanley and McNeil's variance made symmetric.

@@ -74,9 +74,11 @@ impl Lean {
         })
     }
 
-    /// What the variance gains for the low limit, and for the high one.
-    pub fn variances(self, chance: f64) -> [f64; 2] {
+    /// What this variance gains for the low limit, and for the high one. It is doubled at most: a
+    /// stronger trend comes from heavy people who are there, and whom the variance already holds.
+    pub fn variances(self, chance: f64, variance: f64) -> [f64; 2] {
         let odds = chance / (1.0 - chance);
-        [self.pulls[0] * odds, self.pulls[1] / odds].map(|gain| REACH * REACH * gain)
+        [self.pulls[0] * odds, self.pulls[1] / odds]
+            .map(|gain| (REACH * REACH * gain).min(variance))
     }
 }

@@ -100,8 +100,9 @@ impl Design {
         let lacking = [0, 1].map(|end| (with[end] - area) / (without[end] - area));
         let lacking = lacking.into_iter().filter(|it| it.is_finite()).fold(1.0, f64::max);
         let fewest = if clustered { sizes[CONTROL].min(sizes[CASE]) } else { fewest };
-        let leans =
-            lean.variances(area).map(|gain| if variance > 0.0 { gain / variance } else { 0.0 });
+        let leans = lean
+            .variances(area, inflation * variance)
+            .map(|gain| if variance > 0.0 { gain / variance } else { 0.0 });
         Ok(Self {
             is_plain: false,
             sizes,

@@ -86,7 +86,7 @@ impl Measure for Chance {
         if !self.has_variance() {
             return widest;
         }
-        let (gains, pulls) = (lean.variances(value), [value, 1.0 - value]);
+        let (gains, pulls) = (lean.variances(value, inflation * variance), [value, 1.0 - value]);
         let mut variances =
             [0, 1].map(|end| inflation * variance + gains[end] + unseen * pulls[end].powi(2));
         // Heavy people whom only another class shows would be out of order in this one.
