@@ -174,3 +174,11 @@ def test_a_revised_short_scale_that_rates_few_differently_is_covered():
     scales = (rv.simulate.Binormal(auc, 0.5).cut(5) for auc in (0.55, 0.52))
     found = rv.simulate.run(rv.simulate.Paired(*scales, 0.999), (20, 160), rng=1)
     assert found["coverage"][0] > 0.925
+
+
+def test_equal_values_with_no_interval_have_no_p_value():
+    y, scores = [0, 1, 0, 1], [1, 2, 3, 4]
+    found = rv.compare_paired(y, scores, scores, "sensitivity", threshold=3, cluster=[1] * 4)
+
+    assert found.estimate.value == 0
+    assert np.isnan([found.estimate.low, found.pvalue]).all()

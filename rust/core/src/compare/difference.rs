@@ -163,8 +163,8 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             if value > 0.0 { low } else { -high }
         };
         let deviate = match value {
-            0.0 => 0.0,
             _ if estimate.limits[0].is_nan() => f64::NAN,
+            0.0 => 0.0,
             _ => root_from(short_of_zero, (0.0, value.abs()), 1.0).copysign(value),
         };
         Test::of_deviate(self.method(), deviate, f64::INFINITY, alternative, estimate)
