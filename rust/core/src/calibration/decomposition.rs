@@ -16,6 +16,15 @@ use crate::table::ProportionMethod;
 /// chance. This is how much more, by the log of the weights' ratio, as found by simulation.
 const FOR_LOPSIDED_WEIGHTS: f64 = 0.17;
 
+// The next three are for the low side, and were found by simulation too.
+/// Its errors lie between 0 and the base rate. With a rare outcome that holds their variance below
+/// the base rate's square over this.
+const CRAMPED: f64 = 10.0;
+/// Unequal weights make chance gain less there than the steps' noise suggests, by up to this share.
+const FOR_UNEVEN_WEIGHTS: f64 = 1.0 / 7.0;
+/// Clusters that show no design effect have this many times more degrees of freedom at zero.
+const WITHOUT_DESIGN_EFFECT: f64 = 5.0;
+
 pub struct Decomposition<'a> {
     risks: Risks<'a>,
     pools: Vec<Pool>,
@@ -96,10 +105,12 @@ impl<'a> Decomposition<'a> {
                     [stated[CONTROL] - fitted[CONTROL], stated[CASE] - fitted[CASE] + by_rate]
                 },
             )?;
-            // Clusters sway the base rate, which bounds the low side, along with the cases below it.
-            let sway = if side == Side::Low { 1.0 + 1.0 / influence.model_df() } else { 1.0 };
+            // A very few clusters sway the base rate, which bounds the low side, along with the
+            // cases below it.
+            let sway = 1.0 + f64::from(side == Side::Low) * 3.0 / influence.model_df().powi(2);
             let influence = Mean { variance: sway * influence.variance, ..influence };
-            let estimate = self.estimate(value, influence, shift, Step::chance(&steps, side, rate));
+            let chance = Step::chance(&steps, side, rate);
+            let estimate = self.estimate(side, value, influence, shift, chance);
             Ok(Estimate { se: estimate.se / sway.sqrt(), ..estimate })
         };
         let [a, b, c, d] = shifts;
@@ -120,14 +131,21 @@ impl<'a> Decomposition<'a> {
         })?;
         let shift = [value, value * Risks::noise(rate, risks.weighing.typical)];
         let chance = Step::chance(&risks.steps(&self.pools)?, Side::Both, rate);
-        Ok(self.estimate(value, influence.of_classes(), shift, chance))
+        Ok(self.estimate(Side::Both, value, influence.of_classes(), shift, chance))
     }
 
     /// A gain in the Brier score is a squared [`Distance`].
     ///
     /// `shift` is the mean squared change that the fit makes to the risks, and the same with each
     /// person counted by the noise that they would have if no change were needed.
-    fn estimate(&self, value: f64, influence: Mean, shift: [f64; 2], chance: Chance) -> Estimate {
+    fn estimate(
+        &self,
+        side: Side,
+        value: f64,
+        influence: Mean,
+        shift: [f64; 2],
+        chance: Chance,
+    ) -> Estimate {
         let (confidence, root) = (self.risks.confidence, value.sqrt());
         let is_seen = value.min(shift[0]) > 1e-6 * chance.mean;
         // Otherwise the influence is nothing but rounding.
@@ -143,7 +161,11 @@ impl<'a> Decomposition<'a> {
         };
         let df = influence.model_df().min(self.risks.people() - 1.0);
         let by_chance = chance.mean * (1.0 + FOR_LOPSIDED_WEIGHTS * self.risks.lopsidedness());
-        let low = Distance { value: root, chance: [by_chance; 2], variance, df }.lowest(confidence);
+        let mut distance = Distance { value: root, chance: [by_chance; 2], variance, df: [df; 2] };
+        if side == Side::Low {
+            distance = self.of_few_cases(distance, chance.if_right / chance.mean, clustering);
+        }
+        let low = distance.lowest(confidence);
         let t = confidence.with_df(influence.df).z;
         // A rare outcome's losses shrink with its cases, so they have at least the skew of a count.
         let lean = t / 2.0 * self.risks.skew_of_a_count(clustering);
@@ -155,5 +177,21 @@ impl<'a> Decomposition<'a> {
         let limits =
             if influence.variance.is_nan() { NO_LIMITS } else { [low * low, high.min(1.0)] };
         self.risks.estimate(value, influence.variance.sqrt(), limits, "noncentral")
+    }
+
+    /// The low side holds few cases, and those who make its distance large also make it look noisy.
+    /// So its noise goes less by the sample, and more by the risks: they imply `if_right` times as
+    /// much gain by chance. Extreme risks imply next to none, so the sample keeps a third.
+    fn of_few_cases(&self, seen: Distance, if_right: f64, clustering: f64) -> Distance {
+        let risks = &self.risks;
+        let found = seen.chance[1] / (1.0 + FOR_UNEVEN_WEIGHTS * risks.unevenness());
+        let at_zero = if found > 0.0 { found * (1.0 + 2.0 * if_right) / 3.0 } else { found };
+        let cramped = CRAMPED * risks.rarity() / risks.base_rate().powi(2);
+        Distance {
+            value: seen.value,
+            chance: [at_zero, found],
+            variance: seen.variance.map(|variance| 1.0 / (1.0 / variance + cramped)),
+            df: [seen.df[0] * (1.0 + WITHOUT_DESIGN_EFFECT / clustering.max(1.0)), seen.df[1]],
+        }
     }
 }

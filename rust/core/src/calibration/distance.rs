@@ -17,7 +17,7 @@ pub(super) struct Distance {
     pub chance: [f64; 2],
     /// The variance of the error in the direction in which the distance was found.
     pub variance: [f64; 2],
-    pub df: f64,
+    pub df: [f64; 2],
 }
 
 impl Distance {
@@ -27,7 +27,7 @@ impl Distance {
     /// takes both tails, as in Feldman and Cousins's (1998) intervals.
     pub fn lowest(&self, confidence: Confidence) -> f64 {
         let one_sided = Confidence { z: (-normal_quantile(2.0 * confidence.tail())).max(0.0) };
-        let [near, far] = [one_sided, confidence].map(|it| it.with_df(self.df).z);
+        let (near, far) = (one_sided.with_df(self.df[0]).z, confidence.with_df(self.df[1]).z);
         let is_plausible = |distance: f64| {
             let [chance, variance] = [self.chance, self.variance]
                 .map(|[at_zero, found]| at_zero + (found - at_zero) * distance / self.value);

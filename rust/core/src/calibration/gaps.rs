@@ -138,8 +138,8 @@ impl<'a> Gaps<'a> {
             (summary.chance[0] * self.mean_error(which) + summary.chance[1] * in_window).powi(2)
         });
         let variance = [if_right, kept * towards * towards + of_people];
-        let low =
-            Distance { value, chance, variance, df: influence.model_df() }.lowest(risks.confidence);
+        let low = Distance { value, chance, variance, df: [influence.model_df(); 2] }
+            .lowest(risks.confidence);
         let z = risks.confidence.with_df(influence.df).z;
         let high = value + z * (kept * away * away + of_people).sqrt();
         Ok(self.finished(value, influence.variance.sqrt(), [low, high]))
@@ -157,7 +157,7 @@ impl<'a> Gaps<'a> {
             // A maximum that is real owes nothing to the noise elsewhere.
             chance: [chance * chance, 0.0],
             variance: [if_right * if_right, towards * towards],
-            df,
+            df: [df; 2],
         };
         // The true one may lie anywhere, so its upper limit is that of the whole band.
         let high = self.largest(|level| {

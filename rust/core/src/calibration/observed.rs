@@ -14,10 +14,15 @@ use crate::table::{PPV, Proportion, ProportionMethod, Table};
 const SWAYING: f64 = 0.06;
 
 /// The ratio's slope by the base rate depends on the true ratio, and is taken this far towards a
-/// limit. It is noisy, so it may shorten a margin only to the next shares, without clusters and
-/// with them. All by simulation.
+/// limit. It is noisy, so it may shorten a margin only to the next shares. All by simulation.
 const TOWARDS: f64 = 0.55;
-const SHORTEST: [f64; 2] = [0.85, 0.97];
+const SHORTEST: f64 = 0.85;
+const SHORTEST_IN_CLUSTERS: f64 = 0.97;
+/// For the low side's lower limit, since a cluster that adds cases there raises the base rate too.
+const SHORTEST_DOWNWARD: f64 = 0.5;
+
+/// The low side's lower limit pays this much of Student's allowance, times its share of cases.
+const LONG_TAILED: f64 = 0.6;
 
 #[derive(Debug, Clone)]
 pub struct Observed {
@@ -67,7 +72,7 @@ impl Risks<'_> {
     /// The base rate that parts the sides is itself an estimate, and the ratio's interval allows
     /// for that.
     pub fn side(&self, side: Side) -> Result<Observed> {
-        let (mut observed, ratio) = self.observed_with_ratio(self.levels(side))?;
+        let (mut observed, ratio) = self.observed_with_ratio(self.levels(side), side)?;
         let Estimate { value, limits, .. } = &mut observed.ratio;
         let Some(ratio) = ratio.filter(|_| side != Side::Both && !limits[0].is_nan()) else {
             return Ok(observed);
@@ -105,11 +110,17 @@ impl Risks<'_> {
         })?;
         let together =
             if ratio.se > 0.0 { correlation(sum.variance / 2.0 - 1.0, [1.0; 2]) } else { 0.0 };
-        let shortest = SHORTEST[usize::from(self.curve.clusters().is_some())];
-        Ok(ratio.limits(Confidence::USUAL).map(|limit| {
+        let shortest = match (self.curve.clusters(), side) {
+            (None, _) => [SHORTEST; 2],
+            (Some(_), Side::Low) => [SHORTEST_DOWNWARD, SHORTEST_IN_CLUSTERS],
+            (Some(_), _) => [SHORTEST_IN_CLUSTERS; 2],
+        };
+        let limits = ratio.limits(Confidence::USUAL);
+        Ok([0, 1].map(|end| {
+            let limit = limits[end];
             let moved = cases - foretold * (ratio.value + TOWARDS * (limit - ratio.value));
             match joint_margin(1.0, moved / (limit - ratio.value).abs(), together) {
-                stretch if stretch.is_finite() => stretch.max(shortest),
+                stretch if stretch.is_finite() => stretch.max(shortest[end]),
                 _ => 1.0,
             }
         }))
@@ -128,7 +139,7 @@ impl Risks<'_> {
             let spent = (self.stated[level] - base_rate.value) / (ends[end] - base_rate.value);
             if spent.abs() < 1.0
                 && let (_, Some(ratio)) =
-                    self.observed_with_ratio(self.parted_at(side, level + end))?
+                    self.observed_with_ratio(self.parted_at(side, level + end), side)?
             {
                 let z = self.confidence.z * (1.0 - spent * spent).sqrt();
                 limits = union(limits, ratio.limits(Confidence { z }));
@@ -138,10 +149,14 @@ impl Risks<'_> {
     }
 
     pub fn observed(&self, levels: Range<usize>) -> Result<Observed> {
-        Ok(self.observed_with_ratio(levels)?.0)
+        Ok(self.observed_with_ratio(levels, Side::Both)?.0)
     }
 
-    fn observed_with_ratio(&self, levels: Range<usize>) -> Result<(Observed, Option<Ratio>)> {
+    fn observed_with_ratio(
+        &self,
+        levels: Range<usize>,
+        side: Side,
+    ) -> Result<(Observed, Option<Ratio>)> {
         let [people, cases, expected] = self.tally(levels.clone());
         let observed = |rate, ratio| Observed { people, cases, expected, rate, ratio };
         if levels.is_empty() {
@@ -155,7 +170,12 @@ impl Risks<'_> {
             let why = "Every stated risk here is 0, so no case is expected.";
             return Ok((observed(rate, without_interval(value, why)), None));
         }
-        let ratio = self.ratio(levels, share, value, expected / people)?;
+        let mut ratio = self.ratio(levels, share, value, expected / people)?;
+        if side == Side::Low {
+            // Student's t is for a variance that is small by chance. Where cases are rare, a count
+            // that is too high comes with a large one.
+            ratio.modelled.clustered_df /= LONG_TAILED * share.value;
+        }
         let (se, limits) = (ratio.se, ratio.limits(self.confidence));
         Ok((
             observed(rate, self.estimate(value, se, limits, "Agresti-Coull, rescaled")),

@@ -19,12 +19,16 @@ pub(super) struct Step {
     levels: usize,
     /// Its weight times the variance of its rate.
     noise: f64,
+    /// The same if its stated risks are right.
+    noise_if_right: f64,
     /// How much of it is below the base rate, half by its stated risks and half by its fitted one.
     low: f64,
 }
 
 pub(super) struct Chance {
     pub mean: f64,
+    /// The same if the stated risks are right.
+    pub if_right: f64,
     /// That of a typical step.
     pub of_a_step: f64,
 }
@@ -32,18 +36,21 @@ pub(super) struct Chance {
 impl Step {
     pub fn chance(steps: &[Self], side: Side, base_rate: f64) -> Chance {
         let room = side.clamp(1.0, base_rate) - side.clamp(0.0, base_rate);
-        let (mut real, mut mean, mut squares) = (0.0, 0.0, 0.0);
+        let (mut real, mut mean, mut if_right, mut squares) = (0.0, 0.0, 0.0, 0.0);
         for step in steps {
             let share = [step.low, 1.0 - step.low, 1.0][side as usize];
             // However noisy a step is, its rate cannot stray further than the side has room for.
-            let noise = 1.0 / (1.0 / step.noise + 2.0 / (step.weight * room * room));
+            let [noise, noise_if_right] = [step.noise, step.noise_if_right]
+                .map(|noise| 1.0 / (1.0 / noise + 2.0 / (step.weight * room * room)));
+            let gaining = share * (1.0 + FOR_CHOOSING * (1.0 - 1.0 / step.levels as f64));
             real += share * noise;
-            mean += share * noise * (1.0 + FOR_CHOOSING * (1.0 - 1.0 / step.levels as f64));
+            mean += gaining * noise;
+            if_right += gaining * noise_if_right;
             squares += share * noise * noise;
         }
         // A side that no step is on could still have had one.
         let anywhere = || steps.iter().map(|step| step.noise).fold(f64::INFINITY, f64::min);
-        Chance { mean, of_a_step: if real > 0.0 { squares / real } else { anywhere() } }
+        Chance { mean, if_right, of_a_step: if real > 0.0 { squares / real } else { anywhere() } }
     }
 }
 
@@ -75,11 +82,15 @@ impl Risks<'_> {
             };
             // A rate that is the base rate, but for rounding, is on neither side.
             let fitted_low = (0.5 + 1e6 * (1.0 - pool.rate() / base_rate)).clamp(0.0, 1.0);
+            let stated = (self.tally(levels.clone())[2] / pool.weight).min(1.0);
+            let [noise, noise_if_right] = [rate, stated].map(|risk| {
+                design_effect * heft / pool.weight * Self::noise(risk, typical) / self.total()
+            });
             Step {
                 weight: pool.weight / self.total(),
                 levels: levels.len(),
-                noise: design_effect * heft / pool.weight * Self::noise(rate, typical)
-                    / self.total(),
+                noise,
+                noise_if_right,
                 low: (stated_low + fitted_low) / 2.0,
             }
         };
