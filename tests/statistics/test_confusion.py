@@ -197,3 +197,13 @@ def test_a_factor_on_one_class_moves_no_limit(heavy):
 
     assert limits(scaled.auc()) == close(limits(curve.auc()))
     assert limits(scaled.at(1).sensitivity()) == close(limits(curve.at(1).sensitivity()))
+
+
+def test_a_stratum_that_tests_negative_cannot_raise_the_sensitivity():
+    y, scores = np.repeat([1, 1, 0, 0], [20, 10, 30, 30]), np.repeat([1, 0, 1, 0], [20, 10, 30, 30])
+    weights = np.where((scores == 0) & (y == 0), 10.0, 1.0)
+    found = rv.roc(y, scores, sample_weight=weights).at(1).sensitivity()
+    even = rv.roc(y, scores).at(1).sensitivity()
+
+    assert found.low < even.low - 0.05
+    assert found.high == pytest.approx(even.high, abs=0.005)

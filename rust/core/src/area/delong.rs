@@ -20,8 +20,8 @@ pub struct Area {
     pub variance: f64,
     /// As many independent controls and cases of equal weight would say as much.
     pub sizes: [f64; 2],
-    /// How many people the smaller class has, whatever they weigh. With clusters, its size.
-    pub fewest: f64,
+    /// How many controls and cases there are, whatever they weigh. With clusters, their sizes.
+    pub people: [f64; 2],
     pub df: f64,
     /// The default interval's, if there are clusters.
     pub clustered_df: f64,
@@ -62,12 +62,12 @@ impl Area {
         lean: Lean,
     ) -> Self {
         let [a, b] = [CONTROL, CASE].map(|class| weighted_df(sizes[class], people[class]));
-        let (df, fewest) = (a.min(b), people[CONTROL].min(people[CASE]));
+        let df = a.min(b);
         Self {
             value,
             variance,
             sizes,
-            fewest,
+            people,
             df,
             clustered_df: df,
             inflation: 1.0,
@@ -88,8 +88,16 @@ impl Area {
         let (df, inflation) = allowance_for_clusters(holding, kish);
         let most = self.df.min(clusters[1 - fewer].1 - 1.0);
         let clustered_df = df_of_sharing(df, self.sizes[fewer]).min(most).max(df);
-        let fewest = sizes[CONTROL].min(sizes[CASE]);
-        Self { variance, sizes, fewest, df, clustered_df, inflation, clustered: true, ..self }
+        Self {
+            variance,
+            sizes,
+            people: sizes,
+            df,
+            clustered_df,
+            inflation,
+            clustered: true,
+            ..self
+        }
     }
 }
 

@@ -63,17 +63,20 @@ impl Area {
                 wald(self.value, self.variance.sqrt(), z, self.range())
             }
             AreaMethod::Logit => self.logit(confidence.with_df(self.df)),
-            AreaMethod::Newcombe => self.newcombe(z),
+            AreaMethod::Newcombe => self.newcombe(z, [self.sizes; 2]),
             AreaMethod::Auto => {
                 let mut limits = self.logit(confidence.with_df(self.default_df()));
                 if self.needs_newcombe() {
-                    limits = union(limits, self.newcombe(z));
+                    // A sample without its few heavy errors lies too far from a half, not too near.
+                    let outward = [self.value < 0.5, self.value > 0.5];
+                    let sizes = outward.map(|is| if is { self.people } else { self.sizes });
+                    limits = union(limits, self.newcombe(z, sizes));
                 }
                 if self.needs_bound() {
                     // No AUC varies more than a share among the smaller class does.
                     limits = union(limits, wilson(self.value, self.smaller_size(), z));
                 }
-                self.lean.with_lacking(self.value, limits, confidence)
+                self.lean.with_stratum(self.value, limits, confidence)
             }
         }
     }
@@ -133,7 +136,8 @@ impl Area {
     }
 
     fn needs_bound(&self) -> bool {
-        let misranked = self.fewest.max(self.smaller_size()) * self.value.min(1.0 - self.value);
+        let misranked = self.people[0].min(self.people[1]).max(self.smaller_size())
+            * self.value.min(1.0 - self.value);
         misranked < 1.0 - 1e-9 || self.variance.is_nan()
     }
 
@@ -160,15 +164,17 @@ impl Area {
         self.lean.variances(self.value, variance).map(|gain| variance + gain)
     }
 
-    /// Newcombe's (2006) score interval, from Hanley and McNeil's variance made symmetric.
-    fn newcombe(&self, z: f64) -> Limits {
-        let [controls, cases] = self.sizes;
-        let (others, scale) = ((controls + cases) / 2.0 - 1.0, z * z / (controls * cases));
-        let plausible = |t: f64| {
-            let spread = 1.0 + others * ((1.0 - t) / (2.0 - t) + t / (1.0 + t));
-            (self.value - t).powi(2) <= scale * t * (1.0 - t) * spread
-        };
-        [0.0, 1.0].map(|end| boundary(self.value, end, plausible))
+    /// Newcombe's (2006) score interval, from Hanley and McNeil's variance made symmetric,
+    /// with the classes' sizes for each end.
+    fn newcombe(&self, z: f64, sizes: [[f64; 2]; 2]) -> Limits {
+        [0, 1].map(|end| {
+            let [controls, cases] = sizes[end];
+            let (others, scale) = ((controls + cases) / 2.0 - 1.0, z * z / (controls * cases));
+            boundary(self.value, end as f64, |t: f64| {
+                let spread = 1.0 + others * ((1.0 - t) / (2.0 - t) + t / (1.0 + t));
+                (self.value - t).powi(2) <= scale * t * (1.0 - t) * spread
+            })
+        })
     }
 }
 

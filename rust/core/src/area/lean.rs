@@ -10,7 +10,9 @@ use crate::input::Weights;
 
 /// Found by simulation, with log-normal weights that trend with the score.
 const REACH: f64 = 7.0;
-/// How far towards 0 or 1 the placement of a heavy person who is missing is taken to lie.
+/// How far beyond a useless score's placement a missing stratum is taken to pull. By simulation.
+const PULL: f64 = 1.13;
+/// How far towards 0 or 1 a heavy person who is missing from a part of the curve is taken to lie.
 const ASTRAY: f64 = 0.7;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -19,6 +21,8 @@ pub struct Lean {
     pulls: [f64; 2],
     /// The share of a class's weight that may be missing, to judge by another class's weights.
     pub lacking: f64,
+    /// How far from a half the placement of those people lies, if they score as that class's do.
+    offset: f64,
 }
 
 impl Lean {
@@ -28,13 +32,16 @@ impl Lean {
     pub fn of_classes(classes: &[[f64; 3]]) -> Self {
         let pull =
             |end: f64| classes.iter().map(|[trend, ..]| (end * trend).max(0.0).powi(2)).sum();
-        let lacking = |&[_, size, people]: &[f64; 3], &[_, other, others]: &[f64; 3]| {
+        let lacking = |&[_, size, people]: &[f64; 3], &[trend, other, others]: &[f64; 3]| {
             let df = [weighted_df(size, people), weighted_df(other, others)];
             let weight = Unevenness::new([size, other], df).borrowed(0, Caution::INTERVAL);
-            weight / (size + weight)
+            // A score that places one class's person well places the other's badly.
+            (weight / (size + weight), -trend * other)
         };
         let pairs = classes.iter().flat_map(|own| classes.iter().map(|other| lacking(own, other)));
-        Self { pulls: [-1.0, 1.0].map(pull), lacking: pairs.fold(0.0, f64::max) }
+        let (lacking, offset) =
+            pairs.fold((0.0, 0.0), |most, pair| if pair.0 > most.0 { pair } else { most });
+        Self { pulls: [-1.0, 1.0].map(pull), lacking, offset }
     }
 
     /// From each row's class, and the statistic's derivative by that row's weight.
@@ -62,14 +69,25 @@ impl Lean {
         Self::of_classes(&Vec::from_iter(sums.into_iter().zip(sizes).map(class)))
     }
 
-    /// Adds the margin of heavy people whom a class may lack, on either side.
+    /// Adds to a whole area's limits the margin of heavy people whom a class may lack. At worst the
+    /// score is useless among them, so they lie where the other class's heavy people do.
+    pub fn with_stratum(self, area: f64, limits: Limits, confidence: Confidence) -> Limits {
+        let gap = PULL * ((0.5 + self.offset).clamp(0.0, 1.0) - area);
+        self.widened(area, [gap.min(0.0), gap.max(0.0)], limits, confidence)
+    }
+
+    /// The same for a part of the curve, in which they may lie on either side.
     pub fn with_lacking(self, chance: f64, limits: Limits, confidence: Confidence) -> Limits {
+        self.widened(chance, [0.0, 1.0].map(|end| ASTRAY * (end - chance)), limits, confidence)
+    }
+
+    fn widened(self, chance: f64, gaps: [f64; 2], limits: Limits, at: Confidence) -> Limits {
         if self.lacking == 0.0 {
             return limits;
         }
-        let part = ASTRAY * self.lacking * confidence.z / Confidence::USUAL.z;
+        let part = self.lacking * at.z / Confidence::USUAL.z;
         [0, 1].map(|end| {
-            let margin = (limits[end] - chance).hypot(part * (end as f64 - chance));
+            let margin = (limits[end] - chance).hypot(part * gaps[end]);
             (chance + margin.copysign(end as f64 - 0.5)).clamp(0.0, 1.0)
         })
     }

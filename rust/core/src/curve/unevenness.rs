@@ -43,7 +43,8 @@ impl Unevenness {
     }
 
     /// What a heavy person of this class weighs, in its typical weights by Kish's rule.
-    pub fn heavy(self, class: usize, caution: Caution) -> f64 {
-        1.0 + caution.tail * self.0[class] + self.borrowed(class, caution)
+    /// A `part` of what is borrowed counts.
+    pub fn heavy(self, class: usize, caution: Caution, part: f64) -> f64 {
+        1.0 + caution.tail * self.0[class] + part * self.borrowed(class, caution)
     }
 }

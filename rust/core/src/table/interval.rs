@@ -220,26 +220,26 @@ impl Reading {
     /// logarithm, and its limits.
     pub(super) fn woolf(&self, added: f64, confidence: Confidence) -> (f64, f64, Limits) {
         let parts = self.parts();
-        let [(above, above_se), (below, below_se)] = parts.map(|part| {
-            let (hits, misses) = (part.hits + added, part.misses + added);
-            (part.tilt * hits / misses, (1.0 / hits + 1.0 / misses).sqrt())
-        });
         let [above_z, below_z] = parts.map(|part| match self.table.clusters {
             Some(_) => part.confidence(confidence).z,
             None => confidence.with_df(self.df()).z,
         });
-        let (ratio, opposed) = (above / below, -self.correlation(self.shares()));
-        let log_se = joint_margin(above_se, below_se, opposed);
-        let margin = joint_margin(above_z * above_se, below_z * below_se, opposed);
-        (
-            ratio,
-            log_se,
-            if log_se.is_finite() {
-                [-margin, margin].map(|shift| ratio * shift.exp())
-            } else {
-                NO_LIMITS
-            },
-        )
+        let opposed = -self.correlation(self.shares());
+        let of = |parts: [Proportion; 2]| {
+            let [(above, above_se), (below, below_se)] = parts.map(|part| {
+                let (hits, misses) = (part.hits + added, part.misses + added);
+                (part.tilt * hits / misses, (1.0 / hits + 1.0 / misses).sqrt())
+            });
+            let margin = joint_margin(above_z * above_se, below_z * below_se, opposed);
+            (above / below, joint_margin(above_se, below_se, opposed), margin)
+        };
+        let limit = |(end, sign): (usize, f64)| {
+            let (ratio, _, margin) = of([parts[0].towards(end), parts[1].towards(1 - end)]);
+            ratio * (sign * margin).exp()
+        };
+        let (ratio, log_se, _) = of(parts);
+        let limits = if log_se.is_finite() { [(0, -1.0), (1, 1.0)].map(limit) } else { NO_LIMITS };
+        (ratio, log_se, limits)
     }
 
     /// With the base rate known, only sensitivity and specificity are uncertain.

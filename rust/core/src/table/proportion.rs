@@ -33,6 +33,8 @@ pub struct Proportion {
     pub misses: f64,
     /// What a hit weighs against a miss. The share's odds are this times hits over misses.
     pub tilt: f64,
+    /// The factor on a hit's weight, and on a miss's, if they lack a stratum that the other class shows.
+    pub lacking: [f64; 2],
     pub df: f64,
     /// The share of the variance between independent people that the clusters show, up to 1.
     pub shown: f64,
@@ -50,6 +52,7 @@ impl Proportion {
             hits,
             misses,
             tilt: 1.0,
+            lacking: [1.0; 2],
             df: f64::INFINITY,
             shown: 1.0,
             clustered_df: f64::INFINITY,
@@ -60,8 +63,14 @@ impl Proportion {
         let formula = Formula::Share(share);
         let slopes = formula.slopes(table.cells);
         let (hits, misses, total) = share.sums(&table.cells);
-        let [per_hit, per_miss] =
-            [share.hits, share.misses].map(|set| typical_weight(table, set, Caution::INTERVAL));
+        let weight = |set: u8, part: f64| weight_with(table, set, Caution::INTERVAL, part);
+        let sets = [share.hits, share.misses];
+        let [heavy_hit, heavy_miss] = sets.map(|set| weight(set, part_of_stratum(table, set)));
+        // Across classes it counts on both sides: the uneven class may lack heavy people too.
+        let [per_hit, per_miss] = match classes_of(share.hits) == classes_of(share.misses) {
+            true => sets.map(|set| weight(set, 0.0)),
+            false => [heavy_hit, heavy_miss],
+        };
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
         let (df, clustered_df, design_effect) = match &table.clusters {
             None => {
@@ -87,6 +96,7 @@ impl Proportion {
             hits: hits / per_hit / design_effect.max(1.0),
             misses: misses / per_miss / design_effect.max(1.0),
             tilt: per_hit / per_miss,
+            lacking: [heavy_hit / per_hit, heavy_miss / per_miss],
             df,
             shown: design_effect.clamp(LEAST_EFFECT, 1.0),
             clustered_df,
@@ -98,9 +108,25 @@ impl Proportion {
         Confidence { z: asked.with_df(self.clustered_df).z * self.shown.sqrt() }
     }
 
+    /// As it is taken for its low (0) or its high (1) limit. Heavy misses who are lacking can only
+    /// lower a share, and heavy hits only raise it.
+    pub(super) fn towards(&self, end: usize) -> Self {
+        let [hit, miss] = if end == 0 { [1.0, self.lacking[1]] } else { [self.lacking[0], 1.0] };
+        let (hits, misses, tilt) = (self.hits / hit, self.misses / miss, self.tilt * hit / miss);
+        Self { hits, misses, tilt, lacking: [1.0; 2], ..*self }
+    }
+
+    /// How many people the rarer of hits and misses are worth.
+    pub(super) fn support(&self) -> f64 {
+        self.towards(1).hits.min(self.towards(0).misses)
+    }
+
     pub fn limits(&self, method: ProportionMethod, confidence: Confidence) -> Limits {
         if self.value.is_nan() || self.df == 0.0 {
             return NO_LIMITS;
+        }
+        if self.lacking != [1.0; 2] {
+            return [0, 1].map(|end| self.towards(end).limits(method, confidence)[end]);
         }
         let (asked, confidence) = (confidence, self.confidence(confidence));
         let (z, x, n) = (confidence.z, self.hits, self.hits + self.misses);
@@ -157,16 +183,32 @@ fn design_effect(measured: f64, as_copies: f64, rarer: f64, clusters: f64) -> f6
     libm::pow(measured, 1.0 - doubt) * libm::pow(as_copies.max(measured), doubt)
 }
 
-/// The weight that a set of cells is made of, by Kish's rule. A small or empty cell may lack its
-/// heavy members by chance, so an eighth of a heavy person of the cells' classes is counted in.
+/// How much of a stratum that only the other class shows may lie in these cells: all of it if half
+/// of that class's squared weight has the same ratings, and less in proportion.
+fn part_of_stratum(table: &Table, set: u8) -> f64 {
+    let others = (set & 0b0101) << 1 | (set & 0b1010) >> 1;
+    (2.0 * sum_of(others, &table.squares) / sum_of(classes_of(others), &table.squares)).min(1.0)
+}
+
+fn classes_of(set: u8) -> u8 {
+    set | (set << 2 | set >> 2) & 0b1111
+}
+
 pub(super) fn typical_weight(table: &Table, set: u8, caution: Caution) -> f64 {
+    weight_with(table, set, caution, 1.0)
+}
+
+/// The weight that a set of cells is made of, by Kish's rule. A small or empty cell may lack its
+/// heavy members by chance, so an eighth of a heavy person of the cells' classes is counted in,
+/// with a `part` of the weight that only the other class shows.
+fn weight_with(table: &Table, set: u8, caution: Caution, part: f64) -> f64 {
     let sums = |set: u8| (sum_of(set, &table.cells), sum_of(set, &table.squares));
-    let classes = set | (set << 2 | set >> 2) & 0b1111;
+    let classes = classes_of(set);
     let classes = if sums(classes).0 > 0.0 { classes } else { 0b1111 };
     let unevenness = Unevenness::new(table.kish_sizes(), table.weighted_df);
     let squares = (0..2)
         .filter(|class| classes >> class & 1 == 1)
-        .map(|class| sums(0b0101 << class).1 * unevenness.heavy(class, caution));
+        .map(|class| sums(0b0101 << class).1 * unevenness.heavy(class, caution, part));
     let heavy = squares.sum::<f64>() / sums(classes).0;
     let (weight, squares) = sums(set);
     (squares + heavy * heavy / 8.0) / (weight + heavy / 8.0)

@@ -172,7 +172,7 @@ impl Measure for Reading {
     }
 
     fn support(&self) -> f64 {
-        self.parts().iter().map(|part| part.hits.min(part.misses)).fold(f64::INFINITY, f64::min)
+        self.parts().iter().map(|part| part.support()).fold(f64::INFINITY, f64::min)
     }
 
     fn df(&self) -> f64 {
