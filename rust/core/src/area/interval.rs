@@ -69,7 +69,7 @@ impl Area {
                 if self.needs_newcombe() {
                     // A sample without its few heavy errors lies too far from a half, not too near.
                     let outward = [self.value < 0.5, self.value > 0.5];
-                    let sizes = outward.map(|is| if is { self.people } else { self.sizes });
+                    let sizes = outward.map(|is| if is { self.heads() } else { self.sizes });
                     limits = union(limits, self.newcombe(z, sizes));
                 }
                 if self.needs_bound() {
@@ -130,14 +130,19 @@ impl Area {
         self.sizes[0].min(self.sizes[1])
     }
 
+    /// The classes' sizes if their weights were equal.
+    fn heads(&self) -> [f64; 2] {
+        [0, 1].map(|class| self.people[class].max(self.sizes[class]))
+    }
+
     fn needs_newcombe(&self) -> bool {
         // Rounding in sums of weights must not tip a sample that is exactly on the line.
         self.support() < FEW - 1e-9 || self.variance == 0.0 || self.variance.is_nan()
     }
 
     fn needs_bound(&self) -> bool {
-        let misranked = self.people[0].min(self.people[1]).max(self.smaller_size())
-            * self.value.min(1.0 - self.value);
+        let [controls, cases] = self.heads();
+        let misranked = controls.min(cases) * self.value.min(1.0 - self.value);
         misranked < 1.0 - 1e-9 || self.variance.is_nan()
     }
 
