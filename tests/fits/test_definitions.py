@@ -208,3 +208,30 @@ def test_a_fit_allows_for_a_heavy_stratum_that_only_the_controls_show():
     )
     area = rv.roc(y, score, sample_weight=np.where(score == 1, 10, 1)).fit("binormal").auc()
     assert area.low < 0.85 < 0.95 < area.value
+
+
+@pytest.mark.parametrize("model", ["proper", "bigamma", "contaminated"])
+def test_no_limit_of_a_proper_curve_lies_below_the_diagonal(model):
+    rng, y = np.random.default_rng(0), study.outcomes((40, 8))
+    for _ in range(10):
+        weights = np.where(y, 1, rng.lognormal(0, 1, len(y)))
+        fit = rv.roc(y, np.round(rng.normal(0.5 * y)), sample_weight=weights).fit(model)
+        assert fit.auc().low >= 0.5 - 1e-9
+        assert fit.partial_auc(specificity=(0.8, 1)).low >= 0.02 - 1e-9
+        assert fit.sensitivity_at(0.7).low >= 0.3 - 1e-9
+        assert fit.specificity_at(0.9).low >= 0.1 - 1e-9
+
+
+def test_the_upper_limit_of_a_proper_d_a_takes_both_tails_in_a_small_sample():
+    rng, curve = np.random.default_rng(0), study.CURVES[4]
+    found = [study.plain(curve, (10, 10), True, rng).indices()["d_a"] for _ in range(400)]
+    assert 0.925 <= np.mean([it.low <= 2 <= it.high for it in found]) < 0.98
+
+
+@pytest.mark.parametrize("bandwidth", [None, 0.01, 100])
+def test_a_kernel_area_keeps_nearly_all_of_the_empirical_interval(bandwidth):
+    y = study.outcomes((20, 20))
+    curve = rv.roc(y, np.random.default_rng(0).normal(1.2 * y))
+    seen, smoothed = curve.auc(), curve.fit("kernel", bandwidth=bandwidth).auc()
+    assert smoothed.low == min(seen.low, smoothed.value)
+    assert 0.95 - 1e-9 <= (smoothed.high - seen.value) / (seen.high - seen.value) <= 1

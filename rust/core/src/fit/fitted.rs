@@ -67,6 +67,8 @@ pub(super) struct Design {
     pub lean: Lean,
     /// The most by which heavy people whom a class may lack stretch a margin of the area.
     pub lacking: f64,
+    /// From 0 towards 1, as unequal weights look like mere noise and not like strata.
+    pub haphazard: f64,
     /// What the table's weights were multiplied by, so that their scale changes nothing.
     scale: f64,
     /// The trapezoidal area.
@@ -88,6 +90,7 @@ impl Design {
                 leans,
                 lean: Lean::default(),
                 lacking: 1.0,
+                haphazard: 0.0,
                 scale: 1.0,
                 area,
             });
@@ -103,6 +106,15 @@ impl Design {
         let leans = lean
             .variances(area, inflation * variance)
             .map(|gain| if variance > 0.0 { gain / variance } else { 0.0 });
+        // Strata show as a trend with the score, as a class that lacks its heavy people, or as one
+        // in which they hold most of the weight.
+        let kish = curve.kish_sizes();
+        let extremes = [CONTROL, CASE].map(|class| {
+            let evenness = kish[class] / curve.people[class];
+            evenness.powi(4).max(2.0 - 4.0 * evenness)
+        });
+        let strata = leans.into_iter().chain(extremes).fold(0.0, f64::max);
+        let haphazard = if clustered { 0.0 } else { (1.0 - strata).max(0.0) };
         Ok(Self {
             is_plain: false,
             sizes,
@@ -112,6 +124,7 @@ impl Design {
             leans,
             lean,
             lacking,
+            haphazard,
             scale,
             area,
         })

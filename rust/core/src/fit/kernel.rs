@@ -25,6 +25,9 @@ use crate::{Curve, Result};
 const REACH: f64 = 8.5;
 const NODES: usize = 12;
 const MOST_BINS: usize = 50_000;
+/// The smoothed area's standard error may shorten a margin only to this share, since it takes no
+/// account of the bias. By simulation.
+const SHORTEST: f64 = 0.95;
 const WHOLE: Part = Part { focus: Focus::Specificity, range: [0.0, 1.0], scale: Scale::Raw };
 
 pub struct Kernel {
@@ -229,20 +232,22 @@ impl Kernel {
         method: IntervalMethod,
         confidence: Confidence,
     ) -> Result<Estimate> {
+        let is_whole = part.is_none();
         let (empirical, part) =
             (part.map_or(Statistic::Auc, Statistic::Partial), part.unwrap_or(WHOLE));
         let (height, thresholds) = self.height(part);
         let value = part.of_height(height);
         let se = self.variance(curve, &thresholds)?.sqrt() * part.per_height();
         let empirical = empirical.measure(curve)?;
-        let Estimate { limits, notes, .. } = empirical.estimate(confidence);
+        let seen = empirical.estimate(confidence);
+        let limits = if is_whole { steadied(&seen, value, se) } else { seen.limits };
         let (limits, method) = match method {
             IntervalMethod::Auto => (stretched(limits, value), "kernel fit, empirical limits"),
             IntervalMethod::Wald => {
                 (wald(value, se, confidence.z, empirical.range()), "kernel fit, Wald")
             }
         };
-        Ok(Estimate { value, se, limits, method: method.into(), notes })
+        Ok(Estimate { value, se, limits, method: method.into(), notes: seen.notes })
     }
 
     /// The sensitivity at a specificity, and its default limits.
@@ -273,6 +278,18 @@ impl Kernel {
         };
         cosine_steps([1.0, 0.0], 200).map(point).scan([0.0; 2], rising).collect()
     }
+}
+
+/// The empirical area's limits. Its standard error rests on the few people who are misranked, so
+/// the margin away from a half is shortened where the smoothed area's is less on the logit scale.
+fn steadied(seen: &Estimate, smoothed: f64, se: f64) -> Limits {
+    let on_logits = |area: f64, se: f64| se / (area * (1.0 - area));
+    let ratio = on_logits(smoothed, se) / on_logits(seen.value, seen.se);
+    let share = if ratio < 1.0 { ratio.max(SHORTEST) } else { 1.0 };
+    seen.limits.map(|limit| match limit - seen.value {
+        margin if margin * (seen.value - 0.5) > 1e-12 => seen.value + share * margin,
+        _ => limit,
+    })
 }
 
 fn stretched(limits: Limits, value: f64) -> Limits {

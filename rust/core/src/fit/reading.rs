@@ -16,6 +16,13 @@ use crate::{Error, Result};
 /// With so many, a model that is slightly wrong can fit a coarser table noticeably otherwise.
 const MANY_RUNS: usize = 500;
 
+// The next two were found by simulation.
+/// Haphazard weights divide an area's outward deviate by 1 and this over the smaller class's size.
+const OUTWARD: f64 = 3.0;
+/// The upper deviate of the proper model's d_a is shortened by at most this share, and by half of
+/// that with so many people in the smaller class.
+const ONE_TAILED: [f64; 2] = [0.28, 50.0];
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Quantity {
     /// The whole area for no part.
@@ -58,6 +65,10 @@ impl Quantity {
             high[axis] = (theta[axis] + 1e-5).min(highest.max(theta[axis]));
             (self.at(model, high) - self.at(model, low)) / (high[axis] - low[axis])
         })
+    }
+
+    fn is_whole_area(self) -> bool {
+        matches!(self, Self::Curve(part) if part.is_none_or(|part| part.width() >= 1.0))
     }
 
     fn domain(self, model: Model) -> Domain {
@@ -149,9 +160,25 @@ impl Reading {
         };
         let limits = union(limits, [self.value; 2]);
         match self.quantity {
-            Quantity::Curve(_) => fit.design.lean.with_lacking(self.value, limits, confidence),
+            Quantity::Curve(part) => {
+                let [low, high] = self.with_lacking(limits, confidence);
+                // No proper curve lies below the diagonal.
+                let diagonal = part.map_or(0.5, |part| 1.0 - (part.range[0] + part.range[1]) / 2.0);
+                let lowest = if fit.model.is_proper() { diagonal.min(self.value) } else { 0.0 };
+                [low.max(lowest), high]
+            }
             Quantity::Index(_) => limits,
         }
+    }
+
+    /// Allows for a heavy stratum that a class may lack, as far as the model has room for one.
+    fn with_lacking(&self, limits: Limits, confidence: Confidence) -> Limits {
+        let Design { mut lean, haphazard, .. } = self.fit.design;
+        if self.quantity.is_whole_area() && !self.fit.model.is_proper() {
+            // The binormal's region already reaches for such people, with curves that hook.
+            lean.lacking *= 1.0 - haphazard;
+        }
+        lean.with_lacking(self.value, limits, confidence)
     }
 
     /// As a share of the normal deviate. A sandwich runs low in small samples, so it may narrow the
@@ -168,15 +195,30 @@ impl Reading {
     /// Factors on the deviance at the low limit and the high one.
     fn allowances(&self) -> [f64; 2] {
         match self.quantity {
-            Quantity::Index(_) => {
-                let Design { fewest, lacking, .. } = self.fit.design;
+            Quantity::Index(index) => {
+                let Design { fewest, lacking, is_plain, .. } = self.fit.design;
                 // No bound holds the binormal's in, so their deviance runs higher than an area's.
                 let unbounded = if self.fit.model.is_proper() { 1.0 } else { 1.0 + 1.0 / fewest };
-                [unbounded * lacking * lacking; 2]
+                // The proper model can trade d_a for c, so a small sample's lower limit is 0 and
+                // cannot miss. The upper one then takes its tail too, if the deviance needs no correction.
+                let is_traded = self.fit.model == Model::Proper && index == 0 && is_plain;
+                let spared =
+                    f64::from(is_traded) * ONE_TAILED[0] / (1.0 + (fewest / ONE_TAILED[1]).powi(2));
+                [1.0, 1.0 - spared].map(|share| unbounded * (share * lacking).powi(2))
             }
-            Quantity::Curve(Some(part)) if part.width() < 1.0 => self.want_of_errors(part),
-            Quantity::Curve(_) => [1.0; 2],
+            Quantity::Curve(Some(part)) if !self.quantity.is_whole_area() => {
+                self.want_of_errors(part)
+            }
+            Quantity::Curve(_) => self.want_of_strata(),
         }
+    }
+
+    /// A sample that misses a heavy person who is rated wrongly errs outward, away from a half. So
+    /// unless weights come in strata, the outward limit needs less of what is allowed for them.
+    fn want_of_strata(&self) -> [f64; 2] {
+        let Design { sizes, haphazard, .. } = self.fit.design;
+        let spared = (1.0 + OUTWARD * haphazard / sizes[0].min(sizes[1])).min(1.5).powi(-2);
+        if self.value < 0.5 { [spared, 1.0] } else { [1.0, spared] }
     }
 
     /// A part of the curve is much like a share. When nobody is rated wrongly, the likelihood ratio
