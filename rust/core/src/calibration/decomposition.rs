@@ -186,7 +186,9 @@ impl<'a> Decomposition<'a> {
         let risks = &self.risks;
         let found = seen.chance[1] / (1.0 + FOR_UNEVEN_WEIGHTS * risks.unevenness());
         let at_zero = if found > 0.0 { found * (1.0 + 2.0 * if_right) / 3.0 } else { found };
-        let cramped = CRAMPED * risks.rarity() / risks.base_rate().powi(2);
+        // A base rate that rests on a heavy case or two is no bound to go by.
+        let trusted = (1.0 - 2.5 * risks.unevenness() / risks.rarer_size()).max(0.0);
+        let cramped = CRAMPED * trusted * risks.rarity() / risks.base_rate().powi(2);
         Distance {
             value: seen.value,
             chance: [at_zero, found],
