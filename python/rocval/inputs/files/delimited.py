@@ -97,23 +97,21 @@ def _load_part(intake: Intake, file: CsvFile, n_files: int) -> None:
         query = file.query(source, without_empty_rows=without_empty_rows)
         intake.load(query, _guess_rows(source) * n_files)
 
-    def any_row(condition: str) -> bool:
-        return bool(database.rows(f"SELECT 1 FROM part WHERE {condition} LIMIT 1"))
-
     source = file.text.path
     if not file.text.is_plain_utf8 or file.header.line > 1:
         source = _copy_from_header(file, copy)
     with suppress(QueryError):
         _check_last_line(source)
         load(source)
-        if not any_row(
-            " OR ".join(f"({_starts_visibly(column)}) IS NOT true" for column in columns)
-        ):
-            return
-        if any_row(_all_blank(columns)):  # Looking at every column doubles the time: do it last.
-            load(source, without_empty_rows=True)
+        odd = " OR ".join(f"({_starts_visibly(column)}) IS NOT true" for column in columns)
         # After two spaces or more, DuckDB takes a cell's quotes for part of its text.
-        if not any_row(" OR ".join(f"{column} LIKE '  %\"%'" for column in columns)):
+        padded = " OR ".join(f"{column} LIKE '  %\"%'" for column in columns)
+        [(any_blank, any_padded)] = database.rows(
+            f"SELECT bool_or({_all_blank(columns)}), bool_or({padded}) FROM part WHERE {odd}"
+        )
+        if not any_padded:
+            if any_blank:  # Looking at every column doubles the time.
+                load(source, without_empty_rows=True)
             return
     load(_copy_tidily(file, copy))
 

@@ -1,5 +1,6 @@
 """Finding the header under any title rows, and with it the delimiter."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,15 +37,21 @@ def best_header(candidates: Iterable[Header], wanted: Sequence[str]) -> Header |
 
 
 def find_header(text: TextFile, wanted: Sequence[str]) -> Header:
-    best = best_header(_candidates(text), wanted)
+    best = best_header(_candidates(text, wanted), wanted)
     if best is None:
         raise InputError(f"{shown(text.path)} is empty. Export the data again.")
     return best
 
 
-def _candidates(text: TextFile) -> Iterator[Header]:
+def _candidates(text: TextFile, wanted: Sequence[str]) -> Iterator[Header]:
+    last_line = math.inf  # Nothing under a line with all the wanted names can beat it.
     for delimiter in _DELIMITERS:
         with text.open() as stream, suppress(QuoteError):
             start = records(text.lines(stream), delimiter, strict=False)
             for line, names in islice(start, RECORDS_SEARCHED):
-                yield Header(line, delimiter, names)
+                if line > last_line:
+                    break
+                header = Header(line, delimiter, names)
+                yield header
+                if wanted and header.has(wanted):
+                    last_line = line

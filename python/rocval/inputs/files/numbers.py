@@ -6,7 +6,8 @@ import numpy as np
 
 from rocval.errors import InputError, listed, option, quoted
 from rocval.inputs.column import Column
-from rocval.inputs.files.cells import EXACT_BELOW, MISSING, Cell, Cells, one_of
+from rocval.inputs.containers import is_masked
+from rocval.inputs.files.cells import EXACT_BELOW, MISSING, Cells, one_of
 from rocval.inputs.files.database import literal
 from rocval.inputs.files.file import DecimalMark
 from rocval.inputs.files.marks import grouped, grouping_sign, matches, other_mark
@@ -16,10 +17,12 @@ _MOST_CATEGORIES = 20
 
 
 def read_numbers(cells: Cells, mark: DecimalMark) -> Column:
-    values = cells.fetch(f"coalesce({parsed(cells, mark)}, 'NaN'::DOUBLE)")
+    values = cells.fetch(_number_or_gap(cells, mark))
+    if is_masked(values) and values.mask.any():
+        raise _not_a_number(cells, mark)
     absent = np.isnan(values)
     any_large = bool((values >= EXACT_BELOW).any() or (values <= -EXACT_BELOW).any())
-    type_ = _exact_type(cells, mark, any_gap=bool(absent.any()), any_large=any_large)
+    type_ = _exact_type(cells, mark, any_large=any_large)
     if type_ != "DOUBLE" and any_large:
         values = cells.fetch(f"coalesce({parsed(cells, mark, type_)}, 0::{type_})")
     elif type_ != "DOUBLE":
@@ -30,10 +33,12 @@ def read_numbers(cells: Cells, mark: DecimalMark) -> Column:
 
 def numbers_as_sql(cells: Cells, mark: DecimalMark) -> str:
     """What :func:`read_numbers` would give, after the same checks, with nothing fetched."""
-    [(any_gap, any_large)] = cells.database.rows(f"""
+    [(any_other, any_large)] = cells.database.rows(f"""
         SELECT bool_or(number IS NULL), bool_or(abs(number) >= {EXACT_BELOW} AND NOT isnan(number))
-        FROM (SELECT {parsed(cells, mark)} AS number FROM {cells.table})""")
-    return parsed(cells, mark, _exact_type(cells, mark, any_gap=any_gap, any_large=any_large))
+        FROM (SELECT {_number_or_gap(cells, mark)} AS number FROM {cells.table})""")
+    if any_other:
+        raise _not_a_number(cells, mark)
+    return parsed(cells, mark, _exact_type(cells, mark, any_large=any_large))
 
 
 def has_words(cells: Cells) -> bool:
@@ -48,10 +53,14 @@ def is_finer_than_floats(cells: Cells) -> bool:
     return cells.type_ == "HUGEINT" or (cells.is_decimal and int(digits) > _FLOAT_DIGITS)
 
 
-def _exact_type(cells: Cells, mark: DecimalMark, *, any_gap: bool, any_large: bool) -> str:
-    """The type that holds every number and merges none. Any other cell is an error."""
-    if any_gap and (bad := cells.meeting(f"{parsed(cells, mark)} IS NULL", _present(cells))):
-        raise _not_a_number(cells, cells.first(bad), mark)
+def _number_or_gap(cells: Cells, mark: DecimalMark) -> str:
+    """SQL for a cell's number: NaN if it is missing, and null if it holds anything else."""
+    gap = f"CASE WHEN {_present(cells)} THEN NULL ELSE 'NaN'::DOUBLE END"
+    return f"coalesce({parsed(cells, mark)}, {gap})"
+
+
+def _exact_type(cells: Cells, mark: DecimalMark, *, any_large: bool) -> str:
+    """The type that holds every number and merges none."""
     if _all_written_whole(cells, mark):
         for type_ in ("BIGINT", "UBIGINT"):
             overflows = f"{parsed(cells, mark, type_)} IS NULL"
@@ -120,7 +129,8 @@ def _refuse_merged(cells: Cells, *, number: str, exact: str) -> None:
         )
 
 
-def _not_a_number(cells: Cells, bad: Cell, mark: DecimalMark) -> InputError:
+def _not_a_number(cells: Cells, mark: DecimalMark) -> InputError:
+    bad = cells.first(f"{_number_or_gap(cells, mark)} IS NULL")
     distinct = cells.database.rows(f"""
         SELECT DISTINCT {cells.stripped}, {parsed(cells, mark)} IS NULL
         FROM (SELECT DISTINCT {cells.sql} FROM {cells.table}) WHERE {_present(cells)}
