@@ -10,6 +10,9 @@ use crate::input::{Key, Numbers, Rows, Scores, Weights};
 use crate::machine::{Watcher, memory, threads};
 use crate::{Curve, Error, Result};
 
+/// The part of a person that is imagined at each class's worst score, found by simulation.
+const IMAGINED: f64 = 0.125;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Averaging {
     /// Over pairs of classes, each judged by both its columns.
@@ -60,12 +63,45 @@ impl Areas {
         let by_class = members.variance_by_class(slope);
         let mut precision = members.precision(by_class.iter().sum(), slope);
         // Classes count alike, so one small class can carry nearly all the variance.
-        precision.df = precision.df.min(members.df_of(&by_class));
-        // A class is in 2 of every k pairs, so one person moves the mean by that much less.
-        precision.size *= k as f64 / 2.0;
+        let df = members.df_of(&by_class);
+        if averaging == Averaging::Ordered {
+            precision.imagined = imagined_in_order(&members, &parts, &by_class);
+            // They allow for much of the same doubt.
+            precision.df = precision.df.min(1.5 * df);
+            // Someone who is out of order seldom passes more than half of the other classes.
+            (precision.size, precision.few) = (precision.size * k as f64, 0.0);
+        } else {
+            precision.df = precision.df.min(df);
+            // A class is in 2 of every k pairs, so one person moves the mean by that much less.
+            precision.size *= k as f64 / 2.0;
+        }
         let mean = Chance { value: value.min(1.0), precision, by_luck: 0.5, name: "placements" };
         Ok(Self { mean, parts })
     }
+}
+
+/// What the variance gains for each limit, since a small class often has nobody at the worst scores
+/// or at the best, and then seems to vary little. `by_class` is each class's part of the variance.
+fn imagined_in_order(members: &Members, parts: &[Area], by_class: &[f64]) -> [f64; 2] {
+    let (k, mut variances) = (members.sizes.len(), [0.0; 2]);
+    let mut wins = vec![0.0; k];
+    for ((a, b), area) in pairs(k).zip(parts) {
+        wins[a] += area.value;
+        wins[b] += area.value;
+    }
+    for (class, (wins, size)) in wins.iter().zip(&members.sizes).enumerate() {
+        // At either end of the score, a person is still in order with the classes on one side.
+        let (fewest, most) = (class.min(k - 1 - class) as f64, (k - 1) as f64);
+        let [fall, rise] = [(wins - fewest).max(0.0), most - wins]
+            .map(|change| (change / parts.len() as f64 / size.kish_people()).powi(2));
+        variances[0] += IMAGINED * fall;
+        variances[1] += (rise - by_class[class]).max(0.0);
+    }
+    variances
+}
+
+fn pairs(k: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..k).flat_map(move |a| (a + 1..k).map(move |b| (a, b)))
 }
 
 fn against_rest(
@@ -107,7 +143,7 @@ fn of_pairs(
     watcher: Watcher,
 ) -> Result<(f64, Vec<Area>)> {
     let (by_class, k) = (members.rows_by_class(), members.sizes.len());
-    let pairs = Vec::from_iter((0..k).flat_map(|a| (a + 1..k).map(move |b| (a, b))));
+    let pairs = Vec::from_iter(pairs(k));
     let keys = threads::map(columns, |rows| {
         let mut keys: Vec<Key> = memory::zeros(rows.len())?;
         rows.scores.keys(0, &mut keys).check().map(|()| keys)

@@ -76,7 +76,7 @@ impl Measure for Chance {
     }
 
     fn limits(&self, confidence: Confidence) -> Limits {
-        let (value, Precision { variance, size, df, inflation, lean, unseen, .. }) =
+        let (value, Precision { variance, size, df, inflation, lean, unseen, imagined, .. }) =
             (self.value, self.precision);
         if value.is_nan() {
             return NO_LIMITS;
@@ -87,8 +87,9 @@ impl Measure for Chance {
             return widest;
         }
         let (gains, pulls) = (lean.variances(value, inflation * variance), [value, 1.0 - value]);
-        let mut variances =
-            [0, 1].map(|end| inflation * variance + gains[end] + unseen * pulls[end].powi(2));
+        let mut variances = [0, 1].map(|end| {
+            inflation * variance + gains[end] + imagined[end] + unseen * pulls[end].powi(2)
+        });
         // Heavy people whom only another class shows would be out of order in this one.
         let inward = usize::from(value <= self.by_luck);
         variances[inward] += (ASTRAY * lean.lacking * pulls[inward]).powi(2);

@@ -51,6 +51,8 @@ pub struct Precision {
     pub lean: Lean,
     /// The squared share of an odd cluster that the sample may lack.
     pub unseen: f64,
+    /// Added to the variance, for the low limit and for the high one.
+    pub imagined: [f64; 2],
 }
 
 impl Members {
@@ -176,6 +178,7 @@ impl Members {
                 inflation: 1.0,
                 lean,
                 unseen: 0.0,
+                imagined: [0.0; 2],
             };
         };
         // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
@@ -191,6 +194,6 @@ impl Members {
         let is_crossed = clusters < self.sizes.iter().map(|size| size.units).sum();
         let unseen = f64::from(is_crossed) * (0.2 / clusters).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
-        Precision { variance, size, few: FEW, df, inflation, lean, unseen }
+        Precision { variance, size, few: FEW, df, inflation, lean, unseen, imagined: [0.0; 2] }
     }
 }
