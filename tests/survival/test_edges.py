@@ -276,3 +276,14 @@ def test_censoring_strata_are_spelt_as_groups_are():
 def test_a_ratio_to_the_tiniest_risk_is_infinite():
     found = S.calibration(TIME, EVENT, [5e-324] * 6, horizon=3.5)
     assert found.bins["ratio"].tolist() == [np.inf]
+
+
+def test_an_estimator_without_a_formula_expands_its_percentiles_for_few_events():
+    rng = np.random.default_rng(0)
+    time, score, event = rng.random(60), rng.normal(size=60), np.arange(60) < 8
+    how = {"horizon": 0.9, "estimator": "chambless-diao", "n_resamples": 999, "rng": 1}
+    default, plain = (
+        S.auc(time, event, score, method=it, **how) for it in ("bootstrap", "bootstrap-percentile")
+    )
+    assert default.method.endswith("expanded percentile bootstrap")
+    assert default.low < plain.low < plain.high < default.high

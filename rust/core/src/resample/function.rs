@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::bootstrap::{Bootstrapped, LEAST_DF, Summary, is_thin};
 use super::draw::Sampler;
 use super::frame::{Detail, Frame, Merging};
+use super::interval::expanded;
 use super::{BootstrapMethod, Options, first_block};
 use crate::area::Area;
 use crate::count::{Cell, Level, Levels};
@@ -76,11 +77,7 @@ impl<'a> FunctionBootstrap<'a> {
         let (area, mut confidence) = (Area::new(curve)?, options.confidence);
         let df = area.sizes.iter().fold(area.df, |df, size| df.min(size - 1.0)).max(1.0);
         if method == BootstrapMethod::Auto {
-            // There is no analytic interval to give way to. So allow, as Student's t does, for a
-            // spread that is estimated and too small by Bessel's factor (Hesterberg 2015).
-            // Clusters take the factor four times, for their sums' long tails.
-            let power = if curve.clusters().is_some() { 2.0 } else { 0.5 };
-            confidence.z = confidence.with_df(df).z * (1.0 + 1.0 / df).powf(power);
+            confidence = expanded(confidence, df, frame.clustered);
         }
         let mut summary = Summary::new(frame, value, replicates, confidence);
         let (interval, name) = summary

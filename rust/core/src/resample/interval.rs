@@ -138,6 +138,14 @@ impl Interval {
     }
 }
 
+/// For a statistic with no analytic interval to give way to. It allows, as Student's t does, for a
+/// spread that is estimated and too small by Bessel's factor (Hesterberg 2015). Clusters take the
+/// factor four times, for their sums' long tails.
+pub fn expanded(confidence: Confidence, df: f64, is_clustered: bool) -> Confidence {
+    let power = if is_clustered { 2.0 } else { 0.5 };
+    Confidence { z: confidence.with_df(df).z * (1.0 + 1.0 / df).powf(power) }
+}
+
 /// BCa's acceleration, from the value without one member of each unit. NaN if any is undefined.
 pub fn acceleration(frame: &Frame, left_out: &[f64]) -> f64 {
     let units = || frame.units.iter().zip(left_out).filter(|(unit, _)| unit.size > 0);

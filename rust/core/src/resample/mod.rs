@@ -33,7 +33,7 @@ pub use {
     bootstrap::{Summary, is_thin, undefined_note},
     draw::{Draw, Sampler, as_block},
     frame::{Detail, Entry, Frame, Layout, Merging, Unit},
-    interval::{Interval, Rule, acceleration},
+    interval::{Interval, Rule, acceleration, expanded},
     quantiles::{Spread, quantiles},
     statistics::TIE,
 };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cohort::{Cohort, Sample};
+use super::cohort::{Cohort, Fate, Sample};
 use super::influence::{Design, Influence};
 use super::statistic::{Measured, Target};
 use crate::error::require;
@@ -11,7 +11,7 @@ use crate::machine::lanes::{LANES, Times};
 use crate::machine::replicate::replicate;
 use crate::machine::{Watcher, threads};
 use crate::resample::{
-    BootstrapMethod, Bootstrapped, Frame, Options, Sampler, Summary, Unit, is_thin,
+    BootstrapMethod, Bootstrapped, Frame, Options, Sampler, Summary, Unit, expanded, is_thin,
 };
 use crate::{Error, Result};
 
@@ -66,14 +66,22 @@ impl Cohort {
         let measured = cohort.measured(targets, ended)?;
         let measure = measured.as_ref().map(|measured| &*measured.measure);
         let is_weighted = Design::new(&cohort, ended).has_unequal_weights();
-        let mut summary = Summary::new(&frame, value, replicates, options.confidence);
+        let confidence = match (method, measure) {
+            (BootstrapMethod::Auto, None) => {
+                let df = (cohort.units_with_events(ended) - 1.0).max(1.0);
+                expanded(options.confidence, df, frame.clustered)
+            }
+            _ => options.confidence,
+        };
+        let mut summary = Summary::new(&frame, value, replicates, confidence);
         let interval = match (method, &measured) {
             (BootstrapMethod::Auto, _) if measure.is_some_and(|it| is_thin(it, is_weighted)) => {
                 None
             }
             // BCa's acceleration needs the influence function.
             (BootstrapMethod::Auto, None) => {
-                Some(summary.interval(BootstrapMethod::Percentile, || Ok(vec![]))?)
+                let (interval, _) = summary.interval(BootstrapMethod::Percentile, || Ok(vec![]))?;
+                Some((interval, "expanded percentile"))
             }
             (_, None) => Some(summary.interval(method, || Ok(vec![f64::NAN; frame.units.len()]))?),
             (_, Some(measured)) => Some(
@@ -94,6 +102,22 @@ impl Cohort {
             measure: Box::new(difference),
             influence,
         }))
+    }
+
+    /// Kish's number of the people, or clusters, that supply the events of the first `ended` rows.
+    fn units_with_events(&self, ended: usize) -> f64 {
+        let (weights, clusters) = (self.people.weights(), self.people.clusters.as_ref());
+        let mut of_clusters = vec![0.0; clusters.map_or(0, |clusters| clusters.bound)];
+        let (mut total, mut squares) = (0.0, 0.0);
+        for row in (0..ended).filter(|&row| self.fate[row] == Fate::Case) {
+            let (people, weight) = weights.of(row);
+            total += people * weight;
+            match clusters {
+                Some(clusters) => of_clusters[clusters.ids[row] as usize] += people * weight,
+                None => squares += people * weight * weight,
+            }
+        }
+        total * total / (squares + of_clusters.iter().map(|own| own * own).sum::<f64>())
     }
 
     /// With rows that are alike made one. The result has one order, whatever the rows' was.
