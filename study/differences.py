@@ -30,6 +30,9 @@ REVISED = [
     for auc, sd, levels, correlation in [(0.55, 0.5, 5, 0.999), (0.92, 1.3, 4, 0.99)]
 ]
 TWINS = [Binormal(auc) for auc in (0.65, 0.8, 0.92)]
+PAIRED_TWINS = [Paired(it, it, correlation) for it in TWINS for correlation in (0.3, 0.9)]
+INDEPENDENT_TWINS = [Independent(it, it) for it in TWINS]
+OF_BOTH_CLASSES = ["youden", "lr_positive", "dor"]
 AT_CUT = {"threshold": 0.8}
 INDICATORS = ["sensitivity", "ppv", "youden", "dor"]
 
@@ -94,9 +97,9 @@ def tests(name, customary, draw, *settings):
     return Grid([row], cells, 600)
 
 
-def of_indicator(name, statistic, pairs, sizes):
-    row = Row(name, {"statistic": statistic, **AT_CUT}, "wald", is_test=True)
-    return Grid([row], simulated(pairs, sizes), 1000)
+def of_indicators(name, statistics, pairs, sizes):
+    rows = [Row(name, {"statistic": it, **AT_CUT}, "wald", True, part=it) for it in statistics]
+    return Grid(rows, simulated(pairs, sizes), 1000)
 
 
 GRIDS = [
@@ -114,12 +117,10 @@ GRIDS = [
         tests(f"Independent AUCs, {words}", "delong", independent, (0.7, 0.92), (160, 800), ways)
         for words, ways in SAMPLED.items()
     ),
-    of_indicator(
-        "Paired PPVs", "ppv", [Paired(it, it, r) for it in TWINS for r in (0.3, 0.9)], COHORTS
-    ),
-    of_indicator(
-        "Independent sensitivities", "sensitivity", [Independent(it, it) for it in TWINS], SIZES
-    ),
+    of_indicators("Paired PPVs", ["ppv"], PAIRED_TWINS, COHORTS),
+    of_indicators("Paired J, LR+ and DOR", OF_BOTH_CLASSES, PAIRED_TWINS, SIZES),
+    of_indicators("Independent sensitivities", ["sensitivity"], INDEPENDENT_TWINS, SIZES),
+    of_indicators("Independent J, LR+ and DOR", OF_BOTH_CLASSES, INDEPENDENT_TWINS, SIZES),
     tests("Omnibus test of sensitivities", "wald", several, TWINS, (3, 8), [(15, 15), (80, 80)]),
     Grid(
         [

@@ -150,10 +150,14 @@ def everywhere(bands):
     return Interval(0, np.maximum(low, -high).max(), np.inf)
 
 
-BANDS = [
-    *(Row("A fit's pointwise band", partial(at_point, it), part=str(GRID[it])) for it in (0, 4, 7)),
-    Row("A fit's simultaneous band", everywhere),
-]
+def bands(whose):
+    def pointwise(place):
+        return Row(f"{whose} pointwise band", partial(at_point, place), part=str(GRID[place]))
+
+    return [*map(pointwise, (0, 4, 7)), Row(f"{whose} simultaneous band", everywhere)]
+
+
+BANDS = bands("A fit's")
 
 
 def of_model(model, *length):
@@ -206,6 +210,12 @@ GRIDS = [
         400,
     ),
     Grid(BANDS, [banded(it, (60, 60), False) for it in CURVES[:3]], 300),
+    Grid(
+        bands("A proper or bigamma fit's"),
+        [banded(it, *sample) for it in CURVES[3:7:2] for sample in MIDDLING],
+        200,
+        4,
+    ),
     Grid(
         indices(["d_a", "d_e", "delta_m"], "Binormal indices"),
         cells(plain, CURVES[:3], [*MIDDLING, ((60, 60), False)]),

@@ -242,6 +242,25 @@ RESAMPLED = [
         },
     ),
 ]
+
+
+def by_name(estimator, study):
+    """Each estimator of the AUC has the default's true value."""
+    how = {"method": "bootstrap", "n_resamples": 199, "rng": 1, "progress": False}
+    how = how if len(study.score) < EVERYONE else {}
+    if estimator == "heagerty-zheng":
+        return study.harrell(estimator=estimator, horizon=HORIZON, **how)
+    how |= {"estimator": estimator} if how else {}
+    return survival.auc(*study.outcome, study.score, horizon=HORIZON, **how)
+
+
+BY_NAME = pooled(
+    "Other estimators, bootstrap",
+    {
+        it: partial(by_name, it)
+        for it in ("chambless-diao", "kaplan-meier", "nearest-neighbour", "heagerty-zheng")
+    },
+)
 OF_ONE_TABLE = Row("Test of one table", lambda it: it.table.test(), is_test=True)
 USELESS = [(people, 0, leaving) for people, _, leaving in HALF]
 RARE = [((200, 0.1), 0.8, 1.0), ((600, 0.03), 1.5, 0.2), ((1000, 0.03), 0.5, 0.2)]
@@ -254,6 +273,7 @@ GRIDS = [
     Grid(OF_COMPETING, cells(kind=Competing), 400),
     Grid(OF_STRATIFIED, cells(kind=Stratified), 400),
     Grid(RESAMPLED, cells(settings=MANY_EVENTS), 400),
+    Grid(BY_NAME, cells(settings=[SETTINGS[it] for it in (0, 3, 6)]), 200, 4),
     *(Grid(other_rows(words), cells(it, settings=HALF), 400) for words, it in SAMPLINGS.items()),
     Grid(pooled("A difference of AUCs or Cs", DIFFERENCES), cells(settings=HALF), 400),
     *(Grid([OF_ONE_TABLE], cells(it, settings=USELESS), 400) for it in SAMPLINGS.values()),
