@@ -21,8 +21,8 @@ impl Caution {
     pub const INTERVAL: Self = Self { tail: 4.0, borrowing: 3.0 };
     /// If the score is unrelated to the outcome, those who are missing are not all on one side.
     pub const TEST: Self = Self { tail: 2.0, borrowing: 1.0 };
-    /// For the hits of an average, who weigh on it far less than its misses do.
-    pub const HITS: Self = Self { tail: 4.0, borrowing: 1.0 };
+    /// An average puts the person at the very end of the scores, where few of a stratum would lie.
+    pub const AVERAGE: Self = Self { tail: 4.0, borrowing: 1.0 };
 
     /// In mean weights.
     fn heavy(self, unevenness: f64) -> f64 {

@@ -33,7 +33,7 @@ impl Averaged {
         let base = [0, 1].map(|i| between(observed.base[i], centre.base[i]));
         let variance = between(self.variance_as_mean(observed), self.variance_as_mean(bound));
         let people = mean * rest / (self.sample.inflation * variance);
-        let z = confidence.with_df(self.sample.interval_df).z;
+        let z = confidence.with_df(self.sample.interval_df[side]).z;
         self.average.value([wilson(mean, people, z)[side], wilson(rest, people, z)[1 - side]], base)
     }
 }

@@ -39,8 +39,9 @@ pub(super) struct Sample {
     /// As many independent controls and cases of equal weight would say as much.
     pub sizes: [f64; 2],
     pub df: f64,
-    /// Those of the default interval, which are more if few people share a cluster.
-    pub interval_df: f64,
+    /// Those of the default's low and high limit. They are more where the people added, or the
+    /// mean's running high, allow for the same doubt.
+    pub interval_df: [f64; 2],
     /// The factor by which uneven clusters make a variance run low.
     pub inflation: f64,
 }
@@ -49,11 +50,12 @@ impl Sample {
     fn new(curve: &Curve) -> Result<Self> {
         if curve.clusters().is_some() {
             let Area { sizes, df, clustered_df, inflation, .. } = Area::new(curve)?;
-            return Ok(Self { sizes, df, interval_df: clustered_df, inflation });
+            let interval_df = [clustered_df, 2.0 * clustered_df];
+            return Ok(Self { sizes, df, interval_df, inflation });
         }
         let [controls, cases] = curve.weighted_df();
         let df = controls.min(cases);
-        Ok(Self { sizes: curve.kish_sizes(), df, interval_df: df, inflation: 1.0 })
+        Ok(Self { sizes: curve.kish_sizes(), df, interval_df: [2.0 * df; 2], inflation: 1.0 })
     }
 }
 
@@ -161,11 +163,10 @@ impl<'a> Walked<'a> {
         })?;
         let curve = self.source.curve();
         let unevenness = Unevenness::new(curve.kish_sizes(), curve.weighted_df());
-        let cautions = self.end.turn([Caution::HITS, Caution::INTERVAL]);
         Ok([0, 1].map(|class| {
             let typical = curve.totals.squares[class] / curve.totals.weights[class];
             let local = sums[class][1] / sums[class][0] / typical;
-            let borrowed = unevenness.borrowed(class, cautions[class]);
+            let borrowed = unevenness.borrowed(class, Caution::AVERAGE);
             (1.0 + borrowed) * if local.is_normal() { local } else { 1.0 }
         }))
     }

@@ -3,6 +3,7 @@
 //! Replicates choose other cut-offs than the sample, with other cells. A share of people that is
 //! a small correction to theirs could empty one of the sample's, so it is carried over in log odds.
 
+use super::Rule;
 use crate::input::{CASE, CONTROL};
 use crate::table::{Cells, FN, FP, TN, TP, Table};
 
@@ -12,8 +13,12 @@ use crate::table::{Cells, FN, FP, TN, TP, Table};
 /// errs towards caution by an eighth.
 pub const SHARE_OF_GAP: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
-/// The part of a person by which a correction is doubted. In simulations, half was too little.
-const DOUBT: f64 = 2.0 / 3.0;
+/// The part of a person by which a correction is doubted, if the cell holds so many people. In
+/// simulations, half was too little for a cell of two, or for a rule that sets the classes against
+/// each other.
+fn doubt(people: f64, rule: &Rule) -> f64 {
+    if people < 2.5 || rule.requires_predictive_value() { 2.0 / 3.0 } else { 0.45 }
+}
 
 /// Set by simulation.
 const FEW_CLUSTERS: f64 = 30.0;
@@ -55,13 +60,15 @@ pub fn corrected(
 }
 
 /// The corrected table with a rival on each side, since the correction of a small cell is itself
-/// uncertain. One takes back up to [`DOUBT`] of it in each class. In the other each class has at
+/// uncertain. One takes back up to [`doubt`] of it in each class. In the other each class has at
 /// least as many errors, which replicates cannot find if the sample has none near the cut-off.
-pub fn doubted(corrected: Table, apparent: &Table) -> Table {
+pub fn doubted(corrected: Table, apparent: &Table, rule: &Rule) -> Table {
     let rival = |errors_of: fn(f64, f64, f64) -> f64| {
         let moves = CLASSES.map(|(right, wrong)| {
             let (rights, errors) = (corrected.cells[right], corrected.cells[wrong]);
-            let doubt = DOUBT * (rights + errors) / independent_size(apparent, right, wrong);
+            let person = (rights + errors) / independent_size(apparent, right, wrong);
+            let doubt =
+                person * doubt(apparent.cells[right].min(apparent.cells[wrong]) / person, rule);
             match errors_of(errors, apparent.cells[wrong], doubt) - errors {
                 0.0 => (right, wrong, 1.0),
                 more if more > 0.0 => (right, wrong, (1.0 - more / rights).max(0.0)),
@@ -77,11 +84,11 @@ pub fn doubted(corrected: Table, apparent: &Table) -> Table {
     Table { rivals, ..corrected }
 }
 
-/// One heavy person or cluster near the cut-off can make a correction far too large. So up to half
-/// of it is in doubt, and less as a class fills more than [`FEW_CLUSTERS`].
+/// One heavy person or cluster near the cut-off can make a correction far too large. So a part of it
+/// is in doubt, which with clusters falls as a class fills more than [`FEW_CLUSTERS`].
 pub fn part_in_doubt(table: &Table) -> f64 {
     if table.weighted_df != [f64::INFINITY; 2] {
-        return 0.5;
+        return 0.4;
     }
     let [controls, cases] = CLASSES.map(|(right, wrong)| independent_size(table, right, wrong));
     let fewness = (FEW_CLUSTERS / controls.min(cases)).min(1.0);

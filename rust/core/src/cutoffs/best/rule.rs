@@ -87,9 +87,11 @@ impl Rule {
 
     /// Whether cases are weighed against controls as people, and not rate against rate.
     fn counts_people(&self) -> bool {
-        let across_classes = |hits: usize, misses: usize| hits % 2 != misses % 2;
-        self.cost.is_some()
-            || matches!(self.criterion, Criterion::Required { hits, misses, .. } if across_classes(hits, misses))
+        self.cost.is_some() || self.requires_predictive_value()
+    }
+
+    pub(super) fn requires_predictive_value(&self) -> bool {
+        matches!(self.criterion, Criterion::Required { hits, misses, .. } if hits % 2 != misses % 2)
     }
 
     /// Whether it puts one kind of error first, and so tends to leave few of them.

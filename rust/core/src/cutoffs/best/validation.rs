@@ -91,7 +91,7 @@ pub fn validate(
         };
         by(1.0).map(|mut table| {
             if rule.is_lopsided() {
-                table = optimism::doubted(table, &apparent);
+                table = optimism::doubted(table, &apparent, rule);
             }
             let doubted = optimism::part_in_doubt(&apparent);
             if doubted > 0.0 {
