@@ -193,9 +193,9 @@ def test_a_small_cell_is_not_corrected_away(criterion, at_least):
 def test_intervals_after_a_requirement_take_back_part_of_a_person():
     best = simulated(200).curve().best_cutoff("sensitivity", at_least=0.9, rng=1)
     table = pickle.loads(pickle.dumps(best.corrected))
-    assert table.tp + 2 / 3 < best.apparent.tp
+    assert table.tp + 0.45 < best.apparent.tp
     found, cases, z = table.sensitivity(), table.tp + table.fn, ndtri(0.975)
-    for limit, hits, sign in ((found.low, table.tp, -1), (found.high, table.tp + 2 / 3, 1)):
+    for limit, hits, sign in ((found.low, table.tp, -1), (found.high, table.tp + 0.45, 1)):
         centre = (hits + z * z / 2) / (cases + z * z)
         assert limit == close(centre + sign * z * np.sqrt(centre * (1 - centre) / (cases + z * z)))
     assert all(it.method.endswith("widened") for it in (found, table.phi()))

@@ -13,6 +13,10 @@ use crate::{Curve, Result};
 /// With more levels, the passes over them are worth a thread each.
 const MANY_LEVELS: usize = 1 << 13;
 
+/// How often a hit and a miss take the weight that only the other class shows, for each limit.
+/// Misses who are lacking weigh most on the mean, and can only lower it.
+const BORROWED: [[f64; 2]; 2] = [[1.0, 1.5], [1.0, 0.0]];
+
 #[derive(Clone, Copy)]
 pub struct Averaged {
     pub(super) average: &'static Average,
@@ -152,8 +156,8 @@ impl<'a> Walked<'a> {
 
     /// What a control and a case who might be missing from this end weigh, in their class's
     /// typical weights: Kish's weight of those whom the mean hangs on, and what only the other
-    /// class's weights point to.
-    fn heft(&self) -> Result<[f64; 2]> {
+    /// class's weights point to. For the low limit, then for the high one.
+    fn hefts(&self) -> Result<[[f64; 2]; 2]> {
         let mut sums = [[0.0; 2]; 2];
         self.each_slope(|part, level, slopes| {
             for (class, [weight, squares]) in sums.iter_mut().enumerate() {
@@ -163,11 +167,14 @@ impl<'a> Walked<'a> {
         })?;
         let curve = self.source.curve();
         let unevenness = Unevenness::new(curve.kish_sizes(), curve.weighted_df());
-        Ok([0, 1].map(|class| {
-            let typical = curve.totals.squares[class] / curve.totals.weights[class];
-            let local = sums[class][1] / sums[class][0] / typical;
-            let borrowed = unevenness.borrowed(class, Caution::AVERAGE);
-            (1.0 + borrowed) * if local.is_normal() { local } else { 1.0 }
+        Ok(BORROWED.map(|times| {
+            [0, 1].map(|class| {
+                let typical = curve.totals.squares[class] / curve.totals.weights[class];
+                let local = sums[class][1] / sums[class][0] / typical;
+                let borrowed =
+                    self.end.turn(times)[class] * unevenness.borrowed(class, Caution::AVERAGE);
+                (1.0 + borrowed) * if local.is_normal() { local } else { 1.0 }
+            })
         }))
     }
 
@@ -226,16 +233,19 @@ fn measure(
     let ends = || averages.chunk_by(|a, b| a.end == b.end);
     let variants = |forms: &[Average]| {
         let end = forms[0].end;
-        let heft = match curve.weighted_df() == [f64::INFINITY; 2] {
-            true => [1.0; 2],
-            false => Walked::new(source, end, prevalence, NOBODY)?.heft()?,
+        let hefts = match curve.weighted_df() == [f64::INFINITY; 2] {
+            true => [[1.0; 2]; 2],
+            false => Walked::new(source, end, prevalence, NOBODY)?.hefts()?,
         };
-        let person =
-            [0, 1].map(|class| heft[class] * (curve.totals.weights[class] / sample.sizes[class]));
-        let [hit, miss] = end.turn(person);
-        let [[worst_hit, worst_miss], best] =
-            ADDED.map(|part| [[part * hit, 0.0], [0.0, part * miss]].map(|pair| end.turn(pair)));
-        Ok([NOBODY, [worst_miss, worst_hit], best].map(|added| (end, added, person)))
+        let people = hefts.map(|heft| {
+            [0, 1].map(|class| heft[class] * (curve.totals.weights[class] / sample.sizes[class]))
+        });
+        let [[worst_hit, worst_miss], best] = [0, 1].map(|side| {
+            let [hit, miss] = end.turn(people[side]).map(|person| ADDED[side] * person);
+            [[hit, 0.0], [0.0, miss]].map(|pair| end.turn(pair))
+        });
+        Ok([(NOBODY, 0), ([worst_miss, worst_hit], 0), (best, 1)]
+            .map(|(added, side)| (end, added, people[side])))
     };
     let tasks = each(ends().collect(), is_long, variants)?.into_flattened();
     let fit = |(end, added, person)| Walked::new(source, end, prevalence, added)?.fit(person);
