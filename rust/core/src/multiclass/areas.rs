@@ -11,7 +11,7 @@ use crate::machine::{Watcher, memory, threads};
 use crate::{Curve, Error, Result};
 
 /// The part of a person that is imagined at each class's worst score, found by simulation.
-const IMAGINED: f64 = 0.125;
+const IMAGINED: f64 = 0.1;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Averaging {
