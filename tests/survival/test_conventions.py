@@ -291,3 +291,14 @@ def test_credit_for_the_risks_is_not_mistaken_for_a_heavy_stratum():
 
     ratio = at(S.calibration)(2 - 1.5 * event, event, risk, sample_weight=weight).observed_expected
     assert ratio.high - ratio.low == pytest.approx(2 * 1.96 * ratio.se, rel=0.15)
+
+
+def test_a_missing_stratum_widens_both_limits_if_most_people_have_the_event():
+    rng = np.random.default_rng(0)
+    score = rng.normal(size=200)
+    time, event = rng.exponential(np.exp(-score)), np.arange(200) >= 10
+    weights = np.where(event & (np.arange(200) % 10 == 0), 10.0, 1.0)
+    found = S.concordance(time, event, score, sample_weight=weights)
+
+    assert found.low < found.value - 4 * found.se
+    assert found.high > found.value + 4 * found.se

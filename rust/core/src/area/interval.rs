@@ -10,6 +10,9 @@ use crate::{Curve, Error, Result};
 
 /// With fewer people than this on the wrong side, DeLong's variance is too uncertain to go by.
 const FEW: f64 = 5.0;
+/// Kish's size of a handful of people overcharges for their weights, since Newcombe's interval is
+/// only a floor. They regain this many times the unevenness that both classes show. By simulation.
+const REGAINED: f64 = 5.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum AreaMethod {
@@ -69,7 +72,11 @@ impl Area {
                 if self.needs_newcombe() {
                     // A sample without its few heavy errors lies too far from a half, not too near.
                     let outward = [self.value < 0.5, self.value > 0.5];
-                    let sizes = outward.map(|is| if is { self.heads() } else { self.sizes });
+                    let inward = [0, 1].map(|class| {
+                        let size = self.sizes[class];
+                        (size + REGAINED * self.lean.unevenness).min(self.heads()[class])
+                    });
+                    let sizes = outward.map(|is| if is { self.heads() } else { inward });
                     limits = union(limits, self.newcombe(z, sizes));
                 }
                 if self.needs_bound() {

@@ -22,7 +22,10 @@ pub struct Lean {
     /// The share of a class's weight that may be missing, to judge by another class's weights.
     pub lacking: f64,
     /// How far from a half the placement of those people lies, if they score as that class's do.
-    offset: f64,
+    /// None if they may lie anywhere.
+    offset: Option<f64>,
+    /// The least share of its people that unequal weights cost a class by Kish's rule.
+    pub(super) unevenness: f64,
 }
 
 impl Lean {
@@ -41,7 +44,14 @@ impl Lean {
         let pairs = classes.iter().flat_map(|own| classes.iter().map(|other| lacking(own, other)));
         let (lacking, offset) =
             pairs.fold((0.0, 0.0), |most, pair| if pair.0 > most.0 { pair } else { most });
-        Self { pulls: [-1.0, 1.0].map(pull), lacking, offset }
+        let lost = classes.iter().map(|&[_, size, people]| size / weighted_df(size, people));
+        let unevenness = lost.fold(1.0, f64::min);
+        Self { pulls: [-1.0, 1.0].map(pull), lacking, offset: Some(offset), unevenness }
+    }
+
+    /// For classes whose trends do not say where the missing people would lie.
+    pub fn unplaced(self) -> Self {
+        Self { offset: None, ..self }
     }
 
     /// From each row's class, and the statistic's derivative by that row's weight.
@@ -72,7 +82,8 @@ impl Lean {
     /// Adds to a whole area's limits the margin of heavy people whom a class may lack. At worst the
     /// score is useless among them, so they lie where the other class's heavy people do.
     pub fn with_stratum(self, area: f64, limits: Limits, confidence: Confidence) -> Limits {
-        let gap = PULL * ((0.5 + self.offset).clamp(0.0, 1.0) - area);
+        let Some(offset) = self.offset else { return self.with_lacking(area, limits, confidence) };
+        let gap = PULL * ((0.5 + offset).clamp(0.0, 1.0) - area);
         self.widened(area, [gap.min(0.0), gap.max(0.0)], limits, confidence)
     }
 

@@ -8,6 +8,9 @@
 #[derive(Debug, Clone, Copy)]
 pub struct Unevenness([f64; 2]);
 
+/// A share of one class gets half of a large class's allowance at this size. By simulation.
+const SMALL: f64 = 30.0;
+
 /// How far an allowance goes. The constants were found by simulation.
 #[derive(Debug, Clone, Copy)]
 pub struct Caution {
@@ -46,5 +49,17 @@ impl Unevenness {
     /// A `part` of what is borrowed counts.
     pub fn heavy(self, class: usize, caution: Caution, part: f64) -> f64 {
         1.0 + caution.tail * self.0[class] + part * self.borrowed(class, caution)
+    }
+
+    /// The same for a share of this class alone, given Kish's size of it. In a small class the
+    /// people whom the interval imagines already stand in for most of those who are missing. And
+    /// a class that borrows its heavy person does not need one of its own as well. The constants
+    /// were found by simulation.
+    pub fn heavy_within(self, class: usize, size: f64, part: f64) -> f64 {
+        let (own, other) = (self.0[class], self.0[1 - class]);
+        let [by_people, by_size] = [1.0 - own, 1.0].map(|kept| size / (size + SMALL * kept));
+        let unborrowed = if own < other { (own / other).powi(10) } else { 1.0 };
+        let borrowed = self.borrowed(class, Caution::INTERVAL);
+        1.0 + 6.0 * own * unborrowed * by_people + 2.0 * part * borrowed * by_size
     }
 }

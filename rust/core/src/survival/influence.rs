@@ -98,6 +98,10 @@ impl Design {
         let classes = self.0.cells.iter().map(|&cell| cell as usize % 2);
         let slopes = classes.zip(influence.rows.iter().copied());
         let lean = Lean::of_rows(self.0.people.weights(), 2, slopes);
+        // Where most people are cases, most pairs are of two cases, and a class has no side.
+        let is_mixed =
+            correction == Correction::Pooled && 2.0 * sizes.people[CASE] > sizes.people[CONTROL];
+        let lean = if is_mixed { lean.unplaced() } else { lean };
         let mut area = Area::of_people(influence.value, variance, sizes.kish, sizes.people, lean);
         let mut clusters = self.clusters()?;
         if correction == Correction::Pooled {

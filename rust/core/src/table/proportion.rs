@@ -63,7 +63,14 @@ impl Proportion {
         let formula = Formula::Share(share);
         let slopes = formula.slopes(table.cells);
         let (hits, misses, total) = share.sums(&table.cells);
-        let weight = |set: u8, part: f64| weight_with(table, set, Caution::INTERVAL, part);
+        let is_within = matches!(classes_of(share.hits | share.misses), 0b0101 | 0b1010);
+        let sizes = table.kish_sizes();
+        let weight = |set: u8, part: f64| {
+            weight_with(table, set, |unevenness, class| match is_within && sizes[class] > 0.0 {
+                true => unevenness.heavy_within(class, sizes[class], part),
+                false => unevenness.heavy(class, Caution::INTERVAL, part),
+            })
+        };
         let sets = [share.hits, share.misses];
         let [heavy_hit, heavy_miss] = sets.map(|set| weight(set, part_of_stratum(table, set)));
         // Across classes it counts on both sides: the uneven class may lack heavy people too.
@@ -195,20 +202,19 @@ fn classes_of(set: u8) -> u8 {
 }
 
 pub(super) fn typical_weight(table: &Table, set: u8, caution: Caution) -> f64 {
-    weight_with(table, set, caution, 1.0)
+    weight_with(table, set, |unevenness, class| unevenness.heavy(class, caution, 1.0))
 }
 
 /// The weight that a set of cells is made of, by Kish's rule. A small or empty cell may lack its
-/// heavy members by chance, so an eighth of a heavy person of the cells' classes is counted in,
-/// with a `part` of the weight that only the other class shows.
-fn weight_with(table: &Table, set: u8, caution: Caution, part: f64) -> f64 {
+/// heavy members by chance, so an eighth of a heavy person of the cells' classes is counted in.
+fn weight_with(table: &Table, set: u8, heavy: impl Fn(Unevenness, usize) -> f64) -> f64 {
     let sums = |set: u8| (sum_of(set, &table.cells), sum_of(set, &table.squares));
     let classes = classes_of(set);
     let classes = if sums(classes).0 > 0.0 { classes } else { 0b1111 };
     let unevenness = Unevenness::new(table.kish_sizes(), table.weighted_df);
     let squares = (0..2)
         .filter(|class| classes >> class & 1 == 1)
-        .map(|class| sums(0b0101 << class).1 * unevenness.heavy(class, caution, part));
+        .map(|class| sums(0b0101 << class).1 * heavy(unevenness, class));
     let heavy = squares.sum::<f64>() / sums(classes).0;
     let (weight, squares) = sums(set);
     (squares + heavy * heavy / 8.0) / (weight + heavy / 8.0)
