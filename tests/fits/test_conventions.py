@@ -189,3 +189,14 @@ def test_default_intervals_hold_their_level_in_a_small_rating_study(curve):
     fits = [rv.roc(y, study.scores(curve, y, rng, True)).fit(curve.model) for _ in range(800)]
     for ask in (study.QUESTIONS["area"], study.QUESTIONS["sensitivity"]):
         assert 0.925 <= np.mean([holds(ask(fit), ask(curve)) for fit in fits]) < 1
+
+
+def test_a_proper_fit_on_its_bound_keeps_the_ridge_in_its_intervals():
+    rng, cluster = np.random.default_rng(1), np.arange(30).repeat(4)
+    y, found = cluster < 15, []
+    for _ in range(60):
+        noise = (rng.normal(size=30)[cluster] + rng.normal(size=120)) / 2**0.5
+        found.append(rv.roc(y, np.where(y, 3 + 2 * noise, noise), cluster=cluster).fit("proper"))
+    on_bound = [fit.indices() for fit in found if fit.params["d_a"] == 0]
+    assert len(on_bound) >= 3
+    assert all(it["d_a"].high > 1 and it["c"].low >= -1 for it in on_bound)

@@ -15,6 +15,8 @@ use crate::{Error, Result};
 
 /// With so many, a model that is slightly wrong can fit a coarser table noticeably otherwise.
 const MANY_RUNS: usize = 500;
+/// So many in the smaller class pin down both parameters of any model.
+const MANY_PEOPLE: f64 = 500.0;
 
 // The next two were found by simulation.
 /// Haphazard weights divide an area's outward deviate by 1 and this over the smaller class's size.
@@ -141,9 +143,14 @@ impl Reading {
         if deviates[1] != deviates[0] {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];
         }
+        // A proper model's parameters trade along a flat ridge, on which the two estimates can lie
+        // far apart. Limits moved that far would leave the ridge, or shrink to nothing at a bound.
+        let is_on_ridge = matches!(self.quantity, Quantity::Index(_))
+            && fit.model.is_proper()
+            && fit.design.sizes[0].min(fit.design.sizes[1]) < MANY_PEOPLE;
         let limits = match fit.method {
             Method::Likelihood(_)
-                if is_peak && !fit.is_resized() && fit.table.len() < MANY_RUNS =>
+                if is_peak && (is_on_ridge || !fit.is_resized() && fit.table.len() < MANY_RUNS) =>
             {
                 limits
             }
