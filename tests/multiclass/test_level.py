@@ -1,6 +1,7 @@
 """Designs outside the coverage study in which an interval is easily too narrow."""
 
 import numpy as np
+import pytest
 from scipy.special import ndtr
 
 import rocval as rv
@@ -13,3 +14,17 @@ def test_ordered_classes_keep_their_level_when_few_of_a_wide_class_lie_between_t
     studies = rng.normal(means[y], sds[y], (400, len(y)))
     found = [rv.multiclass.pairwise(y, score, [0, 1, 2]) for score in studies]
     assert np.mean([it.low <= truth <= it.high for it in found]) >= 0.925
+
+
+@pytest.mark.parametrize("k", [2, 3, 5])
+def test_one_pair_out_of_order_leaves_the_mean_of_ordered_classes_far_from_chance(k):
+    y, score = np.arange(k).repeat(30), np.arange(30.0 * k)
+    score[29] += 1.5
+    assert 0.85 < rv.multiclass.pairwise(y, score, range(k)).low < 0.99
+    assert 0.01 < rv.multiclass.pairwise(y, -score, range(k)).high < 0.15
+
+
+def test_two_ordered_classes_that_do_not_overlap_have_the_limit_of_their_auc():
+    y, score = np.repeat([0, 1], 10), np.arange(20)
+    found = rv.multiclass.pairwise(y, score, [0, 1])
+    assert found.low == pytest.approx(rv.roc(y, score).auc().low)

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::members::Imagined;
 use super::{Chance, Members};
 use crate::area::{self, Area};
 use crate::curve::{Correction, Units, bessel};
@@ -64,16 +65,18 @@ impl Areas {
         let mut precision = members.precision(by_class.iter().sum(), slope);
         // Classes count alike, so one small class can carry nearly all the variance.
         let df = members.df_of(&by_class);
+        // A class is in 2 of every k pairs, so one person moves the mean by that much less.
+        let size = precision.size * (k as f64 / 2.0);
         if averaging == Averaging::Ordered {
-            precision.imagined = imagined_in_order(&members, &parts, &by_class);
+            let variances = imagined_in_order(&members, &parts, &by_class);
+            precision.imagined = Some(Imagined { variances, size });
             // They allow for much of the same doubt.
             precision.df = precision.df.min(1.5 * df);
-            // Someone who is out of order seldom passes more than half of the other classes.
-            (precision.size, precision.few) = (precision.size * k as f64, 0.0);
+            // Someone who is out of order seldom passes more than half of the other classes, but
+            // may well pass one.
+            (precision.size, precision.few) = (precision.size * k.min(parts.len()) as f64, 0.0);
         } else {
-            precision.df = precision.df.min(df);
-            // A class is in 2 of every k pairs, so one person moves the mean by that much less.
-            precision.size *= k as f64 / 2.0;
+            (precision.size, precision.df) = (size, precision.df.min(df));
         }
         let mean = Chance { value: value.min(1.0), precision, by_luck: 0.5, name: "placements" };
         Ok(Self { mean, parts })

@@ -87,13 +87,20 @@ impl Measure for Chance {
             return widest;
         }
         let (gains, pulls) = (lean.variances(value, inflation * variance), [value, 1.0 - value]);
-        let mut variances = [0, 1].map(|end| {
-            inflation * variance + gains[end] + imagined[end] + unseen * pulls[end].powi(2)
-        });
+        let mut variances =
+            [0, 1].map(|end| inflation * variance + gains[end] + unseen * pulls[end].powi(2));
         // Heavy people whom only another class shows would be out of order in this one.
         let inward = usize::from(value <= self.by_luck);
         variances[inward] += (ASTRAY * lean.lacking * pulls[inward]).powi(2);
-        let logit = logit_limits(value, variances, confidence.with_df(df));
+        let student = confidence.with_df(df);
+        let mut logit = logit_limits(value, variances, student);
+        if let Some(imagined) = imagined {
+            // Their variance does not shrink near 0 or 1, where the logit scale would blow it up.
+            let variances = [0, 1].map(|end| variances[end] + imagined.variances[end]);
+            let [low, high] = logit_limits(value, variances, student);
+            let [lowest, highest] = wilson(value, imagined.size, student.z);
+            logit = union(logit, [low.max(lowest), high.min(highest)]);
+        }
         // A sample that lacks the few who are out of order errs towards the nearer end only.
         match self.is_widened() {
             false => logit,

@@ -51,8 +51,16 @@ pub struct Precision {
     pub lean: Lean,
     /// The squared share of an odd cluster that the sample may lack.
     pub unseen: f64,
+    pub imagined: Option<Imagined>,
+}
+
+/// An allowance for people whom the sample may lack at the ends of the score.
+#[derive(Debug, Clone, Copy)]
+pub struct Imagined {
     /// Added to the variance, for the low limit and for the high one.
-    pub imagined: [f64; 2],
+    pub variances: [f64; 2],
+    /// They move no limit beyond that of a share among so many people.
+    pub size: f64,
 }
 
 impl Members {
@@ -178,7 +186,7 @@ impl Members {
                 inflation: 1.0,
                 lean,
                 unseen: 0.0,
-                imagined: [0.0; 2],
+                imagined: None,
             };
         };
         // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
@@ -194,6 +202,6 @@ impl Members {
         let is_crossed = clusters < self.sizes.iter().map(|size| size.units).sum();
         let unseen = f64::from(is_crossed) * (0.2 / clusters).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
-        Precision { variance, size, few: FEW, df, inflation, lean, unseen, imagined: [0.0; 2] }
+        Precision { variance, size, few: FEW, df, inflation, lean, unseen, imagined: None }
     }
 }
