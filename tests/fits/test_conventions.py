@@ -200,3 +200,11 @@ def test_a_proper_fit_on_its_bound_keeps_the_ridge_in_its_intervals():
     on_bound = [fit.indices() for fit in found if fit.params["d_a"] == 0]
     assert len(on_bound) >= 3
     assert all(it["d_a"].high > 1 and it["c"].low >= -1 for it in on_bound)
+
+
+def test_the_limits_of_a_proper_c_stay_within_its_range():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1], 20)
+    for _ in range(10):
+        curve = rv.roc(y, np.round(rng.normal(y)), cluster=np.arange(40) % 2)
+        c = curve.fit("proper").indices(confidence_level=0.99)["c"]
+        assert -1 <= c.low <= c.value <= c.high <= 1
