@@ -12,7 +12,7 @@ use crate::input::Weights;
 const REACH: f64 = 7.0;
 /// How far beyond a useless score's placement a missing stratum is taken to pull. By simulation.
 const PULL: f64 = 1.13;
-/// How far towards 0 or 1 a heavy person who is missing from a part of the curve is taken to lie.
+/// How far towards 0 or 1 a missing heavy person is taken to lie, if that may be on either side.
 const ASTRAY: f64 = 0.7;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -87,7 +87,7 @@ impl Lean {
         self.widened(area, [gap.min(0.0), gap.max(0.0)], limits, confidence)
     }
 
-    /// The same for a part of the curve, in which they may lie on either side.
+    /// The same where they may lie on either side, as for a fitted curve or a part of one.
     pub fn with_lacking(self, chance: f64, limits: Limits, confidence: Confidence) -> Limits {
         self.widened(chance, [0.0, 1.0].map(|end| ASTRAY * (end - chance)), limits, confidence)
     }
