@@ -23,7 +23,7 @@ _OF_CALLS = {
     "The file is written to disk under another name, and then moved into place": ["curve.save"],
     _FILE: ["--pilot"],
 }
-_TEXT = "Each row of text is hashed, and each distinct label is checked and sorted in Python"
+_TEXT = "Each row of text is hashed, and each distinct label is checked in Python"
 _OF_CONTAINERS = {
     "lists": "Each item of a list is a Python object to visit",
     **dict.fromkeys(["NumPy", "pandas", "Polars"], _TEXT),
