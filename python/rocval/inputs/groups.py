@@ -50,17 +50,18 @@ def _ranked(values: NDArray[Any], columns: Sequence[Column]) -> tuple[Codes, NDA
     """Each row's place among the distinct values, and those values."""
     if values.dtype.kind == "i" and 0 <= values.min() <= values.max() < _MOST_CODES:
         occurs = np.bincount(values) > 0  # Several times as fast as ranking them.
-        codes, n_distinct = (occurs.cumsum() - 1).astype(np.uint32)[values], int(occurs.sum())
+        codes = (occurs.cumsum() - 1).astype(np.uint32)[values]
+        distinct = np.flatnonzero(occurs).astype(values.dtype)
     else:
         codes, n_distinct = _core.groups.ranks(for_core(values))
-    if n_distinct > MOST_GROUPS:
+        distinct = np.empty(n_distinct, values.dtype)
+        distinct[codes] = values
+    if (n_distinct := len(distinct)) > MOST_GROUPS:
         raise InputError(
             f"There are {n_distinct:,} groups by {listed(column.name for column in columns)}, and "
             f"at most {MOST_GROUPS:,} are analysed. Band a column of measurements first; a column "
             f"of ids belongs in {option('cluster')}."
         )
-    distinct = np.empty(n_distinct, values.dtype)
-    distinct[codes] = values
     return codes, distinct
 
 

@@ -148,7 +148,7 @@ class Shown:
 
 
 def _require_enough(ledger: Ledger) -> None:
-    if ledger.tally(np.zeros(len(ledger.classes)), 1).min() < ledger.least:
+    if ledger.tally(np.zeros_like(ledger.classes), 1).min() < ledger.least:
         raise InputError(
             f"{option('min_cell', ledger.least)} would hide the whole report: there are fewer "
             "cases, or fewer controls, than that."

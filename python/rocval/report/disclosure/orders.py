@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -54,7 +55,10 @@ class Ledger:
 
     def tally(self, codes: NDArray[Any], size: int) -> People:
         """The observations that have each code, as controls and as cases."""
-        cells = np.bincount(3 * codes.astype(np.intp) + self.classes, self.people, 3 * size)
+        places = codes.astype(np.intp)
+        places *= 3
+        places += self.classes
+        cells = np.bincount(places, self.people, 3 * size)
         return cells.reshape(size, 3)[:, :2].astype(np.float64)
 
     def alike(self) -> list[list[int]]:
@@ -89,8 +93,9 @@ class Order:
         sources = ledger.sources
         places = {int(sources[source].rows_below[cut]) for source, cut in cuts}
         self._places = np.array(sorted({0, *places, len(ledger.classes)}))
-        floors = np.maximum.reduce([sources[s].rows_below[sources[s].levels] for s in members])
-        self._bands = np.digitize(np.asarray(floors), self._places) - 1
+        own = [sources[member] for member in members]
+        bands = ((np.digitize(it.rows_below, self._places) - 1)[it.levels] for it in own)
+        self._bands = reduce(np.maximum, bands)
 
     def edge(self, source: int, cut: int) -> int:
         return int(np.searchsorted(self._places, self.ledger.sources[source].rows_below[cut]))
