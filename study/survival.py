@@ -221,9 +221,9 @@ def in_design(words):
     return pooled(f"AUC, indicators and risks, {words}", asks)
 
 
-def resampled(ask):
+def resampled(ask, n_resamples=399):
     """A population is too large to resample, and only its value is wanted."""
-    drawn = {"method": "bootstrap", "n_resamples": 399, "rng": 1, "progress": False}
+    drawn = {"method": "bootstrap", "n_resamples": n_resamples, "rng": 1, "progress": False}
     return lambda it: ask(it, **(drawn if len(it.score) < EVERYONE else {}))
 
 
@@ -244,10 +244,8 @@ RESAMPLED = [
 ]
 
 
-def by_name(estimator, study):
+def by_name(estimator, study, **how):
     """Each estimator of the AUC has the default's true value."""
-    how = {"method": "bootstrap", "n_resamples": 199, "rng": 1, "progress": False}
-    how = how if len(study.score) < EVERYONE else {}
     if estimator == "heagerty-zheng":
         return study.harrell(estimator=estimator, horizon=HORIZON, **how)
     how |= {"estimator": estimator} if how else {}
@@ -257,7 +255,7 @@ def by_name(estimator, study):
 BY_NAME = pooled(
     "Other estimators, bootstrap",
     {
-        it: partial(by_name, it)
+        it: resampled(partial(by_name, it), 199)
         for it in ("chambless-diao", "kaplan-meier", "nearest-neighbour", "heagerty-zheng")
     },
 )
