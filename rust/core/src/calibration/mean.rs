@@ -38,6 +38,31 @@ pub(super) struct FewClusters {
     of_a_class: f64,
 }
 
+/// Where a control and a case who were not seen would be: as likely where the risks say as
+/// anywhere at all.
+pub struct Whereabouts {
+    per_weight: f64,
+    per_expected: [f64; 2],
+}
+
+impl Whereabouts {
+    /// From everyone's weight, and that of the cases whom their risks foretell.
+    pub fn new(weight: f64, expected: f64) -> Self {
+        let per_expected = [weight - expected, expected]
+            .map(|sum| if sum > 1e-9 * weight { 1.0 / sum } else { 0.0 });
+        Self { per_weight: 1.0 / weight, per_expected }
+    }
+
+    /// The chance that each is among people of this weight and stated risk.
+    #[inline(always)]
+    pub fn at(&self, weight: f64, risk: f64) -> [f64; 2] {
+        let chances = [1.0 - risk, risk];
+        [CONTROL, CASE].map(|class| {
+            weight * (self.per_weight + chances[class] * self.per_expected[class]) / 2.0
+        })
+    }
+}
+
 impl Risks<'_> {
     /// The mean over these levels' people of a term, which is given for a control and for a case.
     pub(super) fn mean(
@@ -57,12 +82,11 @@ impl Risks<'_> {
         });
         let (value, typical) = (sum / weight, self.weighing.typical);
         let (squares, per_weight) = (self.curve.levels.squares(), 1.0 / weight);
-        let per_expected = [weight - expected, expected]
-            .map(|sum| if sum > 1e-9 * weight { 1.0 / sum } else { 0.0 });
+        let whereabouts = Whereabouts::new(weight, expected);
         let boundary = self.boundary();
         let [variance, plain_variance, third_moment, unseen] = sums(levels.clone(), |level| {
             let (weights, term, mut moments) = (self.at(level), term(level), [0.0; 4]);
-            let chances = [1.0 - self.stated[level], self.stated[level]];
+            let likely = whereabouts.at(weights[0] + weights[1], self.stated[level]);
             let unseen_weights = self.weighing.unseen[usize::from(self.stated[level] >= boundary)];
             for class in 0..2 {
                 let pull = (term[class] - value) * per_weight;
@@ -72,11 +96,7 @@ impl Risks<'_> {
                 moments[0] += square;
                 moments[1] += weights[class] * pull * typical_pull;
                 moments[2] += square * typical_pull;
-                // They are as likely to turn up where the risks say as anywhere at all.
-                let likely = (weights[0] + weights[1])
-                    * (per_weight + chances[class] * per_expected[class])
-                    / 2.0;
-                moments[3] += likely * (unseen_weights[class] * pull).powi(2);
+                moments[3] += likely[class] * (unseen_weights[class] * pull).powi(2);
             }
             moments
         });

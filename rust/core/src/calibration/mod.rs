@@ -26,6 +26,7 @@ mod weighing;
 pub use decomposition::Decomposition;
 pub use isotonic::Pool;
 pub(crate) use isotonic::extend as pool_violators;
+pub(crate) use mean::Whereabouts;
 pub use null::Null;
 pub use observed::Observed;
 pub use omnibus::Binned;

@@ -114,13 +114,28 @@ impl Design {
         Ok(area.in_clusters(self.variance(influence, correction)?, clusters))
     }
 
+    /// Kish's number of the people, or clusters, that supply the events.
+    pub fn units_with_events(&self) -> Result<f64> {
+        let [total, squares] = self.class_weights()[CASE];
+        Ok(self.clusters()?.map_or(total * (total / squares), |classes| classes[CASE].1))
+    }
+
+    /// For each class: the sum of its people's weights, and of their squares.
+    fn class_weights(&self) -> [[f64; 2]; 2] {
+        let (weights, mut sums) = (self.0.people.weights(), [[0.0; 2]; 2]);
+        for (row, cell) in self.0.cells.iter().enumerate() {
+            let ((people, weight), [total, squares]) =
+                (weights.of(row), &mut sums[*cell as usize % 2]);
+            *total += people * weight;
+            *squares += people * weight * weight;
+        }
+        sums
+    }
+
     /// For each class: how many clusters hold it, and Kish's number of them.
     fn clusters(&self) -> Result<Option<[(f64, f64); 2]>> {
         let Some(clusters) = &self.0.people.clusters else { return Ok(None) };
-        let (weights, mut totals) = (self.0.people.weights(), [0.0; 2]);
-        for (row, cell) in self.0.cells.iter().enumerate() {
-            totals[*cell as usize % 2] += weights.of(row).0 * weights.of(row).1;
-        }
+        let totals = self.class_weights().map(|[total, _]| total);
         let ClusterDeviations { holding, squares, .. } =
             ClusterDeviations::new(&self.0, clusters, |_| 0.0)?;
         let kish = |class: usize| totals[class] * (totals[class] / squares[class]);

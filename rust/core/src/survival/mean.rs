@@ -4,6 +4,7 @@ use super::horizon::{Horizon, Sizes};
 use super::influence::{Design, Influence};
 use super::skewed::{Moments, Skewed};
 use crate::Result;
+use crate::calibration::Whereabouts;
 use crate::curve::{Correction, bessel};
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS};
 use crate::input::{CASE, CONTROL};
@@ -54,7 +55,7 @@ impl Horizon<'_> {
         Ok((Linearised { value, variance, range, support, interval: kind(&moments) }, influence))
     }
 
-    /// See [`Moments::unseen`]. They are as likely to turn up where the risks say as anywhere at all.
+    /// See [`Moments::unseen`].
     fn unseen(
         &self,
         sizes: Sizes,
@@ -62,22 +63,20 @@ impl Horizon<'_> {
         stated: impl Fn(usize) -> f64,
         departure: impl Fn(usize) -> [f64; 2],
     ) -> [[f64; 2]; 2] {
-        let share = |row: usize| self.sample.weight(row) / total;
-        let expected: f64 = self.rows().map(|row| share(row) * stated(row)).sum();
-        let per_expected =
-            [1.0 - expected, expected].map(|share| if share > 1e-9 { 1.0 / share } else { 0.0 });
+        let expected = self.rows().map(|row| self.sample.weight(row) * stated(row)).sum();
+        let whereabouts = Whereabouts::new(total, expected);
         // A class that nobody is in would weigh as the other does.
         let typical = [CONTROL, CASE].map(|class| {
             sizes.typical[if sizes.people[class] > 0.0 { class } else { 1 - class }] / total
         });
         let mut moments = [[0.0; 2]; 2];
         for row in self.rows() {
-            let (chances, departure) = ([1.0 - stated(row), stated(row)], departure(row));
+            let (likely, departure) =
+                (whereabouts.at(self.sample.weight(row), stated(row)), departure(row));
             for (class, [square, cube]) in moments.iter_mut().enumerate() {
-                let likely = share(row) * (1.0 + chances[class] * per_expected[class]) / 2.0;
                 let pull = typical[class] * departure[class];
-                *square += likely * pull * pull;
-                *cube += likely * pull.powi(3);
+                *square += likely[class] * pull * pull;
+                *cube += likely[class] * pull.powi(3);
             }
         }
         moments

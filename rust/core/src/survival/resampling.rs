@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cohort::{Cohort, Fate, Sample};
+use super::cohort::{Cohort, Sample};
 use super::influence::{Design, Influence};
 use super::statistic::{Measured, Target};
 use crate::error::require;
@@ -65,10 +65,11 @@ impl Cohort {
 
         let measured = cohort.measured(targets, ended)?;
         let measure = measured.as_ref().map(|measured| &*measured.measure);
-        let is_weighted = Design::new(&cohort, ended).has_unequal_weights();
+        let design = Design::new(&cohort, ended);
+        let is_weighted = design.has_unequal_weights();
         let confidence = match (method, measure) {
             (BootstrapMethod::Auto, None) => {
-                let df = (cohort.units_with_events(ended) - 1.0).max(1.0);
+                let df = (design.units_with_events()? - 1.0).max(1.0);
                 expanded(options.confidence, df, frame.clustered)
             }
             _ => options.confidence,
@@ -102,22 +103,6 @@ impl Cohort {
             measure: Box::new(difference),
             influence,
         }))
-    }
-
-    /// Kish's number of the people, or clusters, that supply the events of the first `ended` rows.
-    fn units_with_events(&self, ended: usize) -> f64 {
-        let (weights, clusters) = (self.people.weights(), self.people.clusters.as_ref());
-        let mut of_clusters = vec![0.0; clusters.map_or(0, |clusters| clusters.bound)];
-        let (mut total, mut squares) = (0.0, 0.0);
-        for row in (0..ended).filter(|&row| self.fate[row] == Fate::Case) {
-            let (people, weight) = weights.of(row);
-            total += people * weight;
-            match clusters {
-                Some(clusters) => of_clusters[clusters.ids[row] as usize] += people * weight,
-                None => squares += people * weight * weight,
-            }
-        }
-        total * total / (squares + of_clusters.iter().map(|own| own * own).sum::<f64>())
     }
 
     /// With rows that are alike made one. The result has one order, whatever the rows' was.
