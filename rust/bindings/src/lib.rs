@@ -28,6 +28,10 @@ mod text;
 mod tools;
 
 use pyo3::prelude::pymodule;
+use rocval_core::machine::HugePages;
+
+#[global_allocator]
+static ALLOCATOR: HugePages = HugePages;
 
 #[pymodule]
 mod _core {

@@ -1,4 +1,4 @@
-//! Large buffers, whose first touch costs more than most kernels do.
+//! Large buffers, and whether there is room for them.
 
 use bytemuck::Zeroable;
 
@@ -40,16 +40,14 @@ fn capacity() -> f64 {
     f64::INFINITY
 }
 
-/// Zeros that the system has not touched yet, on huge pages where it has them.
+/// Zeros that the system has not touched yet.
 pub fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
-    let mut buffer = bytemuck::try_zeroed_vec(len).map_err(|()| {
+    bytemuck::try_zeroed_vec(len).map_err(|()| {
         let gigabytes = len as f64 * size_of::<T>() as f64 / 1e9;
         Error::Input(format!(
             "This needs another {gigabytes:.1} GB, and there is not that much memory. Free some, or use fewer rows or resamples."
         ))
-    })?;
-    ask_for_huge_pages(&mut buffer);
-    Ok(buffer)
+    })
 }
 
 pub fn copy<T: Zeroable + Copy + Send + Sync>(values: &[T]) -> Result<Vec<T>> {
@@ -61,20 +59,16 @@ pub fn copy<T: Zeroable + Copy + Send + Sync>(values: &[T]) -> Result<Vec<T>> {
     Ok(copy)
 }
 
-#[cfg(target_os = "linux")]
-fn ask_for_huge_pages<T>(buffer: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    if size_of_val(buffer) >= 2 * HUGE_PAGE {
-        let start = buffer.as_mut_ptr().cast::<u8>();
-        let skipped = start.align_offset(HUGE_PAGE);
-        let length = (size_of_val(buffer) - skipped) / HUGE_PAGE * HUGE_PAGE;
-        // SAFETY: the range lies inside the buffer, and this advice changes no contents.
-        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+/// Asks for memory ahead of its use.
+#[inline(always)]
+pub fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
     }
 }
-
-#[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages<T>(_: &mut [T]) {}
 
 /// Cuts a buffer into consecutive pieces of the given lengths, one for each task.
 pub fn split<T>(mut buffer: &mut [T], lengths: impl IntoIterator<Item = usize>) -> Vec<&mut [T]> {

@@ -1,11 +1,13 @@
 //! Threads, vector instructions and memory. None of them changes a result.
 
+mod allocator;
 pub(crate) mod lanes;
 pub(crate) mod memory;
 pub(crate) mod replicate;
 pub(crate) mod simd;
 pub(crate) mod threads;
 
+pub use allocator::HugePages;
 pub use memory::require_bytes;
 pub use replicate::Watcher;
 pub use simd::instruction_set;

@@ -52,14 +52,8 @@ impl Tally {
     #[inline(always)]
     pub fn prefetch(&self, level: usize) {
         let leaf = &self.nodes[level / LANES].0;
-        for _line in [&leaf[0], &leaf[LANES / 2]] {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
-            unsafe {
-                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_line).cast());
-            }
-        }
+        memory::prefetch(&leaf[0]);
+        memory::prefetch(&leaf[LANES / 2]);
     }
 
     /// Multiplies every weight so far.
