@@ -283,3 +283,13 @@ def test_a_step_at_the_end_of_the_range_counts_however_the_weights_round(weight)
         for weights in (None, np.full(140, weight))
     )
     assert [weighted.low, weighted.high] == pytest.approx([plain.low, plain.high])
+
+
+def test_the_error_at_the_end_of_the_curve_does_not_depend_on_how_light_weights_round():
+    rng = np.random.default_rng(1)
+    y = np.arange(300) % 2
+    for _ in range(50):
+        score, weights = rng.normal(2 * y), rng.lognormal(sigma=4, size=300)
+        curves = [rv.roc(y, score, sample_weight=scale * weights) for scale in (1, 3.7)]
+
+        assert curves[0].sensitivity_at(1).se == close(curves[1].sensitivity_at(1).se)

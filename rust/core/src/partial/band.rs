@@ -1,6 +1,8 @@
 //! The sensitivity and its default interval at many specificities.
 
-use super::{Part, Partial};
+use super::course::Course;
+use super::interval::Outline;
+use super::{Focus, Part, Partial};
 use crate::area::Area;
 use crate::estimate::{Confidence, Limits, Measure};
 use crate::machine::{Watcher, threads};
@@ -20,13 +22,16 @@ impl Band {
         confidence: Confidence,
         watcher: Watcher,
     ) -> Result<Self> {
-        let area = Area::new(curve)?;
+        let (area, course) = (Area::new(curve)?, Course::new(curve, Focus::Specificity));
+        let outline = Outline::new(&course);
         let point = |&at: &f64| {
-            let point = Partial::within(area, curve, Part::named("specificity", [at; 2], "raw")?)?;
+            let part = Part::named("specificity", [at; 2], "raw")?;
+            let point = Partial::within(area, &course, outline.clone(), part)?;
             Ok((point.value(), point.limits(confidence)))
         };
-        // Each point is a pass over the levels, or with clusters over the rows.
-        let rows = curve.clusters().map_or(curve.levels.len(), |(units, _)| units.cells.len());
+        // With clusters, each point is a pass over the rows.
+        let levels = curve.levels.len().min(10 * curve.levels.len().isqrt());
+        let rows = curve.clusters().map_or(levels, |(units, _)| units.cells.len());
         let (task, mut points) = ((1usize << 15).div_ceil(rows.max(1)), vec![]);
         for wave in specificities.chunks((1usize << 23).div_ceil(rows.max(1)).max(4)) {
             let tasks =

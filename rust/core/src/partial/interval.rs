@@ -9,6 +9,9 @@
 //! both classes at their extremes at once, so it is cut back to what they give when they share the
 //! deviate between them, though never to less than either gives alone.
 
+use std::sync::Arc;
+
+use super::course::{Course, Stride};
 use super::part::{Part, ROUNDING};
 use crate::distributions::lowest_mean;
 use crate::estimate::{Confidence, Limits, wilson};
@@ -30,12 +33,10 @@ pub(super) struct End {
 }
 
 /// Where the curve falls.
+#[derive(Clone)]
 pub(super) struct Outline {
     /// The rate at which each step starts and ends, and how far it falls.
-    steps: Vec<[f64; 3]>,
-    /// The rate up to which the last step takes in more.
-    reach: f64,
-    grain: f64,
+    steps: Arc<[[f64; 3]]>,
     /// The numbers of people that the rate, and the height, are as certain as.
     pub people: [f64; 2],
     /// The share of each class's weight that may be missing, to judge by the other's weights.
@@ -43,28 +44,26 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// For a rate that is a share of so many people.
-    pub fn new(people: f64) -> Self {
-        Self {
-            steps: vec![],
-            reach: -1.0,
-            grain: GRAIN / people.sqrt(),
-            people: [f64::NAN; 2],
-            lacking: [0.0; 2],
-        }
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, start: f64, span: f64, fall: f64) {
-        let (start, end) = (start.min(1.0), (start + span).min(1.0));
-        match self.steps.last_mut() {
-            _ if fall == 0.0 => {}
-            Some(last) if end <= self.reach => *last = [last[0], end, last[2] + fall],
-            _ => {
-                self.reach = start + self.grain * (start * (1.0 - start)).sqrt();
-                self.steps.push([start, end, fall]);
+    pub fn new(course: &Course) -> Self {
+        let (curve, classes) = (course.curve, course.focus.classes());
+        let [per_along, per_up] = classes.map(|class| curve.totals.weights[class].recip());
+        let grain = GRAIN / curve.kish_sizes()[classes[0]].sqrt();
+        // Up to the rate `reach`, the last step takes in more.
+        let (mut steps, mut passed, mut reach) = (Vec::<[f64; 3]>::new(), 0.0, -1.0);
+        course.each([0.0, 1.0], |&Stride { weights: [along, up], .. }| {
+            let (start, fall) = (passed * per_along, up * per_up);
+            let (start, end) = (start.min(1.0), (start + along * per_along).min(1.0));
+            passed += along;
+            match steps.last_mut() {
+                _ if fall == 0.0 => {}
+                Some(last) if end <= reach => *last = [last[0], end, last[2] + fall],
+                _ => {
+                    reach = start + grain * (start * (1.0 - start)).sqrt();
+                    steps.push([start, end, fall]);
+                }
             }
-        }
+        });
+        Self { steps: steps.into(), people: [f64::NAN; 2], lacking: [0.0; 2] }
     }
 
     /// How far the mean height moves if each step's ends do, by at most `reach`.

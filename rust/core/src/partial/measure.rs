@@ -1,5 +1,6 @@
 //! A part of the curve as measured on a sample, with its variance by the delta method.
 
+use super::course::{Course, Stride};
 use super::interval::{End, ONE_SIDED, Outline};
 use super::part::ROUNDING;
 use super::sharing::Sharing;
@@ -36,35 +37,28 @@ pub struct Partial {
     area: Area,
 }
 
-/// Visits each level's index and pair of weights, in the order of the rate.
-#[inline(always)]
-fn each_level(curve: &Curve, part: Part, mut visit: impl FnMut(usize, [f64; 2])) {
-    let [along, up] = part.focus.classes().map(|class| &curve.levels.weights[class]);
-    for level in (0..along.len()).map(|step| part.focus.level(step, along.len())) {
-        visit(level, [along[level], up[level]]);
-    }
-}
-
 /// After its first pass.
-fn walked(curve: &Curve, part: Part) -> Walk<1> {
-    let classes = part.focus.classes();
+fn walked(course: &Course, part: Part) -> Walk<1> {
+    let (curve, classes) = (course.curve, part.focus.classes());
     let totals = classes.map(|class| [curve.totals.weights[class]]);
     let mut walk = Walk::new(part, totals, [curve.kish_sizes()[classes[0]]]);
-    each_level(curve, part, |_, [along, up]| walk.add([&[along], &[up]]));
+    course.each(walk.extent(), |&Stride { weights: [along, up], .. }| walk.add([&[along], &[up]]));
     walk.rewind();
     walk
 }
 
 /// The mean height's derivative by the weight of each cell.
 pub fn slopes(curve: &Curve, part: Part) -> Result<Vec<f64>> {
-    let (mut slopes, mut walk) = (memory::zeros(2 * curve.levels.len())?, walked(curve, part));
-    each_level(curve, part, |level, [along, up]| {
-        for (class, [slope]) in part.focus.classes().into_iter().zip(walk.slopes([&[along], &[up]]))
-        {
-            slopes[2 * level + class] = slope;
-        }
+    slopes_on(&Course::new(curve, part.focus), part)
+}
+
+fn slopes_on(course: &Course, part: Part) -> Result<Vec<f64>> {
+    let (mut slopes, mut walk) = (memory::zeros(course.curve.levels.len())?, walked(course, part));
+    course.each(walk.extent(), |Stride { levels, weights: [along, up], .. }| {
+        let own = walk.slopes([&[*along], &[*up]]);
+        slopes[levels.clone()].fill(part.focus.classes().map(|place| own[place][0]));
     });
-    Ok(slopes)
+    Ok(slopes.into_flattened())
 }
 
 /// See [`crate::curve::Units::components`].
@@ -106,27 +100,32 @@ fn scarcity(part: Part, people: f64) -> f64 {
 
 impl Partial {
     pub fn new(curve: &Curve, part: Part) -> Result<Self> {
-        Self::within(Area::new(curve)?, curve, part)
+        let course = Course::new(curve, part.focus);
+        Self::within(Area::new(curve)?, &course, Outline::new(&course), part)
     }
 
-    /// For many parts of one curve, whose `area` is measured once.
-    pub(super) fn within(area: Area, curve: &Curve, part: Part) -> Result<Self> {
-        let (mut walk, classes) = (walked(curve, part), part.focus.classes());
-        let (height, is_narrow) = (walk.height[0].min(1.0), walk.is_narrow[0]);
-        let squares = classes.map(|class| &curve.levels.squares()[class]);
+    /// For many parts of one curve, of which all else is measured once.
+    pub(super) fn within(
+        area: Area,
+        course: &Course,
+        mut outline: Outline,
+        part: Part,
+    ) -> Result<Self> {
+        let (curve, mut walk, classes) = (course.curve, walked(course, part), part.focus.classes());
+        let ([height], [is_narrow]) = (walk.height, walk.is_narrow);
+        let height = if height > 1.0 - ROUNDING { 1.0 } else { height };
         let [per_along, per_up] = classes.map(|class| curve.totals.weights[class].recip());
         let sizes = classes.map(|class| curve.kish_sizes()[class]);
-        let mut outline = Outline::new(sizes[0]);
         // The sway of this curve, and of one that falls evenly.
         let (mut own, mut even, mut of_up) = (Sway::default(), Sway::default(), 0.0);
         let (mut passed, mut credited) = (0.0, 0.0);
-        each_level(curve, part, |level, [along, up]| {
+        course.each(walk.extent(), |&Stride { weights: [along, up], squares, .. }| {
             let [[by_along], [by_up]] = walk.slopes([&[along], &[up]]);
             let (start, span, fall) = (passed * per_along, along * per_along, up * per_up);
-            own.add(along, squares[0][level], by_along);
-            of_up += squares[1][level] * by_up * by_up;
+            own.add(along, squares[0], by_along);
+            of_up += squares[1] * by_up * by_up;
             let evenly = (part.chance() - part.credit(start, span)) * per_along;
-            even.add(along, squares[0][level], evenly);
+            even.add(along, squares[0], evenly);
             if start <= part.range[1] + ROUNDING && start + span >= part.range[0] - ROUNDING {
                 let [share, depth] = inside(part.range, start, span);
                 let depth = if part.is_point() && span > 0.0 {
@@ -140,7 +139,6 @@ impl Partial {
                 own.shift += fall * share * moved / part.width();
                 (even.shift, credited) = (even.shift + newly * moved, credited + newly);
             }
-            outline.add(start, span, fall);
             passed += along;
         });
         let [for_along, for_up] = classes.map(|class| bessel(curve.people[class]));
@@ -148,7 +146,7 @@ impl Partial {
         let (variance, sharing) = match curve.clusters() {
             None => (of_people, Sharing::none(area)),
             Some((units, clusters)) => {
-                let slopes = slopes(curve, part)?;
+                let slopes = slopes_on(course, part)?;
                 let deviations =
                     ClusterDeviations::new(units, clusters, |cell| slopes[cell as usize])?;
                 let variance: f64 =

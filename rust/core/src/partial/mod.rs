@@ -1,6 +1,7 @@
 //! Parts of the curve: the area over a range of one rate, or the height at one value of it.
 
 mod band;
+mod course;
 mod interval;
 mod measure;
 mod part;

@@ -95,10 +95,19 @@ impl<const N: usize> Walk<N> {
             } else {
                 beyond - self.moment[lane]
             };
-            slopes[0][lane] = tidy(pull) / (high - low).max(ROUNDING) * self.per_total[0][lane];
+            // At either end of the curve the window has no width, and nobody moves the point.
+            let steepness = if high - low > ROUNDING { tidy(pull) / (high - low) } else { 0.0 };
+            slopes[0][lane] = steepness * self.per_total[0][lane];
             slopes[1][lane] = tidy(credit - self.height[lane]) * self.per_total[1][lane];
         }
         slopes
+    }
+}
+
+impl Walk<1> {
+    /// The rates outside which all levels on one side have the same slopes.
+    pub(super) fn extent(&self) -> Limits {
+        [self.window[0][0].min(self.part.range[0]), self.window[1][0].max(self.part.range[1])]
     }
 }
 
