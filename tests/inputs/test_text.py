@@ -3,33 +3,47 @@
 import re
 
 import numpy as np
+import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import rocval as rv
 from rocval.inputs.containers import as_column
 from rocval.inputs.labels import numbered
 
+
+def with_nulls(texts):
+    return [text or None for text in texts]
+
+
 CONTAINERS = {
     "list": list,
-    "list with None": lambda texts: [text or None for text in texts],
+    "list with None": with_nulls,
     "objects with NaN": lambda texts: np.array([text or np.nan for text in texts], dtype=object),
     "NumPy": lambda texts: np.array(texts, dtype=str),
     "strided": lambda texts: np.array(texts, dtype=str).repeat(2)[::2],
     "big-endian": lambda texts: np.array(texts, dtype=">U3"),
-    "Polars": lambda texts: pl.Series([text or None for text in texts], dtype=pl.String),
+    "Polars": lambda texts: pl.Series(with_nulls(texts), dtype=pl.String),
     "categorical": lambda texts: pl.Series(texts, dtype=pl.Categorical),
+    "pandas on Arrow": lambda texts: pd.Series(with_nulls(texts), dtype="string[pyarrow]"),
+    "pandas on Python": lambda texts: pd.Series(with_nulls(texts), dtype="string[python]"),
+    "pandas' Arrow type": lambda texts: pd.Series(texts, dtype=pd.ArrowDtype(pa.string())),
+    "chunks": lambda texts: pa.chunked_array([texts[:3], with_nulls(texts[3:])], pa.string()),
+    "a slice": lambda texts: pa.array(["cut", *texts, "off"], pa.large_string())[1:-1],
+    "views": lambda texts: pa.array(with_nulls(texts), pa.string_view()),
 }
 
 
 @pytest.fixture(autouse=True)
-def query_polars_for_few_rows(monkeypatch):
-    monkeypatch.setattr("rocval.inputs.series._FEWEST_ROWS_FOR_A_QUERY", 5)
+def call_on_arrow_for_few_rows(monkeypatch):
+    monkeypatch.setattr("rocval.inputs.series._FEWEST_ROWS_FOR_ARROW", 5)
 
 
 @pytest.mark.parametrize("container", CONTAINERS.values(), ids=CONTAINERS)
+@example(texts=[""] * 9)
 @given(texts=st.lists(st.text("ab é\N{GRINNING FACE}", max_size=3), max_size=30))
 def test_rows_point_to_their_own_text_and_blanks_are_missing(container, texts):
     column = as_column(container(texts), "text")

@@ -5,13 +5,13 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
+from rocval import _core
 from rocval.errors import InputError
 from rocval.inputs.column import Column
 from rocval.inputs.containers import as_column, frame_names, from_codes, from_objects, library_of
 
-_TEXT = (nw.String, nw.Categorical, nw.Enum)
-# Polars takes longer to plan its queries than Python does to go through fewer.
-_FEWEST_ROWS_FOR_A_QUERY = 5000
+# Python goes through fewer in less time than it takes to call on Arrow.
+_FEWEST_ROWS_FOR_ARROW = 2000
 
 
 def series_column(values: Any, name: str) -> Column:
@@ -26,11 +26,7 @@ def series_column(values: Any, name: str) -> Column:
         if isinstance(values.dtype, pd.CategoricalDtype):
             labels = values.cat.categories.tolist()
             return from_codes(values.cat.codes.to_numpy(), labels, name, bool(values.cat.ordered))
-        # Only Arrow's storage: pandas' own hash table ends a string at a NUL.
-        if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage == "pyarrow":
-            codes, distinct = values.array.factorize()
-            return from_codes(codes, distinct.tolist(), name)
-        if isinstance(values.dtype, pd.ArrowDtype):
+        if getattr(values.dtype, "storage", None) == "pyarrow":
             values = values.array.__arrow_array__()
     if library_of(values) == "pyarrow":
         import pyarrow as pa
@@ -43,28 +39,26 @@ def series_column(values: Any, name: str) -> Column:
         raise InputError(
             f"{name} is of type {type(values).__name__}. Give a list, an array or a series."
         )
-    if library_of(values) == "polars" and series.dtype in _TEXT:
-        return _from_polars_text(values, name)
+    if library_of(values) == "polars" and series.dtype == nw.Enum:
+        codes = values.to_physical().cast(int).fill_null(-1).to_numpy()
+        return from_codes(codes, values.dtype.categories.to_list(), name, ordered=True)
+    # What pandas still holds is Python's own text.
+    is_arrow_text = library_of(values) != "pandas" and series.dtype in (nw.String, nw.Categorical)
+    if is_arrow_text and len(series) >= _FEWEST_ROWS_FOR_ARROW:
+        return _from_arrow_text(series.cast(nw.String).to_arrow(), name)
     return _column(series, name)
 
 
-def _from_polars_text(values: Any, name: str) -> Column:
-    import polars as pl
+def _from_arrow_text(array: Any, name: str) -> Column:
+    import pyarrow as pa
 
-    ordered = values.dtype == pl.Enum
-    if not ordered and len(values) < _FEWEST_ROWS_FOR_A_QUERY:
-        return from_objects(values.to_list(), name)
-    if not ordered:
-        text = values.cast(pl.String)
-        values = text.cast(pl.Enum(text.unique().drop_nulls()))
-    codes = values.to_physical()
-    codes = codes.cast(pl.Int64).fill_null(-1) if codes.null_count() else codes
-    return from_codes(
-        codes.to_numpy().astype(np.int64, copy=False),
-        values.dtype.categories.to_list(),
-        name,
-        ordered,
-    )
+    # One buffer with 64-bit offsets, in which a gap is an empty text.
+    array = pa.chunked_array([array]).cast(pa.large_string()).combine_chunks()
+    array = array.fill_null("") if array.null_count else array
+    _, offsets, text = array.buffers()
+    offsets = np.frombuffer(offsets, np.uint64, len(array) + 1, 8 * array.offset)
+    codes, first_rows = _core.arrow_codes(np.frombuffer(text, np.uint8), offsets)
+    return from_codes(codes, array.take(first_rows).to_pylist(), name)
 
 
 def _from_dictionary(array: Any, name: str) -> Column:
@@ -86,11 +80,4 @@ def _column(series: nw.Series[Any], name: str) -> Column:
         # Left in, a null would turn integers into floats.
         filled = series.fill_null(False if dtype == nw.Boolean else 0).to_numpy()
         return as_column(np.ma.masked_array(filled, series.is_null().to_numpy()), name)
-    if dtype not in _TEXT:
-        return from_objects(series.to_list(), name)
-    text = series.cast(nw.String)
-    labels = text.drop_nulls().unique().to_list()
-    if not labels:
-        return Column(name, np.full(len(series), np.nan))
-    codes = text.replace_strict(labels, list(range(len(labels))), default=-1, return_dtype=nw.Int64)
-    return from_codes(codes.fill_null(-1).to_numpy(), labels, name)
+    return from_objects(series.to_list(), name)

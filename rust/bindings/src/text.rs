@@ -23,6 +23,19 @@ pub fn text_codes<'py>(
     Ok((codes.into_pyarray(py), first_rows.into_pyarray(py)))
 }
 
+/// Of texts laid end to end, as Arrow holds them. Each runs from its offset to the next.
+#[pyfunction]
+pub fn arrow_codes<'py>(
+    py: Python<'py>,
+    text: PyReadonlyArray1<u8>,
+    offsets: PyReadonlyArray1<usize>,
+) -> PyResult<(Codes<'py>, Places<'py>)> {
+    let text = slice(&text)?;
+    let texts = slice(&offsets)?.windows(2).map(|ends| &text[ends[0]..ends[1]]);
+    let (codes, first_rows) = detached(py, || input::text_codes(texts))?;
+    Ok((codes.into_pyarray(py), first_rows.into_pyarray(py)))
+}
+
 /// Codes and their labels, if the list holds only text and gaps. A gap's label is "".
 #[pyfunction]
 pub fn list_codes<'py>(

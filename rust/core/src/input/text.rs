@@ -1,10 +1,7 @@
 //! Labels and ids that are text, of which a registry may hold millions.
 
-use rustc_hash::FxHashMap;
-
 use super::key::{Key, key_of_float};
-use crate::Result;
-use crate::machine::{memory, threads};
+use crate::machine::threads;
 
 /// Texts in UTF-8, end to end.
 #[derive(Default)]
@@ -73,19 +70,4 @@ fn write_reading_key(text: &str, key: &mut Vec<u8>) {
         }
     }
     key.push(END);
-}
-
-/// Each row's index among the distinct texts, and the first row that holds each of those.
-pub fn text_codes<'a>(
-    texts: impl ExactSizeIterator<Item = &'a [u8]>,
-) -> Result<(Vec<i64>, Vec<usize>)> {
-    let mut codes = memory::zeros(texts.len())?;
-    let (mut code_of, mut first_rows) = (FxHashMap::default(), vec![]);
-    for (row, (code, text)) in codes.iter_mut().zip(texts).enumerate() {
-        *code = *code_of.entry(text).or_insert_with(|| {
-            first_rows.push(row);
-            first_rows.len() as i64 - 1
-        });
-    }
-    Ok((codes, first_rows))
 }
