@@ -9,7 +9,7 @@ use rocval_core::readers::{Names, Ratings};
 
 use super::analysis::Study;
 use crate::arrays::{Floats, NewFloats, slice};
-use crate::call::{detached, interruptible};
+use crate::call::interruptible;
 
 type Labels = (Vec<String>, Vec<String>);
 type Indices<'py> = Bound<'py, PyArray1<usize>>;
@@ -23,7 +23,7 @@ fn each_curve(
 ) -> PyResult<(Vec<Operating>, Vec<String>)> {
     let names = Names { modalities, readers };
     let ratings = study.ratings(&names)?;
-    detached(py, || operating::curves(&ratings, kind))
+    interruptible(py, |watcher| operating::curves(&ratings, kind, watcher))
 }
 
 #[pyfunction]
@@ -35,10 +35,10 @@ pub fn curves<'py>(
 ) -> PyResult<(Indices<'py>, NewFloats<'py>, NewFloats<'py>, NewFloats<'py>, Vec<String>)> {
     let (found, lacking) = each_curve(py, &study, labels, kind)?;
     let column = |of: fn(&Operating) -> &Vec<f64>| {
-        Vec::from_iter(found.iter().flat_map(of).copied()).into_pyarray(py)
+        Vec::from_iter(found.iter().map(|it| &of(it)[..])).concat().into_pyarray(py)
     };
-    let rows =
-        Vec::from_iter(found.iter().flat_map(|it| vec![it.session.readings.start; it.x.len()]));
+    let mut rows = Vec::with_capacity(found.iter().map(|it| it.x.len()).sum());
+    found.iter().for_each(|it| rows.resize(rows.len() + it.x.len(), it.session.readings.start));
     let (x, y) = (column(|it| &it.x), column(|it| &it.y));
     Ok((rows.into_pyarray(py), column(|it| &it.threshold), x, y, lacking))
 }

@@ -44,10 +44,11 @@ impl Measurement {
         let samples =
             work::map(sessions.len(), 40 * length + merit.cost(length), watcher, |number| {
                 let sample =
-                    Sample::new(study, &marks, &sessions[number], merit.view(), merit.only_side());
+                    Sample::new(study, &marks, &sessions[number], merit.view(), merit.only_side())?;
                 let value = merit.value(&sample, |_| 1.0);
-                (sample, value)
+                Ok((sample, value))
             })?;
+        let samples = samples.into_iter().collect::<Result<_>>()?;
         let (sessions, samples, values) = usable(study, request, sessions, samples, &mut notes)?;
         notes.extend(merit.note(&samples, watcher)?);
         let measured =

@@ -3,8 +3,9 @@
 use super::average::{Line, vertical_mean};
 use crate::Result;
 use crate::error::choose;
+use crate::machine::Watcher;
 use crate::readers::merit::{Sample, View, false_marks};
-use crate::readers::{Ratings, Session};
+use crate::readers::{Ratings, Session, work};
 
 /// A session's curve: the origin, and a point for each rating that moves it.
 #[derive(Debug)]
@@ -40,7 +41,11 @@ fn points(session: &Session, sample: &Sample, view: View) -> Option<Operating> {
         // Every lesion is on the curve, and their weights' own sum ends it at exactly 1.
         totals[1] = levels.iter().map(|level| level[1]).sum();
     }
-    let (mut threshold, mut x, mut y) = (vec![f64::NAN], vec![0.0], vec![0.0]);
+    let [mut threshold, mut x, mut y] = [f64::NAN, 0.0, 0.0].map(|origin| {
+        let mut column = Vec::with_capacity(levels.len() + 1);
+        column.push(origin);
+        column
+    });
     let (mut noise, mut signals) = (0.0, 0.0);
     for (&rating, level) in sample.ratings.iter().zip(levels).filter(|(_, it)| *it != [0.0; 2]) {
         (noise, signals) = (noise + level[0], signals + level[1]);
@@ -52,12 +57,21 @@ fn points(session: &Session, sample: &Sample, view: View) -> Option<Operating> {
 }
 
 /// The curves in the study's order, and the readers who lack one.
-pub fn curves(study: &Ratings, kind: &str) -> Result<(Vec<Operating>, Vec<String>)> {
+pub fn curves(
+    study: &Ratings,
+    kind: &str,
+    watcher: Watcher,
+) -> Result<(Vec<Operating>, Vec<String>)> {
     let view = view(kind)?;
     let (sessions, false_marks) = (study.sessions()?, false_marks(study));
+    let cost = 40 * study.case.len() / sessions.len().max(1);
+    let found = work::map(sessions.len(), cost, watcher, |number| -> Result<_> {
+        let session = &sessions[number];
+        Ok(points(session, &Sample::new(study, &false_marks, session, view, None)?, view))
+    })?;
     let (mut curves, mut lacking) = (vec![], vec![]);
-    for session in &sessions {
-        match points(session, &Sample::new(study, &false_marks, session, view, None), view) {
+    for (session, curve) in sessions.iter().zip(found) {
+        match curve? {
             Some(curve) => curves.push(curve),
             None => lacking.push(study.names.place(session.modality, session.reader)),
         }

@@ -3,7 +3,9 @@
 //! A case adds rated items to either side, and something to the total that each side is divided by.
 //! A signal that counts in the total and has no item is never found, at any threshold.
 
-use crate::input::key_of_float;
+use crate::Result;
+use crate::count::levels_and_cells;
+use crate::input::{Numbers, Rows, float_of_key};
 use crate::readers::ratings::{Marks, Ratings, Session};
 
 pub const NOISE: usize = 0;
@@ -57,9 +59,16 @@ impl Sample {
         session: &Session,
         view: View,
         only: Option<usize>,
-    ) -> Self {
+    ) -> Result<Self> {
         let count = session.readings.len();
-        let (mut sample, mut rated) = (Self::default(), Vec::with_capacity(count));
+        let mut rated = Vec::with_capacity(count);
+        let mut sample = Self {
+            cases: Vec::with_capacity(count),
+            totals: Vec::with_capacity(count),
+            ratings: vec![],
+            starts: Vec::with_capacity(count + 1),
+            items: Vec::with_capacity(count),
+        };
         sample.starts.push(0);
         let earlier =
             false_marks.partition_point(|mark| (mark.0 as usize) < session.readings.start);
@@ -69,7 +78,7 @@ impl Sample {
             let diseased = study.truth[case as usize];
             let mut add = |side: usize, rating: f64, weight: f64| {
                 if only.is_none_or(|only| only == side) {
-                    rated.push((rating, rated.len()));
+                    rated.push(rating);
                     sample.items.push(Item { level: 0, side: side as u8, weight });
                 }
             };
@@ -110,20 +119,22 @@ impl Sample {
                 sample.starts.push(sample.items.len());
             }
         }
-        sample.rank(rated);
-        sample
+        sample.rank(&rated)?;
+        Ok(sample)
     }
 
-    fn rank(&mut self, rated: Vec<(f64, usize)>) {
-        let mut keys = Vec::from_iter(rated.iter().map(|&(rating, i)| (!key_of_float(rating), i)));
-        keys.sort_unstable_by_key(|&(key, _)| key);
-        for (level, tied) in keys.chunk_by(|a, b| a.0 == b.0).enumerate() {
-            self.ratings.push(rated[tied[0].1].0);
-            tied.iter().for_each(|&(_, item)| self.items[item].level = level as u32);
+    fn rank(&mut self, rated: &[f64]) -> Result<()> {
+        let no_cases = vec![0; rated.len()];
+        let (levels, cells) =
+            levels_and_cells(&Rows::plain(Numbers::U8(&no_cases), Numbers::F64(rated)))?;
+        self.ratings = levels.keys.into_iter().rev().map(float_of_key).collect();
+        for (item, cell) in self.items.iter_mut().zip(cells) {
+            item.level = self.ratings.len() as u32 - 1 - cell / 2;
         }
         for own in self.starts.windows(2).filter(|own| own[1] - own[0] > 1) {
             self.items[own[0]..own[1]].sort_by_key(|item| (item.level, !item.side));
         }
+        Ok(())
     }
 
     pub fn len(&self) -> usize {
