@@ -93,15 +93,17 @@ fn gaps(surface: &Surface, options: Options, watcher: Watcher) -> Result<Triple>
 /// What is drawn, and its entries by level. Neither depends on the order of the rows.
 fn lay_out(surface: &Surface) -> Result<(Frame, Vec<Entry>)> {
     let (members, clusters) = (&surface.members, surface.members.people.clusters.as_ref());
-    let mut rows = Vec::from_iter(0..members.classes.len());
-    let likeness = |&row: &usize| {
-        let kind = match clusters {
-            Some(clusters) => clusters.ids[row].into(),
-            None => members.people.weights().of(row).1.to_bits(),
+    let described = |row: usize| {
+        let (people, weight) = members.people.weights().of(row);
+        let (kind, amount) = match clusters {
+            Some(clusters) => (clusters.ids[row].into(), people * weight),
+            None => (weight.to_bits(), people),
         };
-        (surface.level(row) as u32, members.classes[row], kind)
+        (surface.level(row) as u32, members.classes[row], kind, amount)
     };
-    threads::sort_by_key(&mut rows, likeness);
+    let mut rows = Vec::from_iter((0..members.classes.len()).map(described));
+    let likeness = |&(level, class, kind, _): &(u32, u16, u64, f64)| (level, class, kind);
+    threads::sort_by_key(&mut rows, |row| (likeness(row), row.3.to_bits()));
     let mut units = vec![Unit { size: 0, stratum: 0 }; clusters.map_or(0, |all| all.bound)];
     let (mut entries, mut is_mixed) = (vec![], false);
     require!(
@@ -112,14 +114,13 @@ fn lay_out(surface: &Surface) -> Result<(Frame, Vec<Entry>)> {
     );
     for alike in rows.chunk_by(|a, b| likeness(a) == likeness(b)) {
         let (level, class, kind) = likeness(&alike[0]);
-        let stratum = class as u8;
+        let (stratum, amount) = (class as u8, alike.iter().map(|row| row.3).sum());
         let (slot, weight) = if clusters.is_some() {
             let unit = std::mem::replace(&mut units[kind as usize], Unit { size: 1, stratum });
             is_mixed |= unit.size > 0 && unit.stratum != stratum;
-            (kind as u32, alike.iter().map(|&row| members.weight(row)).sum())
+            (kind as u32, amount)
         } else {
-            let people: f64 = alike.iter().map(|&row| members.people.weights().of(row).0).sum();
-            units.push(Unit { size: people as u32, stratum });
+            units.push(Unit { size: amount as u32, stratum });
             (units.len() as u32 - 1, f64::from_bits(kind))
         };
         entries.push(Entry { level, class, slot, weight });

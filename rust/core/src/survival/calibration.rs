@@ -23,10 +23,6 @@ impl Ranking {
     pub(super) fn squared_errors(&self, row: usize) -> [f64; 2] {
         squared_errors(self.risk(row))
     }
-
-    pub(super) fn risk(&self, row: usize) -> f64 {
-        self.number(self.level(row))
-    }
 }
 
 fn squared_errors(risk: f64) -> [f64; 2] {

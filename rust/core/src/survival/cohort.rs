@@ -1,6 +1,6 @@
 //! The rows in order of time.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Zeroable;
 use serde::{Deserialize, Serialize};
@@ -36,14 +36,33 @@ pub struct FollowUp<'a> {
 }
 
 /// One score on the cohort's rows.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Ranking {
     pub levels: Vec<u32>,
     /// Says which score each level stands for.
     scale: Arc<Curve>,
+    /// Each row's score, once asked for. Looking up its level's misses the cache on every pass.
+    #[serde(skip)]
+    numbers: OnceLock<Vec<f64>>,
+}
+
+impl PartialEq for Ranking {
+    fn eq(&self, other: &Self) -> bool {
+        self.levels == other.levels && self.scale == other.scale
+    }
 }
 
 impl Ranking {
+    fn new(levels: Vec<u32>, scale: Arc<Curve>) -> Self {
+        Self { levels, scale, numbers: OnceLock::new() }
+    }
+
+    #[inline(always)]
+    pub fn risk(&self, row: usize) -> f64 {
+        let numbers = || self.levels.iter().map(|&level| self.number(level as usize)).collect();
+        self.numbers.get_or_init(numbers)[row]
+    }
+
     pub fn level(&self, row: usize) -> usize {
         self.levels[row] as usize
     }
@@ -76,7 +95,7 @@ impl Ranking {
     pub fn two_levels(&self) -> Self {
         let levels =
             Levels { keys: vec![0, 1], weights: [vec![0.0; 2], vec![0.0; 2]], squares: None };
-        Self { levels: vec![], scale: Arc::new(self.scale.with_levels(levels, [0.0; 2], None)) }
+        Self::new(vec![], Arc::new(self.scale.with_levels(levels, [0.0; 2], None)))
     }
 
     /// The AUC when each level's weight is divided between the classes by its risk.
@@ -134,7 +153,7 @@ impl Cohort {
             let mut units = scale.units.take().ok_or(Error::Unclean)?;
             units.cells.iter_mut().for_each(|cell| *cell /= 2);
             people = Some(units.people);
-            rankings.push(Ranking { levels: units.cells, scale: Arc::new(scale) });
+            rankings.push(Ranking::new(units.cells, Arc::new(scale)));
         }
         let strata = strata.map(count::dense_ranks).transpose()?;
         let as_given = Self {
@@ -156,9 +175,8 @@ impl Cohort {
     fn take_with(&self, time: &[f64], rows: &[u32]) -> Result<Self> {
         let groups =
             |groups: &Clusters| Ok(Clusters { ids: gather(&groups.ids, rows)?, ..*groups });
-        let ranking = |score: &Ranking| {
-            Ok(Ranking { levels: gather(&score.levels, rows)?, scale: score.scale.clone() })
-        };
+        let ranking =
+            |score: &Ranking| Ok(Ranking::new(gather(&score.levels, rows)?, score.scale.clone()));
         let People { count, sampling, clusters } = &*self.people;
         Ok(Self {
             time: gather(time, rows)?,
@@ -265,7 +283,10 @@ fn order_by_time(time: &[f64], fate: &[Fate]) -> Result<Vec<u32>> {
     Ok(order)
 }
 
-fn gather<T: Zeroable + Copy + Send + Sync>(values: &[T], rows: &[u32]) -> Result<Vec<T>> {
+pub(super) fn gather<T: Zeroable + Copy + Send + Sync>(
+    values: &[T],
+    rows: &[u32],
+) -> Result<Vec<T>> {
     let mut gathered = memory::zeros(rows.len())?;
     threads::map(gathered.chunks_mut(TASK).zip(rows.chunks(TASK)), |(gathered, rows)| {
         gathered.iter_mut().zip(rows).for_each(|(to, &row)| *to = values[row as usize]);

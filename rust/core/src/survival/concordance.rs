@@ -9,7 +9,7 @@ use super::censoring::Censoring;
 use super::cohort::{Cohort, Fate, Ranking, Sample};
 use super::horizon::Sizes;
 use super::influence::Influence;
-use super::tally::Tally;
+use super::tally::{AHEAD, Tally};
 use crate::Result;
 use crate::input::{CASE, CONTROL};
 use crate::machine::simd::vectorized;
@@ -18,8 +18,6 @@ use crate::machine::{memory, threads};
 /// Below this many rows, a second thread costs more than it saves.
 const LEAST_TO_SHARE: usize = 1 << 12;
 const TASK: usize = 1 << 16;
-/// How many rows ahead a sweep asks for the memory that it will need.
-const AHEAD: usize = 16;
 
 /// Who is paired with a case.
 #[derive(Clone, Copy, PartialEq)]

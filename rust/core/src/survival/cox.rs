@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::cohort::{Cohort, Fate, Ranking, Sample};
-use super::tally::Tally;
+use super::cohort::{Cohort, Fate, Ranking, Sample, gather};
+use super::tally::{AHEAD, Tally};
 use crate::error::require;
 use crate::{Error, Result};
 
@@ -38,6 +38,7 @@ fn moments(cohort: &Cohort) -> impl Iterator<Item = (Range<usize>, Range<usize>)
 struct Cox<'a> {
     sample: Sample<'a>,
     ranking: &'a Ranking,
+    /// Each row's, since looking up its level's would miss the cache on every pass.
     scores: Vec<f64>,
     slope: f64,
 }
@@ -45,7 +46,8 @@ struct Cox<'a> {
 impl<'a> Cox<'a> {
     /// By Newton's method, kept within the bracket that the gradient's signs give.
     fn fit(sample: Sample<'a>, ranking: &'a Ranking, ties: Ties) -> Result<Self> {
-        let mut model = Self { sample, ranking, scores: standardized(ranking)?, slope: 0.0 };
+        let scores = gather(&standardized(ranking)?, &ranking.levels)?;
+        let mut model = Self { sample, ranking, scores, slope: 0.0 };
         match model.cases_are_extreme() {
             // Every risk set holds a single score, so no slope fits better than another.
             [true, true] => return Ok(model),
@@ -84,7 +86,7 @@ impl<'a> Cox<'a> {
     }
 
     fn score(&self, row: usize) -> f64 {
-        self.scores[self.ranking.level(row)]
+        self.scores[row]
     }
 
     /// Without the rows that a resample left out.
@@ -181,8 +183,8 @@ pub fn chambless_diao(sample: Sample, ranking: &Ranking, ended: usize) -> Result
             baseline += failing / at_risk * model.hazard_ratio(base, top);
         }
     }
-    let risks =
-        model.scores.iter().map(|&score| -libm::expm1(-baseline * model.hazard_ratio(score, base)));
+    let risk = |score: f64| -libm::expm1(-baseline * model.hazard_ratio(score, base));
+    let risks = standardized(ranking)?.into_iter().map(risk);
     Ok(ranking.area_of_risks(&sample.weight_by_level(ranking), risks))
 }
 
@@ -268,14 +270,23 @@ impl RiskSet<'_> {
         Ok(())
     }
 
+    /// The row's level. Rows of one time are taken in order, so a later one's is fetched ahead.
+    fn level(&self, row: usize) -> usize {
+        if let Some(&ahead) = self.model.ranking.levels.get(row + AHEAD) {
+            self.as_cases.prefetch(ahead as usize);
+            self.as_controls.prefetch(ahead as usize);
+        }
+        self.model.ranking.level(row)
+    }
+
     fn add_case(&mut self, row: usize) {
-        let (level, hazard) = (self.model.ranking.level(row), self.model.hazard(row, self.top));
+        let (level, hazard) = (self.level(row), self.model.hazard(row, self.top));
         self.wins += hazard * self.as_controls.below(level);
         self.as_cases.add(level, hazard);
     }
 
     fn add_control(&mut self, row: usize) {
-        let (level, weight) = (self.model.ranking.level(row), self.model.sample.weight(row));
+        let (level, weight) = (self.level(row), self.model.sample.weight(row));
         self.wins += weight * (self.as_cases.total - self.as_cases.below(level));
         self.as_controls.add(level, weight);
     }

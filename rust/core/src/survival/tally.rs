@@ -7,6 +7,9 @@ use crate::Result;
 use crate::machine::lanes::{LANES, Lanes};
 use crate::machine::memory;
 
+/// How many rows ahead a sweep asks for the memory that it will need.
+pub const AHEAD: usize = 32;
+
 pub struct Tally {
     nodes: Vec<Lanes>,
     /// Where each tier but the leaves starts.
