@@ -47,8 +47,8 @@ fn few_levels(rows: &Rows) -> Result<Option<Levels>> {
 /// The levels, and the cell that each row fell in.
 pub fn levels_and_cells(rows: &Rows) -> Result<(Levels, Vec<Cell>)> {
     rows.check()?;
-    if let Some(whole) = Whole::new(rows)? {
-        return Ok((whole.levels(rows), whole.cells(rows)?));
+    if let Some((whole, cells)) = Whole::with_cells(rows)? {
+        return Ok((whole.levels(rows), cells));
     }
     match tally::levels(rows)? {
         Some(levels) => tally::cells(rows, &levels).map(|cells| (levels, cells)),

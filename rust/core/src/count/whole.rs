@@ -21,18 +21,29 @@ pub struct Whole([u32; 2 * PLACES]);
 impl Whole {
     /// None if the rows have weights, or some score is not such a number.
     pub fn new(rows: &Rows) -> Result<Option<Self>> {
-        let first_rows = &mut [0; ROWS_TRIED][..rows.len().min(ROWS_TRIED)];
-        if !rows.weights.is_plain() || !rows.scores.values.places(0, first_rows) {
+        if !could_be(rows) {
             return Ok(None);
         }
-        let parts = threads::map(threads::ranges(rows.len(), TASK), |task| {
-            let mut counts = [0; 2 * PLACES];
-            let seen = each_batch(rows, task, |_, codes| add_counts(codes, &mut counts))?;
-            Some((counts, seen))
-        });
+        Self::sum(threads::map(threads::ranges(rows.len(), TASK), |task| count(rows, task, None)))
+    }
+
+    /// With the cell of each row. The rows are read once: a code waits in its cell's place.
+    pub fn with_cells(rows: &Rows) -> Result<Option<(Self, Vec<Cell>)>> {
+        if !could_be(rows) {
+            return Ok(None);
+        }
+        let mut cells = memory::zeros(rows.len())?;
+        let tasks = threads::ranges(rows.len(), TASK).zip(cells.chunks_mut(TASK));
+        let parts = threads::map(tasks, |(task, codes)| count(rows, task, Some(codes)));
+        let whole = Self::sum(parts)?;
+        whole.iter().for_each(|whole| whole.renumber(&mut cells, rows.scores.lower_is_riskier));
+        Ok(whole.map(|whole| (whole, cells)))
+    }
+
+    fn sum(parts: Vec<Option<(Self, Seen)>>) -> Result<Option<Self>> {
         let (mut total, mut seen) = ([0; 2 * PLACES], Seen::default());
         for part in &parts {
-            let Some((counts, own)) = part else { return Ok(None) };
+            let Some((Self(counts), own)) = part else { return Ok(None) };
             total.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
             seen |= *own;
         }
@@ -52,37 +63,33 @@ impl Whole {
         Levels::from_table(self.filled().map(level).collect(), false)
     }
 
-    /// The cell of each row.
-    pub fn cells(&self, rows: &Rows) -> Result<Vec<Cell>> {
+    /// From codes to cells. They are the same if the scores count up from 0 without a gap.
+    fn renumber(&self, codes: &mut [Cell], lower_is_riskier: bool) {
         let mut places = Vec::from_iter(self.filled().map(|(place, _)| place));
-        if rows.scores.lower_is_riskier {
+        if lower_is_riskier {
             places.reverse();
+        }
+        if places.iter().copied().eq(0..places.len()) {
+            return;
         }
         let mut cell_of = [[0; 2]; PLACES];
         (0..).zip(places).for_each(|(level, place)| cell_of[place] = [2 * level, 2 * level + 1]);
         let cell_of = cell_of.as_flattened();
-        let mut cells = memory::zeros(rows.len())?;
-        threads::map(
-            threads::ranges(rows.len(), TASK).zip(cells.chunks_mut(TASK)),
-            |(task, cells)| {
-                let _checked_when_counted = each_batch(rows, task, |done, codes| {
-                    for (cell, &code) in cells[done..].iter_mut().zip(codes) {
-                        *cell = cell_of[usize::from(code) % (2 * PLACES)];
-                    }
-                });
-            },
-        );
-        Ok(cells)
+        threads::map(codes.chunks_mut(TASK), |codes| {
+            codes.iter_mut().for_each(|code| *code = cell_of[*code as usize % (2 * PLACES)]);
+        });
     }
 }
 
-/// Shows `visit` how many rows of the task are done, and the codes of the next.
-fn each_batch(
-    rows: &Rows,
-    task: Range<usize>,
-    mut visit: impl FnMut(usize, &[u16]),
-) -> Option<Seen> {
+fn could_be(rows: &Rows) -> bool {
+    let first_rows = &mut [0; ROWS_TRIED][..rows.len().min(ROWS_TRIED)];
+    rows.weights.is_plain() && rows.scores.values.places(0, first_rows)
+}
+
+/// One task's rows, whose codes go into `kept` if they are wanted.
+fn count(rows: &Rows, task: Range<usize>, mut kept: Option<&mut [u32]>) -> Option<(Whole, Seen)> {
     let (mut codes, mut classes, mut seen) = ([0; BATCH], [0; BATCH], Seen::default());
+    let mut counts = [0; 2 * PLACES];
     for start in task.clone().step_by(BATCH) {
         let len = BATCH.min(task.end - start);
         let (codes, classes) = (&mut codes[..len], &mut classes[..len]);
@@ -93,9 +100,14 @@ fn each_batch(
         vectorized!(for (code, &class) in codes.iter_mut().zip(&*classes) {
             *code = 2 * *code + u16::from(class);
         });
-        visit(start - task.start, codes);
+        add_counts(codes, &mut counts);
+        if let Some(kept) = &mut kept {
+            vectorized!(for (kept, &code) in kept[start - task.start..].iter_mut().zip(&*codes) {
+                *kept = code.into();
+            });
+        }
     }
-    Some(seen)
+    Some((Whole(counts), seen))
 }
 
 /// Adds how often each code occurs in one batch.
