@@ -175,9 +175,11 @@ fn common_scale(curves: [&Curve; 2], target: &[Statistic]) -> Vec<Merging> {
     levels.map(Merging).into()
 }
 
-/// A layout's entries, read from the slot of the chosen (0) or of the others (1).
-fn from_half(layout: &Layout, half: u32) -> impl Iterator<Item = Entry> {
-    layout.entries.iter().map(move |&entry| Entry { slot: 2 * entry.slot + half, ..entry })
+impl Entry {
+    /// Read from the slot of the chosen (0) or of the others (1).
+    fn half(self, half: u32) -> Self {
+        Self { slot: 2 * self.slot + half, ..self }
+    }
 }
 
 /// A way of dealing people out between two curves.
@@ -228,8 +230,10 @@ impl Exchange {
     /// For two layouts on a common scale: each new one is made of halves of both.
     fn mixed(self, name: &'static str) -> Shuffle {
         let Self { frame, sampler, observed, halves } = self;
-        let mixed = |[a, b]: [u32; 2]| {
-            let entries = from_half(&frame.layouts[0], a).chain(from_half(&frame.layouts[1], b));
+        let mixed = |halves: [u32; 2]| {
+            let entries = frame.layouts.iter().zip(halves).flat_map(|(layout, half)| {
+                layout.entries.iter().map(move |entry| entry.half(half))
+            });
             Layout::new(entries.collect(), Merging(vec![0, 1]))
         };
         let layouts = halves.map(mixed).into();
@@ -247,9 +251,14 @@ fn shuffle_outcomes(curve: &Curve, statistics: &[Statistic]) -> Result<Shuffle> 
     let sampler =
         Sampler::Subsets(vec![Subset::new(frame.lots(2, |_| true), curve.people[CASE] as u32)]);
     let observed = frame.units.iter().map(|unit| unit.size * u32::from(unit.stratum)).collect();
-    let layout = frame.layouts.remove(0);
-    let cases = from_half(&layout, 0).map(|entry| Entry { cell: entry.cell | 1, ..entry });
-    let controls = from_half(&layout, 1).map(|entry| Entry { cell: entry.cell & !1, ..entry });
-    frame.layouts.push(Layout::new(cases.chain(controls).collect(), layout.merging.clone()));
+    let layout = &mut frame.layouts[0];
+    let mut entries = Vec::with_capacity(2 * layout.entries.len());
+    for tied in layout.entries.chunk_by(|a, b| a.level() == b.level()) {
+        for (class, half) in [(0, 1), (1, 0)] {
+            let moved = |entry: &Entry| Entry { cell: entry.cell & !1 | class, ..entry.half(half) };
+            entries.extend(tied.iter().map(moved));
+        }
+    }
+    layout.entries = entries;
     Ok(Shuffle { frame, sampler, observed, name: "permutation of the outcomes" })
 }
