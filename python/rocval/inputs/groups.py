@@ -50,19 +50,23 @@ def _ranked(values: NDArray[Any], columns: Sequence[Column]) -> tuple[Codes, NDA
     """Each row's place among the distinct values, and those values."""
     if values.dtype.kind == "i" and 0 <= values.min() <= values.max() < _MOST_CODES:
         occurs = np.bincount(values) > 0  # Several times as fast as ranking them.
-        codes = (occurs.cumsum() - 1).astype(np.uint32)[values]
         distinct = np.flatnonzero(occurs).astype(values.dtype)
-    else:
-        codes, n_distinct = _core.groups.ranks(for_core(values))
-        distinct = np.empty(n_distinct, values.dtype)
-        distinct[codes] = values
-    if (n_distinct := len(distinct)) > MOST_GROUPS:
+        _require_few(len(distinct), columns)
+        return (occurs.cumsum() - 1).astype(np.uint32)[values], distinct
+    codes, n_distinct = _core.groups.ranks(for_core(values))
+    _require_few(n_distinct, columns)
+    distinct = np.empty(n_distinct, values.dtype)
+    distinct[codes] = values
+    return codes, distinct
+
+
+def _require_few(n_groups: int, columns: Sequence[Column]) -> None:
+    if n_groups > MOST_GROUPS:
         raise InputError(
-            f"There are {n_distinct:,} groups by {listed(column.name for column in columns)}, and "
+            f"There are {n_groups:,} groups by {listed(column.name for column in columns)}, and "
             f"at most {MOST_GROUPS:,} are analysed. Band a column of measurements first; a column "
             f"of ids belongs in {option('cluster')}."
         )
-    return codes, distinct
 
 
 def _coded(column: Column) -> tuple[Codes, NDArray[np.object_]]:
