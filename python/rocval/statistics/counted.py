@@ -121,17 +121,8 @@ def merge(a: Counted, b: Counted) -> Counted:
     if not len(a.counts) or not len(b.counts):
         kept = a if len(a.counts) or (a.scale.binning and not len(b.counts)) else b
         return kept._replace(n_dropped=n_dropped, sources=sources)
-    scores, scale = _joined_scores(a, b)
-    both, classes = (a.counts, b.counts), (False, True)
-    sums = [np.concatenate([part.weights(of_cases) for part in both]) for of_cases in classes]
-    sampling = None
-    if a.counts.is_weighted:
-        squares = [
-            np.concatenate([part.squares(of_cases) for part in both]) for of_cases in classes
-        ]
-        sampling = squares, np.add(a.counts.people, b.counts.people).tolist()
-    counts = _core.Counts.from_table(scores, scale.direction == "lower", sums, sampling)
-    return Counted(counts, scale, n_dropped, sources=sources)
+    first, second, scale = _on_one_scale(a, b)
+    return Counted(first.joined(second), scale, n_dropped, sources=sources)
 
 
 def _require_mergeable(a: Counted, b: Counted) -> None:
@@ -168,6 +159,21 @@ def _require_same_bins(a: Scale, b: Scale) -> None:
         raise InputError(
             "These curves were binned from different scales. Count both with the same levels."
         )
+
+
+def _on_one_scale(a: Counted, b: Counted) -> tuple[_core.Counts, _core.Counts, Scale]:
+    if a.scale == b.scale and a.scale.labels is None:
+        return a.counts, b.counts, a.scale
+    scores, scale = _joined_scores(a, b)
+
+    def restated(counts: _core.Counts, own: NDArray[Any]) -> _core.Counts:
+        sums = [counts.weights(of_cases) for of_cases in (False, True)]
+        squares = [counts.squares(of_cases) for of_cases in (False, True)]
+        sampling = (squares, counts.people) if counts.is_weighted else None
+        return _core.Counts.from_table(own, scale.direction == "lower", sums, sampling)
+
+    first, second = np.split(scores, [len(a.counts)])
+    return restated(a.counts, first), restated(b.counts, second), scale
 
 
 def _joined_scores(a: Counted, b: Counted) -> tuple[NDArray[Any], Scale]:

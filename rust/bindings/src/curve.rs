@@ -83,6 +83,10 @@ impl Counts {
         Self::built(py, Curve::from_stored, scores, lower_is_riskier, weights, sampling)
     }
 
+    fn joined(&self, py: Python, other: &Self) -> PyResult<Self> {
+        detached(py, || self.0.joined(&other.0).map(Self))
+    }
+
     fn __len__(&self) -> usize {
         self.0.levels.len()
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::Key;
+use crate::input::{CASE, CONTROL, Key};
 
 /// The distinct scores, least risky first. Each has some weight. Pairs are `[controls, cases]`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,23 +39,42 @@ impl Levels {
     /// Orders the rows of a table, adds those with equal keys and drops the empty ones.
     pub fn from_table(mut table: Vec<Level>, keep_squares: bool) -> Self {
         table.retain(|level| level.weights != [0.0; 2]);
-        // Stable, so that sums have a fixed order and joining two tables takes linear time.
+        // Stable, so that sums have a fixed order.
         table.sort_by_key(|level| level.key);
-        table.dedup_by(|next, kept| {
-            let same = next.key == kept.key;
-            if same {
-                *kept = kept.joined(*next);
-            }
-            same
-        });
-        let columns = |pair: fn(&Level) -> [f64; 2]| {
-            [0, 1].map(|class| table.iter().map(|level| pair(level)[class]).collect())
+        Self::from_ordered(table.into_iter(), keep_squares)
+    }
+
+    /// Both sets of people, by one walk up the two tables.
+    pub fn joined(&self, other: &Self) -> Self {
+        let mut next = [0; 2];
+        let lowest_left = |_| {
+            let side = match (self.keys.get(next[0]), other.keys.get(next[1])) {
+                (Some(own), Some(others)) => usize::from(others < own),
+                (own, _) => usize::from(own.is_none()),
+            };
+            next[side] += 1;
+            [self, other][side].row(next[side] - 1)
         };
-        Self {
-            keys: table.iter().map(|level| level.key).collect(),
-            weights: columns(|level| level.weights),
-            squares: keep_squares.then(|| columns(|level| level.squares)),
+        Self::from_ordered((0..self.len() + other.len()).map(lowest_left), self.squares.is_some())
+    }
+
+    fn from_ordered(table: impl ExactSizeIterator<Item = Level>, keep_squares: bool) -> Self {
+        let pair = || [0, 1].map(|_| Vec::with_capacity(table.len()));
+        let (mut keys, mut weights) = (Vec::with_capacity(table.len()), pair());
+        let (mut squares, mut table) = (keep_squares.then(pair), table.peekable());
+        while let Some(mut level) = table.next() {
+            while let Some(tied) = table.next_if(|next| next.key == level.key) {
+                level = level.joined(tied);
+            }
+            keys.push(level.key);
+            for class in [CONTROL, CASE] {
+                weights[class].push(level.weights[class]);
+                squares.iter_mut().for_each(|squares| squares[class].push(level.squares[class]));
+            }
         }
+        keys.shrink_to_fit();
+        weights.iter_mut().chain(squares.iter_mut().flatten()).for_each(Vec::shrink_to_fit);
+        Self { keys, weights, squares }
     }
 
     #[inline(always)]

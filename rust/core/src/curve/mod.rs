@@ -46,6 +46,17 @@ impl PartialEq for Curve {
     }
 }
 
+/// Without sampling weights the people need not be given, since each weighs 1.
+fn totals_and_people(levels: &Levels, people: Option<[f64; 2]>) -> Result<(Totals, [f64; 2])> {
+    let totals = Totals::checked(levels)?;
+    let people = people.unwrap_or(totals.weights);
+    require!(
+        people[0] + people[1] < MOST_PEOPLE,
+        "The counts add up to more than {MOST_PEOPLE:.0e} people, which cannot be counted exactly."
+    );
+    Ok((totals, people))
+}
+
 impl Curve {
     pub fn count(rows: &Rows) -> Result<Self> {
         if rows.cluster.is_none() && rows.weights.sampling.is_none() {
@@ -94,18 +105,25 @@ impl Curve {
         Self::new(Levels::from_table(table, squares.is_some()), scores, people, None)
     }
 
+    /// The people of two curves on one scale. Their rows are not kept.
+    pub fn joined(&self, other: &Self) -> Result<Self> {
+        let scale = |curve: &Self| (curve.kind, curve.lower_is_riskier, curve.is_weighted());
+        if scale(self) != scale(other) {
+            return Err(Error::Unclean);
+        }
+        let people = self.is_weighted().then(|| [0, 1].map(|i| self.people[i] + other.people[i]));
+        let levels = self.levels.joined(&other.levels);
+        let (totals, people) = totals_and_people(&levels, people)?;
+        Ok(Self { levels, totals, people, units: None, ..*self })
+    }
+
     fn new(
         levels: Levels,
         scores: &Scores,
         people: Option<[f64; 2]>,
         units: Option<Units>,
     ) -> Result<Self> {
-        let totals = Totals::checked(&levels)?;
-        let people = people.unwrap_or(totals.weights);
-        require!(
-            people[0] + people[1] < MOST_PEOPLE,
-            "The counts add up to more than {MOST_PEOPLE:.0e} people, which cannot be counted exactly."
-        );
+        let (totals, people) = totals_and_people(&levels, people)?;
         let (kind, lower_is_riskier) = (scores.values.kind(), scores.lower_is_riskier);
         Ok(Self { levels, totals, people, units, kind, lower_is_riskier })
     }
