@@ -184,6 +184,8 @@ def test_a_few_cases_cost_degrees_of_freedom_as_far_as_they_share_clusters(copie
     person = np.tile(np.arange(108), copies)
     found = rv.roc(person < 8, SCATTERED[person], cluster=person).auc()
 
+    misranked = 8 * copies * (1 - found.value)
+    df *= max(9 / misranked, 1) ** 2
     margin = stdtrit(df, 0.975) * found.se / (found.value * (1 - found.value))
     assert found.high == pytest.approx(expit(logit(found.value) + margin))
 

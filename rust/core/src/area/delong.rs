@@ -22,6 +22,8 @@ pub struct Area {
     pub sizes: [f64; 2],
     /// How many controls and cases there are, whatever they weigh. With clusters, their sizes.
     pub people: [f64; 2],
+    /// The smaller class's size if clusters are ignored.
+    pub unclustered: f64,
     pub df: f64,
     /// The default interval's, if there are clusters.
     pub clustered_df: f64,
@@ -68,6 +70,7 @@ impl Area {
             variance,
             sizes,
             people,
+            unclustered: sizes[CONTROL].min(sizes[CASE]),
             df,
             clustered_df: df,
             inflation: 1.0,

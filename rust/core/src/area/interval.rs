@@ -10,6 +10,8 @@ use crate::{Curve, Error, Result};
 
 /// With fewer people than this on the wrong side, DeLong's variance is too uncertain to go by.
 const FEW: f64 = 5.0;
+/// From this many people on the wrong side, clusters are charged for in full. By simulation.
+const CROWD: f64 = 9.0;
 /// Kish's size of a handful of people overcharges for their weights, since Newcombe's interval is
 /// only a floor. They regain this many times the unevenness that both classes show. By simulation.
 const REGAINED: f64 = 5.0;
@@ -67,25 +69,29 @@ impl Area {
             }
             AreaMethod::Logit => self.logit(confidence.with_df(self.df)),
             AreaMethod::Newcombe => self.newcombe(z, [self.sizes; 2]),
-            AreaMethod::Auto => {
-                let mut limits = self.logit(confidence.with_df(self.default_df()));
-                if self.needs_newcombe() {
-                    // A sample without its few heavy errors lies too far from a half, not too near.
-                    let outward = [self.value < 0.5, self.value > 0.5];
-                    let inward = [0, 1].map(|class| {
-                        let size = self.sizes[class];
-                        (size + REGAINED * self.lean.unevenness).min(self.heads()[class])
-                    });
-                    let sizes = outward.map(|is| if is { self.heads() } else { inward });
-                    limits = union(limits, self.newcombe(z, sizes));
-                }
-                if self.needs_bound() {
-                    // No AUC varies more than a share among the smaller class does.
-                    limits = union(limits, wilson(self.value, self.smaller_size(), z));
-                }
-                self.lean.with_stratum(self.value, limits, confidence)
-            }
+            AreaMethod::Auto => self.widened(self.default_df() * self.relief(), confidence),
         }
+    }
+
+    /// The logit interval on these degrees of freedom, with the default's allowances.
+    fn widened(&self, df: f64, confidence: Confidence) -> Limits {
+        let z = confidence.z;
+        let mut limits = self.logit(confidence.with_df(df));
+        if self.needs_newcombe() {
+            // A sample without its few heavy errors lies too far from a half, not too near.
+            let outward = [self.value < 0.5, self.value > 0.5];
+            let inward = [0, 1].map(|class| {
+                let size = self.sizes[class];
+                (size + REGAINED * self.lean.unevenness).min(self.heads()[class])
+            });
+            let sizes = outward.map(|is| if is { self.heads() } else { inward });
+            limits = union(limits, self.newcombe(z, sizes));
+        }
+        if self.needs_bound() {
+            // No AUC varies more than a share among the smaller class does.
+            limits = union(limits, wilson(self.value, self.smaller_size(), z));
+        }
+        self.lean.with_stratum(self.value, limits, confidence)
     }
 
     /// The value, its standard error and its limits, for callers with no time for words.
@@ -162,6 +168,14 @@ impl Area {
         }
     }
 
+    /// The factor on those degrees of freedom for an area alone. Its variance rests on the people
+    /// who are misranked. A few seldom share a cluster, and Newcombe's interval allows for how few
+    /// they are. A difference has no such floor under its variance, and gets no relief.
+    fn relief(&self) -> f64 {
+        let misranked = self.unclustered * self.value.min(1.0 - self.value);
+        if self.clustered && self.df > 0.0 { (CROWD / misranked).max(1.0).powi(2) } else { 1.0 }
+    }
+
     fn logit(&self, confidence: Confidence) -> Limits {
         let area = self.value;
         if self.variance == 0.0 {
@@ -217,7 +231,11 @@ impl Measure for Area {
     /// A third of the way to Wald's. Much of two areas' skew cancels, and with the whole of it a
     /// difference misses on one side only, the side opposite to Wald's.
     fn limits_in_difference(&self, confidence: Confidence) -> Limits {
-        let (own, z) = (self.limits(confidence), confidence.with_df(self.default_df()).z);
+        if self.value.is_nan() {
+            return NO_LIMITS;
+        }
+        let df = self.default_df();
+        let (own, z) = (self.widened(df, confidence), confidence.with_df(df).z);
         let [below, above] =
             if self.variance == 0.0 { [0.0; 2] } else { self.variances().map(f64::sqrt) };
         let plain = [self.value - z * below, self.value + z * above];
