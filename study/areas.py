@@ -50,7 +50,10 @@ GRIDS = [
         Grid([Row(f"AUC, {name}", rv.Curve.auc, "delong", part="auc")], cells, 1000)
         for name, cells in SURVEYS.items()
     ),
-    Grid([Row("AUC, two phases", rv.Curve.auc, "delong")], cohorts.cells(cohorts.TWO_PHASE), 1000),
+    *(
+        Grid([Row(f"AUC, {name}", rv.Curve.auc, "delong")], cohorts.cells(designs), 1000)
+        for name, designs in cohorts.PHASED.items()
+    ),
     Grid([PAIRED], simulated(EQUAL_PAIRS, SIZES), 3000),
     Grid(
         [Row("Independent AUCs", {}, "delong", is_test=True)], simulated(EQUAL_SAMPLES, SIZES), 3000

@@ -36,7 +36,7 @@ def tilted(spread, rng, auc, n, rate):
     return rv.roc(outcome, shift_of(auc) * outcome + noise, sample_weight=np.exp(-spread * noise))
 
 
-def two_phase(screening, rng, auc, n, rate):
+def two_phase(screening, rng, auc, n, rate, is_thinned=np.less):
     """Of those below a cut-off on a screen, only one in so many is followed up.
 
     With a likeness of 1 the screen is the score itself, which is partial verification.
@@ -45,9 +45,14 @@ def two_phase(screening, rng, auc, n, rate):
     outcome = rng.random(n) < rate
     score = shift_of(auc) * outcome + rng.normal(size=n)
     other = shift_of(0.85) * outcome + rng.normal(size=n)
-    weight = np.where(likeness * score + (1 - likeness) * other < cut_off, one_in, 1)
+    weight = np.where(is_thinned(likeness * score + (1 - likeness) * other, cut_off), one_in, 1)
     kept = rng.random(n) * weight < 1
     return rv.roc(outcome[kept], score[kept], sample_weight=weight[kept])
+
+
+def undersampled(*design):
+    """The same for those above the cut-off, so that a few cases often include none of them."""
+    return two_phase(*design, is_thinned=np.greater)
 
 
 class Design(NamedTuple):
@@ -84,3 +89,7 @@ DESIGNED = {
 TWO_PHASE = designs(
     two_phase, [(1, 0.8, 10), (0.5, 0.5, 6), (0, -0.3, 10)], [(400, 0.1), (800, 0.2)]
 )
+UNDERSAMPLED = designs(
+    undersampled, [(1, 1.5, 10), (1, 0.8, 5), (0.5, 1.5, 8)], [(400, 0.1), (800, 0.2)]
+)
+PHASED = {"two phases": TWO_PHASE, "high scorers undersampled": UNDERSAMPLED}

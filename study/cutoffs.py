@@ -146,7 +146,7 @@ GRIDS = [
     ),
     Grid(averages("Two equal averages", AVERAGES[::3], True), simulated(EQUAL, COHORTS), 1000),
     *(designed_averages(*it) for it in cohorts.DESIGNED.items()),
-    designed_averages("two phases", cohorts.TWO_PHASE),
+    *(designed_averages(*it) for it in cohorts.PHASED.items()),
     Grid([chance_row(it) for it in AVERAGES[::3]], [chance_cell(*it) for it in BY_CHANCE], 1000),
     plain_choices("Corrected indicators, cut-off chosen by J", [{}]),
     plain_choices("The same, by a cost, the DOR or a requirement", OTHER_RULES),

@@ -87,10 +87,15 @@ GRIDS = [
         )
         for name, designs in cohorts.DESIGNED.items()
     ),
-    Grid(
-        pooled("Indicators, two phases", ("sensitivity", "specificity", "youden", *ACROSS_CLASSES)),
-        cohorts.cells(cohorts.TWO_PHASE),
-        600,
+    *(
+        Grid(
+            pooled(
+                f"Indicators, {name}", ("sensitivity", "specificity", "youden", *ACROSS_CLASSES)
+            ),
+            cohorts.cells(designs),
+            600,
+        )
+        for name, designs in cohorts.PHASED.items()
     ),
     Grid([PAIRED], simulated(EQUAL_PAIRS, SIZES), 1000),
     *(

@@ -50,8 +50,8 @@ impl Area {
     /// From the curve's totals and its [`spread_of_people`].
     pub fn of_spread(curve: &Curve, [variance, trends @ ..]: [f64; 3]) -> Self {
         let (sizes, people) = (curve.kish_sizes(), curve.people);
-        let lean =
-            Lean::of_classes(&[0, 1].map(|class| [trends[class], sizes[class], people[class]]));
+        let excess = curve.excess_weights();
+        let lean = Lean::of_classes(&[0, 1].map(|i| [trends[i], sizes[i], people[i], excess[i]]));
         Self::of_people(curve.totals.area, variance, sizes, people, lean)
     }
 
@@ -77,6 +77,11 @@ impl Area {
             lean,
             clustered: false,
         }
+    }
+
+    /// See [`Lean::promise`].
+    pub fn promise(&self) -> f64 {
+        self.lean.promise(self.value)
     }
 
     /// The same people in clusters, given the variance between those and, for each class, how

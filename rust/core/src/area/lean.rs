@@ -4,7 +4,7 @@
 //! the AUC and understates its variance at once. Its weights still show the trend, or
 //! those of another class show the stratum.
 
-use crate::curve::{Caution, Unevenness, weighted_df};
+use crate::curve::{Caution, Unevenness, excess_weight, weighted_df};
 use crate::estimate::{Confidence, Limits};
 use crate::input::Weights;
 
@@ -24,29 +24,35 @@ pub struct Lean {
     /// How far from a half the placement of those people lies, if they score as that class's do.
     /// None if they may lie anywhere.
     offset: Option<f64>,
+    /// How plainly the class lacks them. See [`Unevenness::want`].
+    want: f64,
+    /// How much worse than the area the other class's heavy people are placed.
+    drop: f64,
     /// The least share of its people that unequal weights cost a class by Kish's rule.
     pub(super) unevenness: f64,
 }
 
 impl Lean {
-    /// From each class's trend, Kish's size and number of people. A trend is the sum over the
-    /// class of each person's squared weight times the statistic's derivative by that weight, over
-    /// the class's weight. Equal weights make it 0.
-    pub fn of_classes(classes: &[[f64; 3]]) -> Self {
+    /// From each class's trend, Kish's size, number of people and [`excess_weight`]. A trend is the
+    /// sum over the class of each person's squared weight times the statistic's derivative by that
+    /// weight, over the class's weight. Equal weights make it 0.
+    pub fn of_classes(classes: &[[f64; 4]]) -> Self {
         let pull =
             |end: f64| classes.iter().map(|[trend, ..]| (end * trend).max(0.0).powi(2)).sum();
-        let lacking = |&[_, size, people]: &[f64; 3], &[trend, other, others]: &[f64; 3]| {
+        let lacking = |&[_, size, people, _]: &[f64; 4],
+                       &[trend, other, others, excess]: &[f64; 4]| {
             let df = [weighted_df(size, people), weighted_df(other, others)];
-            let weight = Unevenness::new([size, other], df).borrowed(0, Caution::INTERVAL);
+            let unevenness = Unevenness::new([size, other], df).with_excess([0.0, excess]);
+            let weight = unevenness.borrowed(0, Caution::INTERVAL);
             // A score that places one class's person well places the other's badly.
-            (weight / (size + weight), -trend * other)
+            (weight / (size + weight), -trend * other, unevenness.want(0), -trend * df[1])
         };
         let pairs = classes.iter().flat_map(|own| classes.iter().map(|other| lacking(own, other)));
-        let (lacking, offset) =
-            pairs.fold((0.0, 0.0), |most, pair| if pair.0 > most.0 { pair } else { most });
-        let lost = classes.iter().map(|&[_, size, people]| size / weighted_df(size, people));
+        let (lacking, offset, want, drop) = pairs
+            .fold((0.0, 0.0, 0.0, 0.0), |most, pair| if pair.0 > most.0 { pair } else { most });
+        let lost = classes.iter().map(|&[_, size, people, _]| size / weighted_df(size, people));
         let unevenness = lost.fold(1.0, f64::min);
-        Self { pulls: [-1.0, 1.0].map(pull), lacking, offset: Some(offset), unevenness }
+        Self { pulls: [-1.0, 1.0].map(pull), lacking, offset: Some(offset), want, drop, unevenness }
     }
 
     /// For classes whose trends do not say where the missing people would lie.
@@ -63,28 +69,53 @@ impl Lean {
         if weights.sampling.is_none() {
             return Self::default();
         }
-        // For each class, the sums of weights, their squares, and both times the derivative.
-        let (mut sums, mut sizes) = (vec![[0.0; 4]; classes], vec![0.0; classes]);
+        // For each class, the sums of the weights' first three powers, and of the first two times
+        // the derivative.
+        let (mut sums, mut sizes) = (vec![[0.0; 5]; classes], vec![0.0; classes]);
         for (row, (class, slope)) in rows.enumerate() {
             let (people, weight) = weights.of(row);
             sizes[class] += if weight > 0.0 { people } else { 0.0 };
-            for (sum, term) in sums[class].iter_mut().zip([1.0, weight, slope, weight * slope]) {
+            for (sum, term) in
+                sums[class].iter_mut().zip([1.0, weight, weight * weight, slope, weight * slope])
+            {
                 *sum += people * weight * term;
             }
         }
         // Censoring, a model or pooled classes leave derivatives off centre, which is no trend.
-        let class = |([weight, squares, pull, heavy_pull], people): ([f64; 4], f64)| {
-            [(heavy_pull - pull * (squares / weight)) / weight, weight * (weight / squares), people]
+        let class = |([weight, squares, cubes, pull, heavy_pull], people): ([f64; 5], f64)| {
+            let trend = (heavy_pull - pull * (squares / weight)) / weight;
+            let excess = excess_weight([people, weight, squares, cubes]);
+            [trend, weight * (weight / squares), people, excess]
         };
         Self::of_classes(&Vec::from_iter(sums.into_iter().zip(sizes).map(class)))
     }
 
     /// Adds to a whole area's limits the margin of heavy people whom a class may lack. At worst the
-    /// score is useless among them, so they lie where the other class's heavy people do.
+    /// score is useless among them, so they lie where the other class's heavy people do. At best
+    /// they keep their [`Self::promise`].
     pub fn with_stratum(self, area: f64, limits: Limits, confidence: Confidence) -> Limits {
         let Some(offset) = self.offset else { return self.with_lacking(area, limits, confidence) };
         let gap = PULL * ((0.5 + offset).clamp(0.0, 1.0) - area);
-        self.widened(area, [gap.min(0.0), gap.max(0.0)], limits, confidence)
+        let [down, up] = [self.mirrored().promise(1.0 - area), self.promise(area)];
+        let gaps = if area > 0.5 {
+            [gap.min(0.0), gap.max(up * (1.0 - area))]
+        } else {
+            [gap.min(-down * area), gap.max(0.0)]
+        };
+        self.widened(area, gaps, limits, confidence)
+    }
+
+    /// How far from an area towards 1 the people whom a class plainly lacks are placed at best. If
+    /// the other class's heavy people are placed badly, as high-scoring controls are, these are
+    /// placed well, by the same factor on the odds.
+    pub fn promise(self, area: f64) -> f64 {
+        let theirs = (area - self.drop).clamp(0.0, 1.0);
+        let [ahead, behind] = [area * area * (1.0 - theirs), (1.0 - area).powi(2) * theirs];
+        self.want * ((ahead / (ahead + behind) - area) / (1.0 - area)).max(0.0)
+    }
+
+    fn mirrored(self) -> Self {
+        Self { drop: -self.drop, ..self }
     }
 
     /// The same where they may lie on either side, as for a fitted curve or a part of one.

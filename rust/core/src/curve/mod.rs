@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use running::{RunningSum, first_level};
 use serde::{Deserialize, Serialize};
 pub use totals::{Block, Totals};
-pub use unevenness::{Caution, Unevenness};
+pub use unevenness::{Caution, Unevenness, excess_weight};
 pub use units::{
     ClusterDeviations, Clusters, Correction, People, Units, allowance_for_clusters, bessel,
     df_of_sharing,
@@ -179,6 +179,16 @@ impl Curve {
     pub fn weighted_df(&self) -> [f64; 2] {
         let sizes = self.kish_sizes();
         [0, 1].map(|class| weighted_df(sizes[class], self.people[class]))
+    }
+
+    /// Each class's [`excess_weight`].
+    pub fn excess_weights(&self) -> [f64; 2] {
+        let Totals { weights, squares, cubes, .. } = &self.totals;
+        [0, 1].map(|i| excess_weight([self.people[i], weights[i], squares[i], cubes[i]]))
+    }
+
+    pub fn unevenness(&self) -> Unevenness {
+        Unevenness::new(self.kish_sizes(), self.weighted_df()).with_excess(self.excess_weights())
     }
 
     /// Kish's size of each class: as many equal weights would give a mean the same precision.

@@ -17,6 +17,8 @@ const BLOCK: usize = 1 << 16;
 pub struct Totals {
     pub weights: [f64; 2],
     pub squares: [f64; 2],
+    /// Sums of cubed weights, as if each level's people all had its typical weight by Kish's rule.
+    pub cubes: [f64; 2],
     /// The AUC. NaN if a class is empty.
     pub area: f64,
     pub blocks: Vec<Block>,
@@ -56,6 +58,13 @@ impl Contest {
     }
 }
 
+/// The sums of squares and of cubes of one class at some levels.
+fn powers(weights: &[f64], squares: &[f64]) -> [f64; 2] {
+    weights.iter().zip(squares).fold([0.0; 2], |[squares, cubes], (weight, square)| {
+        [squares + square, cubes + square * (square / weight.max(f64::MIN_POSITIVE))]
+    })
+}
+
 impl Totals {
     pub fn new(levels: &Levels) -> Self {
         let [controls, cases] = &levels.weights;
@@ -63,10 +72,13 @@ impl Totals {
             let pairs = controls[range.clone()].iter().zip(&cases[range.clone()]);
             let contest = pairs.map(|(&controls, &cases)| Contest::level(controls, cases));
             let contest = contest.fold(Contest::default(), Contest::then);
-            let squares = |columns: &[Vec<f64>; 2]| {
-                [0, 1].map(|class| columns[class][range.clone()].iter().sum())
-            };
-            (contest, levels.squares.as_ref().map_or(contest.weights, squares), range)
+            let powers = [CONTROL, CASE].map(|class| match &levels.squares {
+                Some(squares) => {
+                    powers(&levels.weights[class][range.clone()], &squares[class][range.clone()])
+                }
+                None => [contest.weights[class]; 2],
+            });
+            (contest, powers, range)
         });
         Self::of_blocks(parts)
     }
@@ -80,26 +92,29 @@ impl Totals {
             end += len;
             (
                 Contest { weights: part.weights, wins: [pairs - won, won] },
-                part.squares,
+                [CONTROL, CASE].map(|class| [part.squares[class], part.cubes[class]]),
                 end - len..end,
             )
         };
         Self::of_blocks(parts.map(block).collect())
     }
 
-    fn of_blocks(parts: Vec<(Contest, [f64; 2], Range<usize>)>) -> Self {
-        let (mut all, mut squares, mut blocks) = (Contest::default(), [0.0; 2], vec![]);
-        for (contest, part_squares, levels) in &parts {
+    fn of_blocks(parts: Vec<(Contest, [[f64; 2]; 2], Range<usize>)>) -> Self {
+        let (mut all, mut blocks) = (Contest::default(), vec![]);
+        for (contest, _, levels) in &parts {
             blocks.push(Block { levels: levels.clone(), below: all.weights, above: [0.0; 2] });
             all = all.then(*contest);
-            squares = [0, 1].map(|class| squares[class] + part_squares[class]);
         }
+        let [squares, cubes] = [0, 1].map(|power| {
+            [CONTROL, CASE]
+                .map(|class| parts.iter().fold(0.0, |sum, part| sum + part.1[class][power]))
+        });
         for i in (1..blocks.len()).rev() {
             blocks[i - 1].above =
                 [0, 1].map(|class| blocks[i].above[class] + parts[i].0.weights[class]);
         }
         let area = all.wins[CASE] / (all.wins[CASE] + all.wins[CONTROL]);
-        Self { weights: all.weights, squares, area, blocks }
+        Self { weights: all.weights, squares, cubes, area, blocks }
     }
 
     /// Refuses weights so extreme that their products would leave the range of a float.

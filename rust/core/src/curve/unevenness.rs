@@ -4,12 +4,30 @@
 //! include nobody from its heavy stratum. The controls still show it. Only the spread of each
 //! class's weights counts here, so a factor on all of one class's changes nothing.
 
-/// For each class, the share of its people that unequal weights cost it by Kish's rule.
 #[derive(Debug, Clone, Copy)]
-pub struct Unevenness([f64; 2]);
+pub struct Unevenness {
+    /// For each class, the share of its people that unequal weights cost it by Kish's rule.
+    lost: [f64; 2],
+    /// Kish's.
+    sizes: [f64; 2],
+    /// Each class's [`excess_weight`], or 0 where that is not known.
+    excess: [f64; 2],
+}
+
+/// By how many mean weights a class's heavy people exceed its mean, from the sums of the 0th to
+/// the 3rd powers of its weights. Kish's rule sees less and less of a stratum as it gets rarer,
+/// whereas the third central moment over the second tends to that stratum's own excess.
+pub fn excess_weight([people, weights, squares, cubes]: [f64; 4]) -> f64 {
+    let mean = weights / people;
+    let [second, third] = [squares / weights / mean, cubes / squares / mean];
+    if second > 1.0 + 1e-6 { (second * (third - 1.0) / (second - 1.0) - 2.0).max(0.0) } else { 0.0 }
+}
 
 /// A share of one class gets half of a large class's allowance at this size. By simulation.
 const SMALL: f64 = 30.0;
+/// A stratum is at most this many times commoner in one class than in the other. Without such a
+/// bound, one stray weight among thousands of controls would blur all that the cases show.
+const ENRICHED: f64 = 20.0;
 
 /// How far an allowance goes. The constants were found by simulation.
 #[derive(Debug, Clone, Copy)]
@@ -36,30 +54,49 @@ impl Caution {
 impl Unevenness {
     /// See [`super::Curve::weighted_df`]. An empty class counts as even.
     pub fn new(kish_sizes: [f64; 2], weighted_df: [f64; 2]) -> Self {
-        Self([0, 1].map(|class| (kish_sizes[class] / weighted_df[class]).max(0.0)))
+        let lost = [0, 1].map(|class| (kish_sizes[class] / weighted_df[class]).max(0.0));
+        Self { lost, sizes: kish_sizes, excess: [0.0; 2] }
+    }
+
+    pub fn with_excess(self, excess: [f64; 2]) -> Self {
+        Self { excess, ..self }
+    }
+
+    /// How plainly this class lacks a stratum that the other has: 1 if its own weights are equal,
+    /// and 0 once it is half as uneven, which weights of one law often are by chance.
+    pub fn want(self, class: usize) -> f64 {
+        (1.0 - 2.0 * self.lost[class] / self.lost[1 - class]).max(0.0)
+    }
+
+    /// The other class's excess weight, but no more than this class could hold of that stratum.
+    fn rare(self, class: usize) -> f64 {
+        let (lost, excess) = (self.lost[1 - class], self.excess[1 - class]);
+        // The stratum's share of the weight, times its excess, is the weights' relative variance.
+        let share = lost / (1.0 - lost) / excess;
+        excess.min(ENRICHED * share * self.sizes[class])
     }
 
     /// The weight that only the other class points to, in this class's typical weights.
     pub fn borrowed(self, class: usize, caution: Caution) -> f64 {
-        let [own, other] = [class, 1 - class].map(|class| caution.heavy(self.0[class]));
-        caution.borrowing * (other - own).max(0.0) * (1.0 - self.0[class])
+        let [own, other] = [class, 1 - class].map(|class| caution.heavy(self.lost[class]));
+        let rare = self.want(class) * self.rare(class);
+        caution.borrowing * (other - own).max(rare) * (1.0 - self.lost[class])
     }
 
-    /// What a heavy person of this class weighs, in its typical weights by Kish's rule.
-    /// A `part` of what is borrowed counts.
-    pub fn heavy(self, class: usize, caution: Caution, part: f64) -> f64 {
-        1.0 + caution.tail * self.0[class] + part * self.borrowed(class, caution)
+    /// What a heavy person of this class weighs, in its typical weights by Kish's rule. The `parts`
+    /// are how much counts of its own unevenness, and of what it borrows.
+    pub fn heavy(self, class: usize, caution: Caution, parts: [f64; 2]) -> f64 {
+        1.0 + parts[0] * caution.tail * self.lost[class] + parts[1] * self.borrowed(class, caution)
     }
 
-    /// The same for a share of this class alone, given Kish's size of it. In a small class the
+    /// Those parts for a share of this class alone, given Kish's size of it. In a small class the
     /// people whom the interval imagines already stand in for most of those who are missing. And
     /// a class that borrows its heavy person does not need one of its own as well. The constants
     /// were found by simulation.
-    pub fn heavy_within(self, class: usize, size: f64, part: f64) -> f64 {
-        let (own, other) = (self.0[class], self.0[1 - class]);
+    pub fn parts_within(self, class: usize, size: f64) -> [f64; 2] {
+        let (own, other) = (self.lost[class], self.lost[1 - class]);
         let [by_people, by_size] = [1.0 - own, 1.0].map(|kept| size / (size + SMALL * kept));
         let unborrowed = if own < other { (own / other).powi(10) } else { 1.0 };
-        let borrowed = self.borrowed(class, Caution::INTERVAL);
-        1.0 + 6.0 * own * unborrowed * by_people + 2.0 * part * borrowed * by_size
+        [1.5 * unborrowed * by_people, 2.0 * by_size]
     }
 }

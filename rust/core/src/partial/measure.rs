@@ -7,7 +7,7 @@ use super::sharing::Sharing;
 use super::walk::inside;
 use super::{Part, Walk};
 use crate::area::{Area, AreaMethod};
-use crate::curve::{Caution, ClusterDeviations, Correction, Unevenness, bessel};
+use crate::curve::{Caution, ClusterDeviations, Correction, bessel};
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, wald};
 use crate::machine::memory;
@@ -176,7 +176,7 @@ impl Partial {
         let up =
             (height * (1.0 - height) + padding) / (for_up.max(1.0) * of_up + padding / sizes[1]);
         outline.people = [along, up].map(|people| people / sharing.effect);
-        let unevenness = Unevenness::new(curve.kish_sizes(), curve.weighted_df());
+        let unevenness = curve.unevenness();
         outline.lacking = [0, 1].map(|place| {
             let weight =
                 MORE_LACKING[place] * unevenness.borrowed(classes[place], Caution::INTERVAL);

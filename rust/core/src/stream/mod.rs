@@ -116,7 +116,7 @@ impl Streamed {
         }
         let levels = Levels::from_table(bands, self.empty.is_weighted());
         let mut outline = self.empty.with_levels(levels, self.empty.people, None);
-        outline.totals.area = self.totals.area;
+        (outline.totals.area, outline.totals.cubes) = (self.totals.area, self.totals.cubes);
         Ok(outline)
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::formula::sum_of;
 use crate::Result;
 use crate::count::Cell;
-use crate::curve::{Curve, allowance_for_clusters, bessel};
+use crate::curve::{Curve, Unevenness, allowance_for_clusters, bessel};
 use crate::estimate::{Estimate, union};
 use crate::input::{CASE, CONTROL};
 
@@ -36,6 +36,8 @@ pub struct Table {
     pub effect: f64,
     /// See [`Curve::weighted_df`].
     pub weighted_df: [f64; 2],
+    /// See [`Curve::excess_weights`].
+    pub excess_weights: [f64; 2],
     pub clusters: Option<ClusterSpread>,
     /// Where the cells are themselves in doubt: the other tables that they might be.
     pub rivals: Vec<Table>,
@@ -80,6 +82,7 @@ impl Table {
             squares: cells,
             effect: 1.0,
             weighted_df: [f64::INFINITY; 2],
+            excess_weights: [0.0; 2],
             clusters: None,
             rivals: vec![],
         }
@@ -116,6 +119,7 @@ impl Table {
             squares,
             effect: 1.0,
             weighted_df: curve.weighted_df(),
+            excess_weights: curve.excess_weights(),
             clusters: Self::cluster_spread(curve, cut)?,
             rivals: vec![],
         })
@@ -181,6 +185,10 @@ impl Table {
             let [weight, squares] = [self.cells, self.squares].map(|it| it[class] + it[class + 2]);
             self.effect * weight * (weight / squares)
         })
+    }
+
+    pub(super) fn unevenness(&self) -> Unevenness {
+        Unevenness::new(self.kish_sizes(), self.weighted_df).with_excess(self.excess_weights)
     }
 
     /// Those rated low and high risk, then the controls and the cases.

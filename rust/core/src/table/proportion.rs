@@ -66,9 +66,12 @@ impl Proportion {
         let is_within = matches!(classes_of(share.hits | share.misses), 0b0101 | 0b1010);
         let sizes = table.kish_sizes();
         let weight = |set: u8, part: f64| {
-            weight_with(table, set, |unevenness, class| match is_within && sizes[class] > 0.0 {
-                true => unevenness.heavy_within(class, sizes[class], part),
-                false => unevenness.heavy(class, Caution::INTERVAL, part),
+            weight_with(table, set, |unevenness, class| {
+                let [own, borrowed] = match is_within && sizes[class] > 0.0 {
+                    true => unevenness.parts_within(class, sizes[class]),
+                    false => [1.0; 2],
+                };
+                unevenness.heavy(class, Caution::INTERVAL, [own, part * borrowed])
             })
         };
         let sets = [share.hits, share.misses];
@@ -197,12 +200,20 @@ fn part_of_stratum(table: &Table, set: u8) -> f64 {
     (2.0 * sum_of(others, &table.squares) / sum_of(classes_of(others), &table.squares)).min(1.0)
 }
 
+/// The weight that a cell plainly lacks, of a stratum that only the other class shows.
+pub(super) fn wanted_weight(table: &Table, cell: usize) -> f64 {
+    let (unevenness, class) = (table.unevenness(), cell % 2);
+    let typical = table.margins()[1][class] / table.kish_sizes()[class];
+    let part = unevenness.want(class) * part_of_stratum(table, 1 << cell);
+    part * typical * unevenness.borrowed(class, Caution::INTERVAL)
+}
+
 fn classes_of(set: u8) -> u8 {
     set | (set << 2 | set >> 2) & 0b1111
 }
 
 pub(super) fn typical_weight(table: &Table, set: u8, caution: Caution) -> f64 {
-    weight_with(table, set, |unevenness, class| unevenness.heavy(class, caution, 1.0))
+    weight_with(table, set, |unevenness, class| unevenness.heavy(class, caution, [1.0; 2]))
 }
 
 /// The weight that a set of cells is made of, by Kish's rule. A small or empty cell may lack its
@@ -211,7 +222,7 @@ fn weight_with(table: &Table, set: u8, heavy: impl Fn(Unevenness, usize) -> f64)
     let sums = |set: u8| (sum_of(set, &table.cells), sum_of(set, &table.squares));
     let classes = classes_of(set);
     let classes = if sums(classes).0 > 0.0 { classes } else { 0b1111 };
-    let unevenness = Unevenness::new(table.kish_sizes(), table.weighted_df);
+    let unevenness = table.unevenness();
     let squares = (0..2)
         .filter(|class| classes >> class & 1 == 1)
         .map(|class| sums(0b0101 << class).1 * heavy(unevenness, class));

@@ -4,7 +4,7 @@ use super::interval::ADDED;
 use super::{AVERAGES, Average, End, Slopes, Sums, Walk};
 use crate::area::Area;
 use crate::count::Levels;
-use crate::curve::{Caution, ClusterDeviations, Correction, Unevenness};
+use crate::curve::{Caution, ClusterDeviations, Correction};
 use crate::machine::{memory, threads};
 use crate::stream::Streamed;
 use crate::table::Prevalence;
@@ -16,6 +16,9 @@ const MANY_LEVELS: usize = 1 << 13;
 /// How often a hit and a miss take the weight that only the other class shows, for each limit.
 /// Misses who are lacking weigh most on the mean, and can only lower it.
 const BORROWED: [[f64; 2]; 2] = [[1.0, 1.5], [1.0, 0.0]];
+/// How much more often they take it for the high limit, at a full [`Area::promise`]. A slight one
+/// comes by chance, so it counts by its square. By simulation.
+const PROMISED: f64 = 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Averaged {
@@ -166,13 +169,20 @@ impl<'a> Walked<'a> {
             }
         })?;
         let curve = self.source.curve();
-        let unevenness = Unevenness::new(curve.kish_sizes(), curve.weighted_df());
-        Ok(BORROWED.map(|times| {
+        let unevenness = curve.unevenness();
+        // The other class's heavy people may lie where those who are lacking would raise the mean.
+        let promise = match self.source {
+            _ if unevenness.want(0) + unevenness.want(1) == 0.0 => 0.0,
+            Source::Held(curve) => Area::new(curve)?.promise(),
+            Source::Streamed(streamed) => streamed.area()?.promise(),
+        };
+        let more = [0.0, PROMISED * promise * promise];
+        Ok([0, 1].map(|side| {
             [0, 1].map(|class| {
                 let typical = curve.totals.squares[class] / curve.totals.weights[class];
                 let local = sums[class][1] / sums[class][0] / typical;
-                let borrowed =
-                    self.end.turn(times)[class] * unevenness.borrowed(class, Caution::AVERAGE);
+                let times = self.end.turn(BORROWED[side])[class] + more[side];
+                let borrowed = times * unevenness.borrowed(class, Caution::AVERAGE);
                 (1.0 + borrowed) * if local.is_normal() { local } else { 1.0 }
             })
         }))
