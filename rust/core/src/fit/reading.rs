@@ -174,10 +174,6 @@ impl Reading {
                 let lowest = if fit.model.is_proper() { diagonal.min(self.value) } else { 0.0 };
                 [low.max(lowest), high]
             }
-            // Limits that are moved over, or lie beyond the last traced level, can pass c's bounds.
-            Quantity::Index(1) if fit.model == Model::Proper => {
-                limits.map(|limit| limit.clamp(-1.0, 1.0))
-            }
             Quantity::Index(_) => limits,
         }
     }

@@ -11,11 +11,13 @@ use super::likelihood::{Likelihood, Point};
 use super::maximum::{Finding, Maximum};
 use super::models::{Domain, HEIGHT, Model, SHAPE, Theta};
 use super::search::{ONLY_HEIGHT, cosine_steps};
-use crate::estimate::{Limits, union};
+use crate::estimate::{Limits, NO_LIMITS, union};
 
 /// The deviates at which outlines are traced, those of 90%, 95% and 99% among them. Limits at
 /// other levels are interpolated.
 const DEVIATES: [f64; 7] = [0.0, 1.0, 1.644853626951, 1.959963984540, 2.575829303549, 3.5, 5.0];
+/// The place among them of 95%.
+const USUAL: usize = 3;
 /// The steps across one piece of the region.
 const STEPS: usize = 10;
 const HALVINGS: usize = 5;
@@ -56,7 +58,7 @@ impl Region {
 
     /// The limits at the deviate `z` of a quantity whose estimate is `centre`.
     pub fn limits(&self, of: impl Fn(Theta) -> f64, centre: f64, domain: Domain, z: f64) -> Limits {
-        let at_knot = |knot: usize| {
+        let traced = |knot: usize| {
             let rings = self.outlines[knot].get_or_init(|| self.trace(DEVIATES[knot]));
             rings
                 .iter()
@@ -64,13 +66,21 @@ impl Region {
                 .fold([centre; 2], union)
                 .map(|limit| domain.clamp(limit))
         };
+        // An outline can miss a corner of a wide, flat region that a smaller one found. They are
+        // made to nest from the usual one outward and inward, so that it needs no other traced.
+        let at_knot = |knot: usize| match knot {
+            0 => [domain.clamp(centre); 2],
+            1..USUAL => (knot..USUAL)
+                .map(traced)
+                .fold(traced(USUAL), |a, b| [a[0].max(b[0]), a[1].min(b[1])]),
+            _ => (USUAL..=knot).map(traced).fold(NO_LIMITS, union),
+        };
         if let Some(knot) = DEVIATES.iter().position(|deviate| (deviate - z).abs() < 1e-9) {
             return at_knot(knot);
         }
         let next = DEVIATES.partition_point(|&deviate| deviate < z).clamp(1, DEVIATES.len() - 1);
         let share = (z - DEVIATES[next - 1]) / (DEVIATES[next] - DEVIATES[next - 1]);
-        let inner = at_knot(next - 1);
-        let outer = union(inner, at_knot(next));
+        let [inner, outer] = [next - 1, next].map(at_knot);
         [0, 1].map(|end| {
             let [inner, outer] = [inner[end], outer[end]].map(|limit| domain.level(limit));
             domain.restore(inner + share * (outer - inner))
@@ -273,6 +283,7 @@ impl Domain {
         match self {
             Self::Share => [0.0, 1.0],
             Self::Positive => [0.0, f64::INFINITY],
+            Self::Signed => [-1.0, 1.0],
             Self::Real => [f64::NEG_INFINITY, f64::INFINITY],
         }
     }
@@ -286,7 +297,7 @@ impl Domain {
         match self {
             Self::Share => self.clamp(value).sqrt().asin(),
             Self::Positive => self.clamp(value).sqrt(),
-            Self::Real => value,
+            Self::Signed | Self::Real => value,
         }
     }
 
@@ -294,7 +305,7 @@ impl Domain {
         match self {
             Self::Share => level.clamp(0.0, std::f64::consts::FRAC_PI_2).sin().powi(2),
             Self::Positive => self.clamp(level).powi(2),
-            Self::Real => level,
+            Self::Signed | Self::Real => self.clamp(level),
         }
     }
 }

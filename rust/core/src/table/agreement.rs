@@ -4,12 +4,17 @@ use std::str::FromStr;
 
 use super::cells::{Cells, SIGNS, Table};
 use super::formula::{BASE_RATE, Formula, SENSITIVITY, SPECIFICITY};
+use super::interval::nested;
+use super::proportion::wanted_weight;
 use super::{Prevalence, Proportion, ProportionMethod, TableMethod};
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, wald};
 use crate::{Error, Result};
 
 /// Each is the difference of the table's two diagonal products, on a scale of its own.
+/// The part of a cell's [`wanted_weight`] that counts in the shares' correlations. By simulation.
+const LACKING: f64 = 0.5;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Agreement {
     Phi,
@@ -100,38 +105,58 @@ impl Agreement {
     ) -> Limits {
         let shares = [SENSITIVITY, SPECIFICITY, BASE_RATE];
         let parts = shares.map(|share| Proportion::new(table, share));
-        let mut values = parts.map(|part| part.value);
-        let mut limits =
-            parts.map(|part| part.limits(ProportionMethod::BoundedAgrestiCoull, confidence));
-        if let Some([_, rate]) = prevalence.map(Prevalence::classes) {
-            (values[2], limits[2]) = (rate, [rate; 2]);
-        }
+        let slopes = shares.map(|share| Formula::Share(share).slopes(table.cells));
+        let correlations = [-1.0, 1.0].map(|side| {
+            // A heavy person who is lacking would move the base rate and their class's share at once.
+            let mut table = table.clone();
+            let lacking = [0, 1, 2, 3].map(|cell| side * SIGNS[cell] * wanted_weight(&table, cell));
+            for (square, weight) in table.squares.iter_mut().zip(lacking) {
+                *square += (LACKING * weight.max(0.0)).powi(2);
+            }
+            let variances = slopes.map(|slopes| table.variance(slopes));
+            let between = |i: usize, j: usize| {
+                correlation(table.covariance(slopes[i], slopes[j]), [variances[i], variances[j]])
+            };
+            [0, 1, 2].map(|i| [0, 1, 2].map(|j| if i == j { 1.0 } else { between(i, j) }))
+        });
+        let rate = prevalence.map(|it| it.classes()[1]);
+        // Neither measure is monotone in the base rate.
+        nested(value, confidence, |confidence| {
+            let mut shares = parts.map(|part| {
+                (part.value, part.limits(ProportionMethod::BoundedAgrestiCoull, confidence))
+            });
+            shares[2] = rate.map_or(shares[2], |rate| (rate, [rate; 2]));
+            self.of_shares(value, shares, correlations)
+        })
+    }
+
+    /// From the three shares with their limits, and their correlations for each end.
+    fn of_shares(
+        self,
+        value: f64,
+        shares: [(f64, Limits); 3],
+        correlations: [[[f64; 3]; 3]; 2],
+    ) -> Limits {
         // The change when each share goes this part of the way to its high limit, or if negative its low.
         let change = |ways: [f64; 3]| {
             let [hit, pass, rate] = [0, 1, 2].map(|part| {
-                let limit = limits[part][usize::from(ways[part] > 0.0)];
-                values[part] + ways[part].abs().min(1.0) * (limit - values[part])
+                let ((share, limits), way) = (shares[part], ways[part]);
+                share + way.abs().min(1.0) * (limits[usize::from(way > 0.0)] - share)
             });
             let cells = [pass, 1.0 - hit, 1.0 - pass, hit];
-            self.of([0, 1, 2, 3].map(|cell| cells[cell] * [1.0 - rate, rate][cell % 2])).0 - value
+            let (moved, _) =
+                self.of([0, 1, 2, 3].map(|cell| cells[cell] * [1.0 - rate, rate][cell % 2]));
+            // Phi tends to 0 as everyone comes to have one rating.
+            (if moved.is_nan() { 0.0 } else { moved }) - value
         };
-        let slopes = shares.map(|share| Formula::Share(share).slopes(table.cells));
-        let between = |i: usize, j: usize| {
-            let variances = [i, j].map(|part| table.variance(slopes[part]));
-            if i == j {
-                1.0
-            } else {
-                correlation(table.covariance(slopes[i], slopes[j]), variances)
-            }
-        };
-        [-1.0, 1.0].map(|side: f64| {
+        [(-1.0, correlations[0]), (1.0, correlations[1])].map(|(side, between): (f64, _)| {
             // How far each share can take the value to this side: negative if by falling.
             let margins = [0, 1, 2].map(|part| {
                 let alone = |way: f64| [0, 1, 2].map(|other| if other == part { way } else { 0.0 });
                 let [down, up] = [-1.0, 1.0].map(|way| (side * change(alone(way))).max(0.0));
                 if up > down { up } else { -down }
             });
-            let pulls = [0, 1, 2].map(|i| (0..3).map(|j| between(i, j) * margins[j]).sum::<f64>());
+            let pulls = [0, 1, 2].map(|i| (0..3).map(|j| between[i][j] * margins[j]).sum::<f64>());
             let margin = (0..3).map(|i| margins[i] * pulls[i]).sum::<f64>().abs().sqrt();
             // The shares multiply, so moving together they may go further than their margins say.
             let together =

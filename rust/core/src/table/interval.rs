@@ -5,8 +5,13 @@ use std::str::FromStr;
 use super::formula::{ACCURACY, Formula, NPV, SENSITIVITY, SPECIFICITY, Share};
 use super::{Proportion, ProportionMethod, Reading};
 use crate::error::choose;
-use crate::estimate::{Confidence, Limits, Measure, NO_LIMITS, correlation, joint_margin, wald};
+use crate::estimate::{
+    Confidence, Limits, Measure, NO_LIMITS, correlation, joint_margin, union, wald,
+};
 use crate::{Error, Result};
+
+/// The steps up to the deviate of 95% in which [`nested`] grows an interval.
+const STEPS: f64 = 6.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum TableMethod {
@@ -169,17 +174,25 @@ impl Reading {
         function: impl Fn(f64, f64) -> f64,
     ) -> Limits {
         let parts = self.parts();
-        let ([p, q], [p_limits, q_limits]) =
-            (parts.map(|part| part.value), parts.map(|part| part.limits(method, confidence)));
+        let [p, q] = parts.map(|part| part.value);
         let (value, correlation) = (function(p, q), self.correlation(self.shares()));
-        [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
-            let (p_end, q_end) = (p_limits[end], q_limits[1 - end]);
-            let (by_p, by_q) =
-                ((function(p_end, q) - value).abs(), (function(p, q_end) - value).abs());
-            let limit = value + sign * joint_margin(by_p, by_q, -correlation);
-            // Where the function has no finite slope, moving both shares at once is the safe limit.
-            if limit.is_finite() { limit } else { function(p_end, q_end) }
-        })
+        let at = |confidence| {
+            let [p_limits, q_limits] = parts.map(|part| part.limits(method, confidence));
+            [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
+                let (p_end, q_end) = (p_limits[end], q_limits[1 - end]);
+                let (by_p, by_q) =
+                    ((function(p_end, q) - value).abs(), (function(p, q_end) - value).abs());
+                let limit = value + sign * joint_margin(by_p, by_q, -correlation);
+                // Where the function has no finite slope, moving both shares at once is the safe limit.
+                if limit.is_finite() { limit } else { function(p_end, q_end) }
+            })
+        };
+        // Where the two errors offset each other, the shorter margin's growth shortens the joint one.
+        if correlation > 0.0 && value.is_finite() {
+            nested(value, confidence, at)
+        } else {
+            at(confidence)
+        }
     }
 
     fn of_ratio(
@@ -233,11 +246,16 @@ impl Reading {
             let margin = joint_margin(above_z * above_se, below_z * below_se, opposed);
             (above / below, joint_margin(above_se, below_se, opposed), margin)
         };
+        let seen @ (ratio, log_se, _) = of(parts);
+        let is_whole = parts.iter().all(|part| part.lacking == [1.0; 2]);
         let limit = |(end, sign): (usize, f64)| {
-            let (ratio, _, margin) = of([parts[0].towards(end), parts[1].towards(1 - end)]);
+            let (ratio, _, margin) = if is_whole {
+                seen
+            } else {
+                of([parts[0].towards(end), parts[1].towards(1 - end)])
+            };
             ratio * (sign * margin).exp()
         };
-        let (ratio, log_se, _) = of(parts);
         let limits = if log_se.is_finite() { [(0, -1.0), (1, 1.0)].map(limit) } else { NO_LIMITS };
         (ratio, log_se, limits)
     }
@@ -277,4 +295,21 @@ impl Reading {
             _ => return None,
         })
     }
+}
+
+/// Limits that grow with the confidence, from some that may turn back. They are the furthest
+/// reached at fixed deviates, and linear between those.
+pub(super) fn nested(
+    value: f64,
+    confidence: Confidence,
+    at: impl Fn(Confidence) -> Limits,
+) -> Limits {
+    let step = Confidence::USUAL.z / STEPS;
+    let steps = (confidence.z / step - 1e-9).ceil().max(1.0);
+    let (mut inner, mut outer) = ([value; 2], [value; 2]);
+    for knot in 1..=steps as usize {
+        (inner, outer) = (outer, union(outer, at(Confidence { z: knot as f64 * step })));
+    }
+    let short = (steps - confidence.z / step).max(0.0);
+    [0, 1].map(|end| outer[end] + short * (inner[end] - outer[end]))
 }

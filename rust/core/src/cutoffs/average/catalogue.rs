@@ -90,6 +90,16 @@ impl Average {
         }
     }
 
+    /// The mean that has, at the base `to`, the value that this one has at the base `from`.
+    pub(super) fn rebased(&self, [mean, rest]: [f64; 2], from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
+        let [hits, misses] = [mean * (to[0] / from[0]), rest * (to[1] / from[1])];
+        match self.form {
+            Form::Share | Form::Reciprocal | Form::Odds => [mean, rest],
+            Form::Skill => [1.0 - misses, misses],
+            Form::SkillOfOdds => [hits, misses].map(|part| part / (hits + misses)),
+        }
+    }
+
     pub fn range(&self) -> Limits {
         match self.form {
             Form::Share => [0.0, 1.0],

@@ -22,19 +22,29 @@ impl Averaged {
         (mean + lean * (2.0 * both + lean * base)).abs()
     }
 
+    /// The mean's low (0) or high (1) limit and its complement, from one sample's mean and another's
+    /// variance. It is restated for the observed base, so that this form's value stays what it is.
+    fn mean_at(&self, side: usize, centre: &Fit, spread: &Fit, z: f64) -> [f64; 2] {
+        let [mean, rest] = centre.mean;
+        let people = mean * rest / (self.sample.inflation * self.variance_as_mean(spread));
+        let limit = [wilson(mean, people, z)[side], wilson(rest, people, z)[1 - side]];
+        self.average.rebased(limit, centre.base, self.observed.base)
+    }
+
     /// This form's value at the low (0) or the high (1) limit of the mean.
     fn limit(&self, side: usize, confidence: Confidence) -> f64 {
-        // At a lower confidence less is added, so that the interval closes on the estimate.
-        let part = (confidence.z / 1.95).powi(2).min(1.0);
-        let between = |observed: f64, bound: f64| observed + part * (bound - observed);
         let (observed, bound) = (&self.observed, &self.bounds[side]);
-        let centre = [bound, observed][side];
-        let [mean, rest] = [0, 1].map(|i| between(observed.mean[i], centre.mean[i]));
-        let base = [0, 1].map(|i| between(observed.base[i], centre.base[i]));
-        let variance = between(self.variance_as_mean(observed), self.variance_as_mean(bound));
-        let people = mean * rest / (self.sample.inflation * variance);
         let z = confidence.with_df(self.sample.interval_df[side]).z;
-        self.average.value([wilson(mean, people, z)[side], wilson(rest, people, z)[1 - side]], base)
+        let cautious = self.mean_at(side, [bound, observed][side], bound, z);
+        // At a lower confidence the added people count for less, so that the interval closes on the
+        // estimate. Both limits move outward with it, and so does this, from the nearer to the further.
+        let spared = 1.0 - (confidence.z / 1.95).powi(2).min(1.0);
+        let plain = self.mean_at(side, observed, observed, z);
+        let plain = if plain[0].is_nan() { observed.mean } else { plain };
+        let is_nearer = plain[side] > cautious[side];
+        let spared = if is_nearer { spared } else { 0.0 };
+        let mean = [0, 1].map(|i| cautious[i] + spared * (plain[i] - cautious[i]));
+        self.average.value(mean, observed.base)
     }
 }
 

@@ -45,6 +45,8 @@ impl FromStr for Model {
 pub enum Domain {
     Share,
     Positive,
+    /// From -1 to 1.
+    Signed,
     Real,
 }
 

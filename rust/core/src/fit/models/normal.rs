@@ -6,7 +6,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::Domain::{Positive, Real};
+use super::Domain::{Positive, Real, Signed};
 use super::{Index, Jet, SHAPE, Split, Theta, Traits};
 use crate::bivariate::bivariate_normal_cdf;
 use crate::distributions::normal_cdf;
@@ -40,7 +40,7 @@ pub static PROPER: Traits = Traits {
     plainest_name: "equal variances (c = 0)",
     indices: &[
         Index { name: "d_a", domain: Positive, of: |[d_a, _]| d_a },
-        Index { name: "c", domain: Real, of: |[_, c]| c },
+        Index { name: "c", domain: Signed, of: |[_, c]| c },
         Index { name: "a", domain: Positive, of: a },
         Index { name: "b", domain: Positive, of: b },
     ],
