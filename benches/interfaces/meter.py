@@ -16,7 +16,7 @@ from rocval import _core
 
 _SECONDS_OF_REPEATS = 0.03
 _MOST_RUNS = 30
-_BYTES_A_ROW = 150
+_BYTES_A_ROW = 250
 _MODULES = [_core, *(module for _, module in getmembers(_core, ismodule))]
 _CLASSES = {name for module in _MODULES for name, _ in getmembers(module, isclass)}
 # The profiler is not told when a class of the extension is called, and these do little else.
