@@ -7,7 +7,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 
 pub struct HugePages;
 
-// SAFETY: each call goes to the system's allocator as it came, and advice changes no contents.
+const MALLOC_ALIGNS_TO: usize = 16;
+
+// SAFETY: every buffer is the system allocator's, and advice changes no contents.
 unsafe impl GlobalAlloc for HugePages {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -16,7 +18,15 @@ unsafe impl GlobalAlloc for HugePages {
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        advised(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        if layout.align() <= MALLOC_ALIGNS_TO {
+            return advised(unsafe { System.alloc_zeroed(layout) }, layout.size());
+        }
+        // The system would write the zeros itself, on ordinary pages, before any advice.
+        let buffer = unsafe { self.alloc(layout) };
+        if !buffer.is_null() {
+            unsafe { buffer.write_bytes(0, layout.size()) };
+        }
+        buffer
     }
 
     #[inline]
