@@ -51,12 +51,16 @@ impl Tally {
         }
     }
 
-    /// Asks for the level's leaf ahead of its use. A million levels do not fit in the nearer caches.
+    /// Asks for the level's leaf and its parent ahead of their use. With millions of levels,
+    /// neither tier fits in the nearer caches.
     #[inline(always)]
     pub fn prefetch(&self, level: usize) {
-        let leaf = &self.nodes[level / LANES].0;
-        memory::prefetch(&leaf[0]);
-        memory::prefetch(&leaf[LANES / 2]);
+        let parent = self.tiers.first().map_or(0, |start| start + level / (LANES * LANES));
+        for node in [level / LANES, parent] {
+            let sums = &self.nodes[node].0;
+            memory::prefetch(&sums[0]);
+            memory::prefetch(&sums[LANES / 2]);
+        }
     }
 
     /// Multiplies every weight so far.
