@@ -1,0 +1,40 @@
+"""Samples that took one in ten of the high scorers, and by chance none of those cases."""
+
+import numpy as np
+from scipy.special import ndtri
+
+import rocval as rv
+
+
+def normal(n):
+    return ndtri((np.arange(n) + 0.5) / n)
+
+
+def sample(weight, n_controls=340, heavy_cases=0):
+    """Only the highest control was drawn from the stratum, unless there are ``heavy_cases``."""
+    scores = np.r_[0.8 * normal(n_controls), 0.4 + 0.5 * normal(25), 3.0, [3.5] * heavy_cases]
+    y = np.repeat([0, 1, 0, 1], [n_controls, 25, 1, heavy_cases])
+    return y, scores, np.where(np.arange(len(y)) >= n_controls + 25, weight, 1.0)
+
+
+def curve(*how, **more):
+    y, scores, weights = sample(*how, **more)
+    return rv.roc(y, scores, sample_weight=weights)
+
+
+def test_one_heavy_control_shows_that_high_cases_may_be_lacking():
+    lacking, even, whole = curve(10), curve(1), curve(10, heavy_cases=1)
+
+    assert lacking.auc().high > whole.auc().value + 0.05
+    assert even.averages().average_ppv.high < whole.averages().average_ppv.value
+    assert lacking.averages().average_ppv.high > whole.averages().average_ppv.value
+    for name in ("sensitivity", "ppv", "phi", "kappa"):
+        found, plain = (getattr(it.at(1), name)() for it in (lacking, even))
+        assert found.high > plain.high + 0.05
+
+
+def test_a_stray_weight_among_very_many_controls_changes_little():
+    stray, even = (curve(weight, n_controls=1_000_000) for weight in (10, 1))
+
+    assert abs(stray.auc().high - even.auc().high) < 0.002
+    assert abs(stray.at(1).sensitivity().high - even.at(1).sensitivity().high) < 0.002
