@@ -67,20 +67,29 @@ def subsample(chance_of_being_kept, tool, n, rng):
     return rv.calibration(outcome[kept], stated[kept], sample_weight=1 / chance[kept])
 
 
+def undersampled(cut_off, one_in, tool, n, rng):
+    """Of those above a cut-off on the score, only one in so many is followed up."""
+    normal, luck = rng.normal(size=(2, n))
+    true, stated = tool.risks(normal)
+    weight = np.where(normal > cut_off, one_in, 1)
+    kept = rng.random(n) * weight < 1
+    return rv.calibration((ndtr(luck) < true)[kept], stated[kept], sample_weight=weight[kept])
+
+
 def population(tool, points=20_000):
     true, stated = tool.risks(ndtri((np.arange(points) + 0.5) / points))
     y, weights = np.repeat([0, 1], points), np.r_[1 - true, true]
     return rv.calibration(y, np.tile(stated, 2), sample_weight=weights)
 
 
-def cells(sampling, faults=FAULTS, cohorts=COHORTS):
+def cells(sampling, faults=FAULTS, cohorts=COHORTS, spreads=SPREADS):
     return [
         Drawn(
             f"{tool}, {n}, {sampling}",
             partial(cohort, tool, n, sampling),
             asked_of(population, tool),
         )
-        for (n, median), spread, fault in product(cohorts, SPREADS, faults)
+        for (n, median), spread, fault in product(cohorts, spreads, faults)
         for tool in [Tool(median, *spread, fault)]
     ]
 
@@ -211,6 +220,20 @@ FEW_ALIKE_SITES = sampled(
     lambda tool, n, rng: cohort(tool, n, Sampling(0, 8, 0.4), rng),
     [(Tool(0.04, 0.9, False, "too timid"), 400), (Tool(0.03, 0.5, False, "right"), 800)],
 )
+UNDERSAMPLED = [
+    cell
+    for cut_off, one_in in [(1.5, 10), (0.8, 5)]
+    for cell in sampled(
+        f"one in {one_in} above {cut_off}",
+        partial(undersampled, cut_off, one_in),
+        [(Tool(0.08, 0.8, False, "right"), 400), (Tool(0.15, 1.5, False, "too high"), 600)],
+    )
+]
+WIDELY_SPREAD = [
+    cell
+    for sampling in (Sampling(0, 6, 0.3), Sampling(0, 12, 0.6), Sampling(0, 8, 0.2))
+    for cell in cells(sampling, ["too extreme"], [(2000, 0.15)], [(2, False)])
+]
 
 
 def pooled(name, names):
@@ -225,6 +248,8 @@ GRIDS = [
         FEW_ALIKE_SITES,
         1000,
     ),
+    Grid(pooled("Every estimate, high risks undersampled", ESTIMATES), UNDERSAMPLED, 400, 4),
+    Grid(estimates(["observed_expected_low"], ", large alike sites"), WIDELY_SPREAD, 1000, 4),
     Grid(estimates(FURTHER, ", seven designs"), every_design(OTHER_TOOLS), 400),
     Grid(estimates(DISTANCES), cells(PLAIN), 400),
     Grid(pooled("Those four, seven designs", DISTANCES), every_design(CURVED), 400),

@@ -28,7 +28,7 @@ SAMPLES = [*product([(10, 10), (25, 25), (200, 10), (100, 100)], [True]), ((25, 
 # Where five ratings cut the curve, as the mean of its two rates.
 CUTS = np.array([0.2, 0.4, 0.6, 0.8])
 GRID = [0.99, 0.95, 0.9, 0.8, 0.6, 0.4, 0.2, 0.05]
-# For the rows that pool models.
+# For the rows that pool models or parameters.
 MIDDLING = [((25, 25), True), ((200, 20), True), ((100, 100), True)]
 QUESTIONS = {
     "area": lambda curve, **how: curve.auc(**how),
@@ -175,6 +175,8 @@ def of_model(model, *length):
     for draw, design in ((weighted, "weights"), (clustered, "clusters")):
         area = Row(f"{name} area, {design}", QUESTIONS["area"], "wald")
         yield Grid([area], cells(draw, one), *length)
+        rows = indices(curves[0].params, f"{name} parameters, {design}")
+        yield Grid(rows, cells(draw, one, MIDDLING), 250, 4)
 
 
 def equal(name, customary="", **how):

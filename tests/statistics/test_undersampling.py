@@ -1,7 +1,7 @@
 """Samples that took one in ten of the high scorers, and by chance none of those cases."""
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import expit, ndtri
 
 import rocval as rv
 
@@ -31,6 +31,16 @@ def test_one_heavy_control_shows_that_high_cases_may_be_lacking():
     for name in ("sensitivity", "ppv", "phi", "kappa"):
         found, plain = (getattr(it.at(1), name)() for it in (lacking, even))
         assert found.high > plain.high + 0.05
+
+
+def test_calibration_reaches_for_them_too():
+    lacking, whole = (
+        rv.calibration(y, expit(scores - 2.7), sample_weight=weights)
+        for y, scores, weights in (sample(10), sample(10, heavy_cases=1))
+    )
+
+    for name in ("discrimination_slope", "brier_skill", "slope"):
+        assert getattr(lacking, name).high > getattr(whole, name).value
 
 
 def test_a_stray_weight_among_very_many_controls_changes_little():

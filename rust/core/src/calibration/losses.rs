@@ -157,7 +157,10 @@ impl Risks<'_> {
     /// One less a ratio of losses. The log scale allows for its skew. The sample's own is blind to
     /// the divisor, so `influence` must come without it.
     fn skill(&self, ratio: f64, influence: Mean) -> Result<Estimate> {
-        let margins = self.margins_of_a_spread(influence, SKILL_SKEW)?;
+        // What raises the ratio lowers the skill.
+        let [down, up] = influence.shifts;
+        let margins =
+            self.margins_of_a_spread(Mean { shifts: [up, down], ..influence }, SKILL_SKEW)?;
         let limits = margins.map(|margin| match ratio {
             0.0 => 1.0 + margin.clamp(f64::NEG_INFINITY, 0.0),
             _ => 1.0 - ratio * (-margin / ratio).exp(),

@@ -20,6 +20,8 @@ pub(super) struct Mean {
     pub third_moment: f64,
     /// What one more case and one more control would add to the variance, wherever they fell.
     pub unseen: f64,
+    /// See [`Risks::shifts`].
+    pub shifts: Limits,
     /// Whether the sample's skew may only widen the interval. A few heavy people or clusters make
     /// it point wherever the error does.
     pub doubts_skew: bool,
@@ -110,6 +112,8 @@ impl Risks<'_> {
             third_moment,
             // The more unequal the weights, the likelier it is that a heavy person is missing.
             unseen: unseen * (1.0 + self.unevenness()),
+            shifts: self
+                .shifts(levels.clone(), |level, class| (term(level)[class] - value) * per_weight),
             doubts_skew: df.is_finite(),
             few: None,
         };
@@ -278,7 +282,14 @@ impl Mean {
 
     /// See [`skewed_margin`].
     pub fn margin(&self, sign: f64, growth: f64, confidence: Confidence) -> f64 {
-        skewed_margin(sign, self.cautious_variance(), growth, confidence.with_df(self.df).z)
+        let z = confidence.with_df(self.df).z;
+        self.shifted(skewed_margin(sign, self.cautious_variance(), growth, z), confidence)
+    }
+
+    /// A signed margin with the shift on its side added in quadrature, in full at 95%.
+    pub fn shifted(&self, margin: f64, confidence: Confidence) -> f64 {
+        let shift = self.shifts[usize::from(margin > 0.0)] * confidence.z / Confidence::USUAL.z;
+        if shift > 0.0 { margin.hypot(shift).copysign(margin) } else { margin }
     }
 
     /// Both, by the sample's own skew.

@@ -41,6 +41,8 @@ struct Ratio {
     se: f64,
     /// The mean stated risk.
     risk: f64,
+    /// The share of the variance that comes from what a cluster's people have in common.
+    shared: f64,
     /// The share of cases, as the sample's own weights and as those of a model would have it.
     seen: Proportion,
     modelled: Proportion,
@@ -78,7 +80,12 @@ impl Risks<'_> {
             return Ok(observed);
         };
         let base_rate = self.share(self.levels(Side::Both))?;
-        let stretches = self.stretches(side, &ratio, base_rate)?;
+        let mut stretches = self.stretches(side, &ratio, base_rate)?;
+        if side == Side::Low && ratio.shared > 0.0 && ratio.value > 0.0 {
+            // The low side's cases bunch in a few clusters, which a sample may lack. Where clusters
+            // make nearly all the variance, the upper margin grows by a gamma variable's skewness.
+            stretches[1] *= 1.0 + ratio.shared.powi(4) * 2.0 * ratio.se / ratio.value;
+        }
         // No more cases than people.
         let stretched = [0, 1].map(|end| {
             (*value + stretches[end] * (limits[end] - *value)).max(0.0).min(1.0 / ratio.risk)
@@ -202,7 +209,8 @@ impl Risks<'_> {
                 misses: gain * share.misses,
                 ..share
             });
-        Ok(Ratio { value, se: residuals.variance.sqrt() / risk, risk, seen, modelled })
+        let shared = (1.0 - 1.0 / residuals.clustering()).max(0.0);
+        Ok(Ratio { value, se: residuals.variance.sqrt() / risk, risk, shared, seen, modelled })
     }
 
     /// The same share of so much `weight`, if its cases were as heavy as cases of such risks are.
@@ -210,9 +218,15 @@ impl Risks<'_> {
         if self.curve.clusters().is_some() || !self.curve.has_unequal_weights() {
             return share;
         }
-        let [heft] = sums(levels, |level| [self.heft(level)]);
+        let [heft, of_cases, expected] = sums(levels, |level| {
+            let (heft, risk) = (self.heft(level), self.stated[level]);
+            [heft, heft * risk, self.weight(level) * risk]
+        });
+        // Cases gather at the high risks, which may be where people are heavy.
+        let gathered = ((of_cases / expected) / (heft / weight)).max(1.0);
         let [controls, cases] =
             self.weighing.comparable.map(|each| weight * (weight / each) / heft);
+        let cases = cases / gathered;
         let (hits, misses) = (cases * share.value, controls * (1.0 - share.value));
         Proportion { hits, misses, tilt: controls / cases, ..share }
     }

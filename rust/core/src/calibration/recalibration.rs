@@ -135,7 +135,11 @@ impl Risks<'_> {
             let overshoot = (OVERSHOOTING / self.rarer_size().max(OVERSHOOTING - 1.0)).powi(2);
             margins[usize::from(value < 0.0)] /= 1.0 + self.unevenness() * overshoot;
         }
-        [value - margins[0], value + margins[1]]
+        let margins = [-margins[0], margins[1]];
+        // An intercept at a slope of 1 has had its allowance for what a class lacks.
+        let scale = if which == Coefficient::InTheLarge { 0.0 } else { mean.weight };
+        let mean = Mean { shifts: mean.shifts.map(|shift| scale * shift), ..mean };
+        margins.map(|margin| value + mean.shifted(margin, self.confidence))
     }
 
     /// Nagelkerke's R² once the intercept and the slope are put right.

@@ -1,12 +1,18 @@
 //! What people weigh, where sampling may have gone by their outcome or by their risk.
 
+use std::ops::Range;
+
 use super::risks::{Risks, Side, sums};
 use crate::Curve;
-use crate::curve::{Caution, Unevenness};
+use crate::curve::Caution;
+use crate::estimate::Limits;
 use crate::input::{CASE, CONTROL};
 
-/// The share that counts here of the weight that [`Unevenness::borrowed`] finds. By simulation.
+/// The share that counts here of the weight that only the other class points to. By simulation.
 const BORROWED: f64 = 1.0 / 6.0;
+
+/// How far a 95% limit reaches for lacking people, in their pull on the estimate. By simulation.
+const REACH: f64 = 1.5;
 
 /// A ratio of the classes' weights is put down to chance up to this many times its variance.
 const BY_CHANCE: f64 = 8.0;
@@ -123,9 +129,41 @@ impl Risks<'_> {
     /// How many times more an unseen control and case add to a variance, if they are of a heavy
     /// stratum that only the other class shows.
     pub(super) fn lacking(&self) -> [f64; 2] {
-        let unevenness = Unevenness::new(self.curve.kish_sizes(), self.curve.weighted_df());
+        let unevenness = self.curve.unevenness();
         [CONTROL, CASE]
             .map(|class| (1.0 + BORROWED * unevenness.borrowed(class, Caution::INTERVAL)).powi(2))
+    }
+
+    /// How far down and up a sum of `pull`s over these levels may move for heavy people whom a
+    /// class plainly lacks. They are put where the other class's heavy people are, on the side of
+    /// the base rate where the rarer class gathers: there a few of them hold much of that class.
+    pub(super) fn shifts(
+        &self,
+        levels: Range<usize>,
+        pull: impl Fn(usize, usize) -> f64 + Sync,
+    ) -> Limits {
+        let (curve, mut shifts) = (self.curve, [0.0; 2]);
+        let unevenness = curve.unevenness();
+        let class = usize::from(unevenness.want(CASE) > 0.0);
+        if !curve.has_unequal_weights() || unevenness.want(class) == 0.0 {
+            return shifts;
+        }
+        let other = 1 - class;
+        let mean = curve.totals.weights[other] / curve.people[other];
+        let side = self.levels(if self.base_rate() < 0.5 { Side::High } else { Side::Low });
+        let [all, moved] = sums(self.levels(Side::Both), |level| {
+            let excess =
+                (curve.levels.squares()[other][level] - mean * self.at(level)[other]).max(0.0);
+            let counts = excess > 0.0 && side.contains(&level) && levels.contains(&level);
+            [excess, if counts { excess * pull(level, class) } else { 0.0 }]
+        });
+        let borrowed = unevenness.want(class) * unevenness.borrowed(class, Caution::INTERVAL);
+        let share = borrowed / (curve.kish_sizes()[class] + borrowed);
+        let shift = REACH * share * curve.totals.weights[class] * moved / all;
+        if shift.is_finite() {
+            shifts[usize::from(shift > 0.0)] = shift.abs();
+        }
+        shifts
     }
 
     /// 1 if the people of each class weigh the same, and towards 0 as those of either do not.

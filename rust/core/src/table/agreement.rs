@@ -11,10 +11,10 @@ use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, wald};
 use crate::{Error, Result};
 
-/// Each is the difference of the table's two diagonal products, on a scale of its own.
 /// The part of a cell's [`wanted_weight`] that counts in the shares' correlations. By simulation.
 const LACKING: f64 = 0.5;
 
+/// Each is the difference of the table's two diagonal products, on a scale of its own.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Agreement {
     Phi,
