@@ -199,10 +199,10 @@ def test_many_tiny_groups_keep_the_level_and_the_coverage():
     assert 1 - unlike[6] > 0.4
 
 
-def test_groups_that_agree_exactly_get_the_interval_of_their_pooled_share():
+def test_groups_that_agree_exactly_get_half_the_margin_of_their_pooled_share():
     summary = row(from_tables([[60, 40, 50, 50]] * 3).summaries, "sensitivity")
 
-    margin = stats.norm.ppf(0.975) / (297 * 0.6 * 0.4) ** 0.5
+    margin = 0.5 * stats.norm.ppf(0.975) / (297 * 0.6 * 0.4) ** 0.5
     expected = stats.logistic.cdf(np.log(1.5) + np.array([-margin, margin]))
     assert [summary["low"], summary["high"]] == pytest.approx(expected)
 

@@ -10,6 +10,10 @@ use crate::distributions::{chi_square_tail, normal_cdf};
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, union};
 use crate::roots::root_from;
 
+/// A few groups can agree by chance. Like a few clusters, they may halve the margin that their
+/// people would have as one sample, and no more.
+const LEAST_MARGIN: f64 = 0.5;
+
 #[derive(Debug, Clone)]
 pub struct Summary {
     /// The mean of the true values of groups like these.
@@ -45,8 +49,7 @@ impl Summary {
         let (none, some, fewer) = (model.at(0.0), model.with_spread(), model.without_spread());
         // Where groups share a few clusters, those limit what is known of the variances too.
         let confidence = confidence.with_df(n_clusters - 1.0);
-        // Groups that happen to agree say no more than their people would as one sample.
-        let least = confidence.z * none.variance.sqrt();
+        let least = LEAST_MARGIN * confidence.z * none.variance.sqrt();
         let steps = margins(
             &[&some[..], &fewer].concat(),
             pooled.mean,
