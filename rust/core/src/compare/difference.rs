@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use super::Hypothesis;
 use super::alike::{self, Alike};
+use super::ladder::Ladder;
 use super::paired::{share_of, shared_people, tango};
 use super::test::{Alternative, Test, deviate};
 use crate::estimate::{
@@ -70,11 +71,21 @@ pub struct Difference<M = Box<dyn Measure>> {
     shared_people: Option<f64>,
     /// Set if the measures have a skew that cancels where they are alike.
     alike: Option<Alike>,
+    /// Set for paired parts of the curve, whose intervals would not nest without it.
+    ladder: Option<Ladder>,
 }
 
 impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
     pub(crate) fn new(measures: [M; 2], variance: f64, doubt: f64) -> Self {
-        Self { measures, variance, doubt, wald_df: f64::INFINITY, shared_people: None, alike: None }
+        Self {
+            measures,
+            variance,
+            doubt,
+            wald_df: f64::INFINITY,
+            shared_people: None,
+            alike: None,
+            ladder: None,
+        }
     }
 
     pub(super) fn paired(
@@ -101,6 +112,7 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         Self {
             shared_people: shared_people(statistic, curves[0]),
             alike: Alike::new(both, statistic, curves),
+            ladder: (matches!(statistic, Statistic::Partial(_)) && !is_whole).then(Ladder::new),
             ..Self::new(measures, variance, doubt)
         }
     }
@@ -145,6 +157,23 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let correlation = self.correlation();
         let correlation = correlation.min((correlation - doubt).max(0.0));
         [margin_of_difference(a, b, correlation), margin_of_difference(b, a, correlation)]
+    }
+
+    /// How far the difference can fall and rise.
+    fn margins(&self, confidence: Confidence) -> Limits {
+        let (measures, value) = (self.measures.each_ref().map(|measure| &**measure), self.value());
+        let own = measures.map(|measure| alike::margins(measure, confidence));
+        let mut margins = self.combined(own, self.doubt);
+        if let Some(alike) = self.alike.filter(|_| !margins[0].is_nan()) {
+            let evened = [0, 1].map(|i| alike.evened(measures[i], own[i], confidence));
+            let at_zero = self.combined(evened, self.doubt * alike::DOUBT);
+            // A limit that the end of its range has cut short leaves the other measure no room.
+            let least = confidence.with_df(self.df()).z * self.variance.sqrt();
+            for (end, value) in [value, -value].into_iter().enumerate() {
+                margins[end] = margins[end].max(least).min(alike::regrown(value, at_zero[end]));
+            }
+        }
+        margins
     }
 
     /// The variance of the difference on another scale, which has these slopes at the two values.
@@ -247,17 +276,10 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
             let [a, b] = measures.map(|measure| measure.limits_in_difference(confidence));
             return [a[0] - b[1], a[1] - b[0]];
         }
-        let own = measures.map(|measure| alike::margins(measure, confidence));
-        let mut margins = self.combined(own, self.doubt);
-        if let Some(alike) = self.alike.filter(|_| !margins[0].is_nan()) {
-            let evened = [0, 1].map(|i| alike.evened(measures[i], own[i], confidence));
-            let at_zero = self.combined(evened, self.doubt * alike::DOUBT);
-            // A limit that the end of its range has cut short leaves the other measure no room.
-            let least = confidence.with_df(self.df()).z * self.variance.sqrt();
-            for (end, value) in [value, -value].into_iter().enumerate() {
-                margins[end] = margins[end].max(least).min(alike::regrown(value, at_zero[end]));
-            }
-        }
+        let margins = match &self.ladder {
+            Some(ladder) => ladder.margins(confidence.z, &|confidence| self.margins(confidence)),
+            None => self.margins(confidence),
+        };
         let [lowest, highest] = self.range();
         [value - margins[0], value + margins[1]].map(|limit| limit.clamp(lowest, highest))
     }

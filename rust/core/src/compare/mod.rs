@@ -4,6 +4,7 @@ mod alike;
 mod difference;
 mod gap;
 mod hanley;
+mod ladder;
 mod many;
 mod margin;
 mod methods;
