@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import pickle
 
 import numpy as np
@@ -208,3 +209,18 @@ def test_the_limits_of_a_proper_c_stay_within_its_range():
         curve = rv.roc(y, np.round(rng.normal(y)), cluster=np.arange(40) % 2)
         c = curve.fit("proper").indices(confidence_level=0.99)["c"]
         assert -1 <= c.low <= c.value <= c.high <= 1
+
+
+def test_a_simultaneous_band_needs_no_allowance_for_few_errors_but_holds_the_pointwise_one():
+    fit = rv.Curve.from_counts([0, 1, 2, 5, 12], [20, 10, 6, 3, 1]).fit()
+    # This level has the deviate of a simultaneous 95% band, and the allowance on top.
+    same_deviate = math.erf(math.sqrt(-math.log(0.05)))
+
+    low = fit.band(0.2, simultaneous=True)["low"][0]
+
+    assert fit.band(0.2, confidence_level=same_deviate)["low"][0] < low - 0.01
+    for level in (0.8, 0.95, 0.999):
+        point, whole = (
+            fit.band(0.2, simultaneous=it, confidence_level=level) for it in (False, True)
+        )
+        assert whole["low"][0] <= point["low"][0] + 1e-9

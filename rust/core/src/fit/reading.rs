@@ -105,6 +105,8 @@ pub(super) struct Reading {
     /// Both before [`Quantity::reported`].
     value: f64,
     variance: f64,
+    /// How many times a single point's deviance the limits lie at. Above 1 in a simultaneous band.
+    widening: f64,
 }
 
 impl Reading {
@@ -114,7 +116,7 @@ impl Reading {
             Quantity::Index(_) => quantity.at(fit.model, fit.theta),
         };
         let variance = fit.covariance_of([quantity; 2]);
-        Self { fit: fit.clone(), quantity, value, variance }
+        Self { fit: fit.clone(), quantity, value, variance, widening: 1.0 }
     }
 
     /// Profile-likelihood limits of the table that stands in. Where its estimate may be far from the
@@ -230,10 +232,11 @@ impl Reading {
 
     /// A part of the curve is much like a share. When nobody is rated wrongly, the likelihood ratio
     /// rules out an expected 1.9 errors where an exact test needs 3. This makes that up at the
-    /// inward limit, and fades out by one and a half errors.
+    /// inward limit, and fades out by one and a half errors. A simultaneous band reaches 3 as it is.
     fn want_of_errors(&self, part: Part) -> [f64; 2] {
         let people = self.fit.design.sizes[part.focus.classes()[1]];
-        [1.0 - self.value, self.value].map(|wrong| (1.5 - people * wrong / 3.0).max(1.0))
+        [1.0 - self.value, self.value]
+            .map(|wrong| ((1.5 - people * wrong / 3.0) / self.widening).max(1.0))
     }
 
     /// Rao and Scott's correction: this estimate's variance over what the region supposes, at
@@ -359,7 +362,8 @@ impl Fit {
         } else {
             confidence.z
         };
-        let reading = Reading::new(self, Quantity::Curve(Some(sensitivity_at(specificity))));
+        let point = Reading::new(self, Quantity::Curve(Some(sensitivity_at(specificity))));
+        let reading = Reading { widening: (z / confidence.z).powi(2), ..point };
         let [low, high] = reading.limits(Confidence { z });
         [reading.value, low, high]
     }
