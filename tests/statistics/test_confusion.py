@@ -207,3 +207,35 @@ def test_a_stratum_that_tests_negative_cannot_raise_the_sensitivity():
 
     assert found.low < even.low - 0.05
     assert found.high == pytest.approx(even.high, abs=0.005)
+
+
+def test_cases_who_may_be_lacking_can_only_lower_the_npv():
+    y, scores = np.repeat([1, 1, 0, 0], [20, 4, 30, 600]), np.repeat([1, 0, 1, 0], [20, 4, 30, 600])
+    # The negative controls weigh the same in all, but now show a heavy stratum.
+    uneven = np.append(np.ones(54), np.tile([0.4, 1.6], 300))
+    found = rv.roc(y, scores, sample_weight=uneven).at(1).npv()
+    even = rv.roc(y, scores).at(1).npv()
+
+    assert 1 - found.low > 1.2 * (1 - even.low)
+    assert 1 - found.high == pytest.approx(1 - even.high, rel=0.05)
+
+
+def test_a_cell_that_holds_little_of_its_class_is_charged_little_of_its_heavy_person():
+    def npv(positive_cases):
+        counts = [positive_cases, 4, 30, 100]
+        y, scores = np.repeat([1, 1, 0, 0], counts), np.repeat([1, 0, 1, 0], counts)
+        return rv.roc(y, scores, sample_weight=np.resize([1, 9], len(y))).at(1).npv()
+
+    few, many = npv(2), npv(40)
+
+    assert many.value == close(few.value)
+    assert few.low < many.low - 0.001
+
+
+def test_a_stratum_that_gathers_among_the_cases_may_hold_true_positives():
+    counts = [7, 20, 1, 70, 290]
+    y, scores = np.repeat([1, 1, 1, 0, 0], counts), np.repeat([1, 0, 0, 1, 0], counts)
+    weights = np.repeat([1, 1, 8, 1, 1], counts)
+    found = rv.roc(y, scores, sample_weight=weights).at(1).ppv()
+
+    assert found.high > 1.1 * rv.roc(y, scores).at(1).ppv().high

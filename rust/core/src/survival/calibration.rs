@@ -16,7 +16,7 @@ use crate::table::{Indicator, Reading};
 use crate::{Error, Result};
 
 /// With this many people of the rarer outcome, observed over expected gets half of its credit.
-const DOUBTED: f64 = 4.0;
+const DOUBTED: f64 = 3.0;
 
 impl Ranking {
     /// What the Brier score is the mean of, if the row is a control and if it is a case.

@@ -64,23 +64,25 @@ impl Proportion {
         let slopes = formula.slopes(table.cells);
         let (hits, misses, total) = share.sums(&table.cells);
         let is_within = matches!(classes_of(share.hits | share.misses), 0b0101 | 0b1010);
+        let is_across = classes_of(share.hits) != classes_of(share.misses);
         let sizes = table.kish_sizes();
         let weight = |set: u8, part: f64| {
             weight_with(table, set, |unevenness, class| {
-                let [own, borrowed] = match is_within && sizes[class] > 0.0 {
-                    true => unevenness.parts_within(class, sizes[class]),
-                    false => [1.0; 2],
+                let [own, borrowed] = match () {
+                    () if is_within && sizes[class] > 0.0 => {
+                        unevenness.parts_within(class, sizes[class])
+                    }
+                    () if is_across && sizes[class] > 0.0 => {
+                        [part_of_class(table, set, class), 1.0]
+                    }
+                    () => [1.0; 2],
                 };
                 unevenness.heavy(class, Caution::INTERVAL, [own, part * borrowed])
             })
         };
         let sets = [share.hits, share.misses];
         let [heavy_hit, heavy_miss] = sets.map(|set| weight(set, part_of_stratum(table, set)));
-        // Across classes it counts on both sides: the uneven class may lack heavy people too.
-        let [per_hit, per_miss] = match classes_of(share.hits) == classes_of(share.misses) {
-            true => sets.map(|set| weight(set, 0.0)),
-            false => [heavy_hit, heavy_miss],
-        };
+        let [per_hit, per_miss] = sets.map(|set| weight(set, 0.0));
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
         let (df, clustered_df, design_effect) = match &table.clusters {
             None => {
@@ -191,6 +193,17 @@ fn design_effect(measured: f64, as_copies: f64, rarer: f64, clusters: f64) -> f6
     }
     let doubt = (DOUBT * measured.max(1.0).sqrt() * (1.0 / rarer - 1.0 / clusters)).min(1.0);
     libm::pow(measured, 1.0 - doubt) * libm::pow(as_copies.max(measured), doubt)
+}
+
+/// How much of its class's own heavy person a cell of a predictive value is charged. The class may
+/// lack them, but they would seldom fall in a cell that holds little of it. The power is by
+/// simulation. A stratum that gathers in this class may be anywhere in it, and is charged in full.
+fn part_of_class(table: &Table, set: u8, class: usize) -> f64 {
+    if table.unevenness().want(1 - class) > 0.0 {
+        return 1.0;
+    }
+    let whole = 0b0101 << class;
+    (sum_of(set & whole, &table.cells) / sum_of(whole, &table.cells)).min(1.0).powi(4)
 }
 
 /// How much of a stratum that only the other class shows may lie in these cells: all of it if half
