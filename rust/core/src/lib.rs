@@ -18,6 +18,7 @@ pub mod estimate;
 pub mod fit;
 pub mod groups;
 pub mod input;
+mod ladder;
 pub mod machine;
 pub mod multiclass;
 pub mod partial;

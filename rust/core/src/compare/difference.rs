@@ -4,12 +4,12 @@ use std::ops::Deref;
 
 use super::Hypothesis;
 use super::alike::{self, Alike};
-use super::ladder::Ladder;
 use super::paired::{share_of, shared_people, tango};
 use super::test::{Alternative, Test, deviate};
 use crate::estimate::{
     Confidence, Estimate, Limits, Measure, correlation, margin_of_difference, wald,
 };
+use crate::ladder::Ladder;
 use crate::machine::simd::vectorized;
 use crate::machine::threads;
 use crate::roots::root_from;
@@ -276,12 +276,16 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
             let [a, b] = measures.map(|measure| measure.limits_in_difference(confidence));
             return [a[0] - b[1], a[1] - b[0]];
         }
-        let margins = match &self.ladder {
-            Some(ladder) => ladder.margins(confidence.z, &|confidence| self.margins(confidence)),
-            None => self.margins(confidence),
+        let raw = |confidence| {
+            let [fall, rise] = self.margins(confidence);
+            [value - fall, value + rise]
+        };
+        let limits = match &self.ladder {
+            Some(ladder) => ladder.limits(value, confidence, raw),
+            None => raw(confidence),
         };
         let [lowest, highest] = self.range();
-        [value - margins[0], value + margins[1]].map(|limit| limit.clamp(lowest, highest))
+        limits.map(|limit| limit.clamp(lowest, highest))
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {

@@ -4,7 +4,6 @@ mod alike;
 mod difference;
 mod gap;
 mod hanley;
-mod ladder;
 mod many;
 mod margin;
 mod methods;

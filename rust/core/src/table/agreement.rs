@@ -4,11 +4,11 @@ use std::str::FromStr;
 
 use super::cells::{Cells, SIGNS, Table};
 use super::formula::{BASE_RATE, Formula, SENSITIVITY, SPECIFICITY};
-use super::interval::nested;
 use super::proportion::wanted_weight;
 use super::{Prevalence, Proportion, ProportionMethod, TableMethod};
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, wald};
+use crate::ladder::Ladder;
 use crate::{Error, Result};
 
 /// The part of a cell's [`wanted_weight`] that counts in the shares' correlations. By simulation.
@@ -121,7 +121,7 @@ impl Agreement {
         });
         let rate = prevalence.map(|it| it.classes()[1]);
         // Neither measure is monotone in the base rate.
-        nested(value, confidence, |confidence| {
+        Ladder::new().limits(value, confidence, |confidence| {
             let mut shares = parts.map(|part| {
                 (part.value, part.limits(ProportionMethod::BoundedAgrestiCoull, confidence))
             });

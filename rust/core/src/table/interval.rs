@@ -5,13 +5,9 @@ use std::str::FromStr;
 use super::formula::{ACCURACY, Formula, NPV, SENSITIVITY, SPECIFICITY, Share};
 use super::{Proportion, ProportionMethod, Reading};
 use crate::error::choose;
-use crate::estimate::{
-    Confidence, Limits, Measure, NO_LIMITS, correlation, joint_margin, union, wald,
-};
+use crate::estimate::{Confidence, Limits, Measure, NO_LIMITS, correlation, joint_margin, wald};
+use crate::ladder::Ladder;
 use crate::{Error, Result};
-
-/// The steps up to the deviate of 95% in which [`nested`] grows an interval.
-const STEPS: f64 = 6.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum TableMethod {
@@ -189,7 +185,7 @@ impl Reading {
         };
         // Where the two errors offset each other, the shorter margin's growth shortens the joint one.
         if correlation > 0.0 && value.is_finite() {
-            nested(value, confidence, at)
+            Ladder::new().limits(value, confidence, at)
         } else {
             at(confidence)
         }
@@ -295,21 +291,4 @@ impl Reading {
             _ => return None,
         })
     }
-}
-
-/// Limits that grow with the confidence, from some that may turn back. They are the furthest
-/// reached at fixed deviates, and linear between those.
-pub(super) fn nested(
-    value: f64,
-    confidence: Confidence,
-    at: impl Fn(Confidence) -> Limits,
-) -> Limits {
-    let step = Confidence::USUAL.z / STEPS;
-    let steps = (confidence.z / step - 1e-9).ceil().max(1.0);
-    let (mut inner, mut outer) = ([value; 2], [value; 2]);
-    for knot in 1..=steps as usize {
-        (inner, outer) = (outer, union(outer, at(Confidence { z: knot as f64 * step })));
-    }
-    let short = (steps - confidence.z / step).max(0.0);
-    [0, 1].map(|end| outer[end] + short * (inner[end] - outer[end]))
 }
