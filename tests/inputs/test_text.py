@@ -95,3 +95,11 @@ def test_a_cluster_is_one_however_its_accents_are_stored():
     assert curve(["Zo\u00eb", "Zoe\u0308"]).auc() == curve("zz").auc()
     assert curve(["Zo\u00eb", "Zoe\u0308"]).n_clusters == 3
     assert curve(["Zo\u00eb", "Zoe"]).n_clusters == 4
+
+
+def test_a_column_may_hold_more_text_than_32_bits_can_count():
+    rows, width = 2200, 10**6
+    offsets, text = np.arange(rows + 1) * width, np.zeros(rows * width, np.uint8)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(text)]
+    column = as_column(pa.Array.from_buffers(pa.large_string(), rows, buffers), "id")
+    assert (len(column), len(column.categories)) == (rows, 1)

@@ -45,7 +45,9 @@ def series_column(values: Any, name: str) -> Column:
     # What pandas still holds is Python's own text.
     is_arrow_text = library_of(values) != "pandas" and series.dtype in (nw.String, nw.Categorical)
     if is_arrow_text and len(series) >= _FEWEST_ROWS_FOR_ARROW:
-        return _from_arrow_text(series.cast(nw.String).to_arrow(), name)
+        # Arrow's own chunks may hold too much to be joined as they are.
+        array = values if library_of(values) == "pyarrow" else series.to_arrow()
+        return _from_arrow_text(array, name)
     return _column(series, name)
 
 
@@ -53,7 +55,8 @@ def _from_arrow_text(array: Any, name: str) -> Column:
     import pyarrow as pa
 
     # One buffer with 64-bit offsets, in which a gap is an empty text.
-    array = pa.chunked_array([array]).cast(pa.large_string()).combine_chunks()
+    array = array.cast(pa.large_string())
+    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
     array = array.fill_null("") if array.null_count else array
     _, offsets, text = array.buffers()
     offsets = np.frombuffer(offsets, np.uint64, len(array) + 1, 8 * array.offset)
