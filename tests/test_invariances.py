@@ -345,3 +345,10 @@ def test_a_variance_that_is_only_rounding_moves_nothing(statistic):
 
     for scale in np.linspace(0.1, 9, 30):
         assert_same({"scaled": statistic(scale * weights)}, {"scaled": statistic(weights)})
+
+
+def test_rounding_in_the_weights_does_not_tip_an_area_of_a_half():
+    y, scores = [0] * 6 + [1] * 3 + [0] * 6, np.arange(15)
+    weights = np.where(scores == 7, 10.0, 1.0)
+    found = [rv.roc(y, scores, sample_weight=k * weights).auc() for k in np.linspace(0.1, 1, 31)]
+    assert np.ptp([(it.low, it.high) for it in found], axis=0).max() < 1e-9

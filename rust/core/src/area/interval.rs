@@ -79,7 +79,8 @@ impl Area {
         let mut limits = self.logit(confidence.with_df(df));
         if self.needs_newcombe() {
             // A sample without its few heavy errors lies too far from a half, not too near.
-            let outward = [self.value < 0.5, self.value > 0.5];
+            // At a half, rounding in sums of weights must not choose the side.
+            let outward = [self.value < 0.5 - 1e-9, self.value > 0.5 + 1e-9];
             let inward = [0, 1].map(|class| {
                 let size = self.sizes[class];
                 (size + REGAINED * self.lean.unevenness).min(self.heads()[class])

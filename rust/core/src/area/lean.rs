@@ -96,12 +96,10 @@ impl Lean {
     pub fn with_stratum(self, area: f64, limits: Limits, confidence: Confidence) -> Limits {
         let Some(offset) = self.offset else { return self.with_lacking(area, limits, confidence) };
         let gap = PULL * ((0.5 + offset).clamp(0.0, 1.0) - area);
-        let [down, up] = [self.mirrored().promise(1.0 - area), self.promise(area)];
-        let gaps = if area > 0.5 {
-            [gap.min(0.0), gap.max(up * (1.0 - area))]
-        } else {
-            [gap.min(-down * area), gap.max(0.0)]
-        };
+        // At a half, rounding in sums of weights must not choose the side.
+        let down = if area < 0.5 + 1e-9 { self.mirrored().promise(1.0 - area) } else { 0.0 };
+        let up = if area > 0.5 + 1e-9 { self.promise(area) } else { 0.0 };
+        let gaps = [gap.min(-down * area), gap.max(up * (1.0 - area))];
         self.widened(area, gaps, limits, confidence)
     }
 
