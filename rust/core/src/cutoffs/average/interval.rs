@@ -41,9 +41,15 @@ impl Averaged {
         let spared = 1.0 - (confidence.z / 1.95).powi(2).min(1.0);
         let plain = self.mean_at(side, observed, observed, z);
         let plain = if plain[0].is_nan() { observed.mean } else { plain };
-        let is_nearer = plain[side] > cautious[side];
-        let spared = if is_nearer { spared } else { 0.0 };
-        let mean = [0, 1].map(|i| cautious[i] + spared * (plain[i] - cautious[i]));
+        if spared == 0.0 || plain[side] <= cautious[side] {
+            return self.average.value(cautious, observed.base);
+        }
+        // The two margins are mixed as variances are.
+        let mean = [0, 1].map(|i| {
+            let [far, near] = [cautious[i], plain[i]].map(|limit| limit - observed.mean[i]);
+            let square = (1.0 - spared) * far * far + spared * near * near;
+            observed.mean[i] + square.sqrt().copysign(far)
+        });
         self.average.value(mean, observed.base)
     }
 }
