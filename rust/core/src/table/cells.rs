@@ -187,6 +187,11 @@ impl Table {
         })
     }
 
+    /// Whether the people of each class all weigh the same.
+    pub(super) fn is_even(&self) -> bool {
+        self.weighted_df == [f64::INFINITY; 2]
+    }
+
     pub(super) fn unevenness(&self) -> Unevenness {
         Unevenness::new(self.kish_sizes(), self.weighted_df).with_excess(self.excess_weights)
     }

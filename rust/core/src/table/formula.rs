@@ -82,8 +82,8 @@ impl Formula {
             (hits / total, misses / total, [0, 1, 2, 3].map(|cell| slope(cell) / total / total))
         };
         let (first, second) = self.shares();
-        let ((p, not_p, p_slopes), (q, not_q, q_slopes)) =
-            (of_share(first), of_share(second.unwrap_or(first)));
+        let of_first @ (p, not_p, p_slopes) = of_share(first);
+        let (q, not_q, q_slopes) = second.map_or(of_first, of_share);
         let (by_p, by_q) = match self {
             Self::Share(_) => (1.0, 0.0),
             Self::Reciprocal(_) => (-1.0 / (p * p), 0.0),

@@ -123,7 +123,9 @@ impl Reading {
     }
 
     pub(super) fn parts(&self) -> [Proportion; 2] {
-        self.shares().map(|share| Proportion::new(&self.table, share))
+        let [first, second] = self.shares();
+        let part = Proportion::new(&self.table, first);
+        [part, if second == first { part } else { Proportion::new(&self.table, second) }]
     }
 
     /// Two shares of different people are correlated only through clusters. A positive correlation

@@ -81,8 +81,11 @@ impl Proportion {
             })
         };
         let sets = [share.hits, share.misses];
-        let [heavy_hit, heavy_miss] = sets.map(|set| weight(set, part_of_stratum(table, set)));
-        let [per_hit, per_miss] = sets.map(|set| weight(set, 0.0));
+        let (per_hit, per_miss) = (weight(share.hits, 0.0), weight(share.misses, 0.0));
+        let [heavy_hit, heavy_miss] = match table.is_even() {
+            true => [per_hit, per_miss],
+            false => sets.map(|set| weight(set, part_of_stratum(table, set))),
+        };
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
         let (df, clustered_df, design_effect) = match &table.clusters {
             None => {
@@ -235,10 +238,10 @@ fn weight_with(table: &Table, set: u8, heavy: impl Fn(Unevenness, usize) -> f64)
     let sums = |set: u8| (sum_of(set, &table.cells), sum_of(set, &table.squares));
     let classes = classes_of(set);
     let classes = if sums(classes).0 > 0.0 { classes } else { 0b1111 };
-    let unevenness = table.unevenness();
+    let heavy = |class| if table.is_even() { 1.0 } else { heavy(table.unevenness(), class) };
     let squares = (0..2)
         .filter(|class| classes >> class & 1 == 1)
-        .map(|class| sums(0b0101 << class).1 * heavy(unevenness, class));
+        .map(|class| sums(0b0101 << class).1 * heavy(class));
     let heavy = squares.sum::<f64>() / sums(classes).0;
     let (weight, squares) = sums(set);
     (squares + heavy * heavy / 8.0) / (weight + heavy / 8.0)
