@@ -21,7 +21,7 @@ use whole::Whole;
 pub(crate) use whole::add_counts;
 
 use crate::Result;
-use crate::input::{Numbers, Rows};
+use crate::input::{Key, Numbers, Rows};
 
 /// A row's level and class in one number, `2 * level + class`.
 pub type Cell = u32;
@@ -58,8 +58,13 @@ pub fn levels_and_cells(rows: &Rows) -> Result<(Levels, Vec<Cell>)> {
 
 /// Each value's position among the distinct values, and how many of those there are.
 pub fn dense_ranks(values: Numbers) -> Result<(Vec<u32>, usize)> {
+    ranks_and_keys(values).map(|(ranks, keys)| (ranks, keys.len()))
+}
+
+/// The same, with the distinct values' keys.
+pub fn ranks_and_keys(values: Numbers) -> Result<(Vec<u32>, Vec<Key>)> {
     let no_cases = vec![0; values.len()];
     let (levels, mut cells) = levels_and_cells(&Rows::plain(Numbers::U8(&no_cases), values))?;
     cells.iter_mut().for_each(|cell| *cell /= 2);
-    Ok((cells, levels.len()))
+    Ok((cells, levels.keys))
 }

@@ -4,8 +4,8 @@
 //! A signal that counts in the total and has no item is never found, at any threshold.
 
 use crate::Result;
-use crate::count::levels_and_cells;
-use crate::input::{Numbers, Rows, float_of_key};
+use crate::count::ranks_and_keys;
+use crate::input::{Numbers, float_of_key};
 use crate::readers::ratings::{Marks, Ratings, Session};
 
 pub const NOISE: usize = 0;
@@ -124,12 +124,10 @@ impl Sample {
     }
 
     fn rank(&mut self, rated: &[f64]) -> Result<()> {
-        let no_cases = vec![0; rated.len()];
-        let (levels, cells) =
-            levels_and_cells(&Rows::plain(Numbers::U8(&no_cases), Numbers::F64(rated)))?;
-        self.ratings = levels.keys.into_iter().rev().map(float_of_key).collect();
-        for (item, cell) in self.items.iter_mut().zip(cells) {
-            item.level = self.ratings.len() as u32 - 1 - cell / 2;
+        let (ranks, keys) = ranks_and_keys(Numbers::F64(rated))?;
+        self.ratings = keys.into_iter().rev().map(float_of_key).collect();
+        for (item, rank) in self.items.iter_mut().zip(ranks) {
+            item.level = self.ratings.len() as u32 - 1 - rank;
         }
         for own in self.starts.windows(2).filter(|own| own[1] - own[0] > 1) {
             self.items[own[0]..own[1]].sort_by_key(|item| (item.level, !item.side));
