@@ -49,17 +49,22 @@ impl Categories {
         self.counts.len()
     }
 
-    /// A run at either end stops at the first person of the other class, so it is pure by its very
-    /// making, which flatters extreme shapes. This gives it half of that person.
-    pub fn share_the_ends(&mut self) {
-        let Some(last) = self.len().checked_sub(1).filter(|&last| last >= 3) else { return };
-        for [end, next] in [[0, 1], [last, last - 1]] {
-            let lacking = [CONTROL, CASE].into_iter().find(|&class| self.counts[end][class] == 0.0);
-            if let Some(class) = lacking.filter(|&class| self.counts[next][1 - class] == 0.0) {
-                let share = self.counts[next][class].min(1.0) / 2.0;
-                self.counts[end][class] += share;
-                self.counts[next][class] -= share;
-            }
+    /// The table for a confidence region: each class at its size if `sizes` are given, the ends
+    /// shared, and coarse if it is long. A long one is read in passing, and never copied.
+    pub fn stand_in(&self, sizes: Option<[f64; 2]>) -> Self {
+        let resized = |index: usize| {
+            let counts = self.counts[index];
+            sizes.map_or(counts, |to| [CONTROL, CASE].map(|i| counts[i] / self.totals[i] * to[i]))
+        };
+        let counts = (0..self.len()).map(|index| match self.len() - 1 {
+            3.. if index < 2 => shared([0, 1].map(resized))[index],
+            last @ 3.. if last - index < 2 => shared([last, last - 1].map(resized))[last - index],
+            _ => resized(index),
+        });
+        let totals = sizes.unwrap_or(self.totals);
+        match self.len() {
+            ..=FEW => Self { counts: counts.collect(), starts: self.starts.clone(), totals },
+            _ => self.joined_within(COARSE_WIDTH, counts, totals),
         }
     }
 
@@ -70,14 +75,24 @@ impl Categories {
 
     /// Joins neighbours while they span no more than so many normal deviates of either class.
     pub fn no_wider_than(&self, width: f64) -> Self {
+        self.joined_within(width, self.counts.iter().copied(), self.totals)
+    }
+
+    /// The same, with other counts in these categories.
+    fn joined_within(
+        &self,
+        width: f64,
+        counts: impl Iterator<Item = [f64; 2]>,
+        totals: [f64; 2],
+    ) -> Self {
         let room = |passed: [f64; 2]| {
             [CONTROL, CASE].map(|class| {
-                let (passed, all) = (passed[class] + 0.5, self.totals[class] + 1.0);
+                let (passed, all) = (passed[class] + 0.5, totals[class] + 1.0);
                 all * normal_cdf(normal_quantile((passed / all).min(1.0)) + width) - passed
             })
         };
         let (mut passed, mut most) = ([0.0; 2], room([0.0; 2]));
-        let mut coarse = Self::joining(self.counts.iter().copied(), |so_far, next| {
+        let mut coarse = Self::joining(counts, |so_far, next| {
             let both = plus(so_far, next);
             let fits = both[CONTROL] <= most[CONTROL] && both[CASE] <= most[CASE];
             if !fits {
@@ -123,6 +138,18 @@ impl Categories {
         });
         wins / (self.totals[CONTROL] * self.totals[CASE])
     }
+}
+
+/// A run at either end stops at the first person of the other class, so it is pure by its very
+/// making, which flatters extreme shapes. This gives it half of that person.
+fn shared([mut end, mut next]: [[f64; 2]; 2]) -> [[f64; 2]; 2] {
+    let lacking = [CONTROL, CASE].into_iter().find(|&class| end[class] == 0.0);
+    if let Some(class) = lacking.filter(|&class| next[1 - class] == 0.0) {
+        let share = next[class].min(1.0) / 2.0;
+        end[class] += share;
+        next[class] -= share;
+    }
+    [end, next]
 }
 
 pub fn plus(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {

@@ -229,16 +229,8 @@ impl Fit {
     /// matter, and with each class at its effective size. For ratings it is the table itself.
     pub(super) fn region(&self) -> &Region {
         self.region.get_or_init(|| {
-            let mut table = self.table.clone();
-            if self.is_resized() {
-                let sizes = self.design.sizes.map(|size| size.min(LARGEST));
-                for counts in &mut table.counts {
-                    *counts = [CONTROL, CASE].map(|i| counts[i] / table.totals[i] * sizes[i]);
-                }
-                table.totals = sizes;
-            }
-            table.share_the_ends();
-            let table = table.coarse().unwrap_or(table);
+            let sizes = self.design.sizes.map(|size| size.min(LARGEST));
+            let table = self.table.stand_in(self.is_resized().then_some(sizes));
             let maximum = match table == self.table {
                 true => self.maximum.clone(),
                 false => Maximum::of(Likelihood::new(self.model, &table), None),
