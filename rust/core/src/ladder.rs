@@ -48,16 +48,15 @@ impl Ladder {
     }
 
     fn at(&self, rung: usize, raw: &impl Fn(Confidence) -> Limits) -> Limits {
-        *self.0[rung].get_or_init(|| {
-            let own = raw(Confidence { z: deviate(rung) });
-            match rung {
-                USUAL => own,
-                ..USUAL => {
-                    let [low, high] = self.at(rung + 1, raw);
-                    [own[0].max(low), own[1].min(high)]
-                }
-                _ => union(own, self.at(rung - 1, raw)),
-            }
+        nested(rung, USUAL, |rung| {
+            *self.0[rung].get_or_init(|| raw(Confidence { z: deviate(rung) }))
         })
     }
+}
+
+/// A rung's `own` limits, kept in order with those between it and the `usual` rung. That one stays
+/// as it is, and needs no other found.
+pub fn nested(rung: usize, usual: usize, own: impl Fn(usize) -> Limits) -> Limits {
+    let within = (rung..usual).map(&own).fold(own(usual), |a, b| [a[0].max(b[0]), a[1].min(b[1])]);
+    (usual + 1..=rung).map(&own).fold(within, union)
 }

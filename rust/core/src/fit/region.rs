@@ -11,7 +11,8 @@ use super::likelihood::{Likelihood, Point};
 use super::maximum::{Finding, Maximum};
 use super::models::{Domain, HEIGHT, Model, SHAPE, Theta};
 use super::search::{ONLY_HEIGHT, cosine_steps};
-use crate::estimate::{Limits, NO_LIMITS, union};
+use crate::estimate::{Limits, union};
+use crate::ladder::nested;
 
 /// The deviates at which outlines are traced, those of 90%, 95% and 99% among them. Limits at
 /// other levels are interpolated.
@@ -66,14 +67,10 @@ impl Region {
                 .fold([centre; 2], union)
                 .map(|limit| domain.clamp(limit))
         };
-        // An outline can miss a corner of a wide, flat region that a smaller one found. They are
-        // made to nest from the usual one outward and inward, so that it needs no other traced.
+        // An outline can miss a corner of a wide, flat region that a smaller one found.
         let at_knot = |knot: usize| match knot {
             0 => [domain.clamp(centre); 2],
-            1..USUAL => (knot..USUAL)
-                .map(traced)
-                .fold(traced(USUAL), |a, b| [a[0].max(b[0]), a[1].min(b[1])]),
-            _ => (USUAL..=knot).map(traced).fold(NO_LIMITS, union),
+            _ => nested(knot, USUAL, traced),
         };
         if let Some(knot) = DEVIATES.iter().position(|deviate| (deviate - z).abs() < 1e-9) {
             return at_knot(knot);
