@@ -153,6 +153,9 @@ def test_any_changed_or_missing_byte_is_noticed(path):
         (by_the_manual(WEIGHTS | {"cases": np.array([0, np.inf])}), "weights add up"),
         (by_the_manual(WEIGHTS | {"case_squares": np.array([0, 5.0])}), "squares disagree"),
         (by_the_manual(WEIGHTS, n_cases=1), "people disagree"),
+        (by_the_manual(WEIGHTS, cubes=[3, 1]), "cubes disagree"),
+        (by_the_manual(WEIGHTS, cubes=[3, 30]), "cubes disagree"),
+        (by_the_manual(WEIGHTS, cubes=["3", 2]), "header"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,6 +1,7 @@
 """Samples that took one in ten of the high scorers, and by chance none of those cases."""
 
 import numpy as np
+import pytest
 from scipy.special import expit, ndtri
 
 import rocval as rv
@@ -48,3 +49,26 @@ def test_a_stray_weight_among_very_many_controls_changes_little():
 
     assert abs(stray.auc().high - even.auc().high) < 0.002
     assert abs(stray.at(1).sensitivity().high - even.at(1).sensitivity().high) < 0.002
+
+
+def test_a_heavy_person_is_seen_among_ties_and_in_saved_parts(tmp_path):
+    y, scores, weights = sample(10)
+    expected = curve(10).at(1).sensitivity()
+    tied = [rv.roc(y[i::2], scores[i::2] >= 1, sample_weight=weights[i::2]) for i in (0, 1)]
+    tied[1].save(tmp_path / "site.rocval")
+
+    for table in (
+        curve(10).binned([1]).at(1),
+        (tied[0] + rv.Curve.load(tmp_path / "site.rocval")).at(1),
+    ):
+        found = table.sensitivity()
+        assert (found.low, found.high) == pytest.approx((expected.low, expected.high))
+
+
+def test_a_horizon_without_censoring_sees_them_alike():
+    y, scores, weights = sample(10)
+    plain = rv.roc(y, scores.round(), sample_weight=weights)
+    timed = rv.survival.roc(5 - 4 * y, y, scores.round(), horizon=2, sample_weight=weights)
+
+    for of in (lambda it: it.auc(), lambda it: it.at(1).sensitivity()):
+        assert (of(timed).low, of(timed).high) == pytest.approx((of(plain).low, of(plain).high))

@@ -78,19 +78,21 @@ class Counts:
         scores: NDArray[Any],
         lower_is_riskier: bool,
         weights: Sequence[Floats],
-        sampling: tuple[Sequence[Floats], Sequence[float]] | None,
+        sampling: tuple[Sequence[Floats], Sequence[float], Sequence[float]] | None,
     ) -> Counts: ...
     @staticmethod
     def from_stored(
         scores: NDArray[Any],
         lower_is_riskier: bool,
         weights: Sequence[Floats],
-        sampling: tuple[Sequence[Floats], Sequence[float]] | None,
+        sampling: tuple[Sequence[Floats], Sequence[float], Sequence[float]] | None,
     ) -> Counts: ...
     def joined(self, other: Counts) -> Counts: ...
     def __len__(self) -> int: ...
     @property
     def people(self) -> tuple[float, float]: ...
+    @property
+    def cubes(self) -> tuple[float, float]: ...
     @property
     def area(self) -> float: ...
     @property

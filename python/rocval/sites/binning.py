@@ -12,7 +12,7 @@ from rocval.cutoffs.bins import ordered_edges
 from rocval.errors import InputError, option, quoted
 from rocval.inputs import options
 from rocval.inputs.scale import Binning, Scale
-from rocval.statistics.counted import Counted
+from rocval.statistics.counted import Counted, rescored
 
 MOST_EDGES = 10_000
 
@@ -32,15 +32,11 @@ def binned(curve: Counted, bins: Any) -> Counted:
     places = np.array(
         [place for place, (a, b) in enumerate(pairwise([0, *cuts, len(counts)])) if a < b], np.int64
     )
-    joined, classes = _core.cutoffs.merged(counts, cuts), (False, True)
-    sampling = (list(map(joined.squares, classes)), counts.people) if counts.is_weighted else None
     codes = len(edges) - places if is_lower else places
     origin = scale.binning or Binning(scale.labels if scale.ordinal else None)
+    scale = Scale(scale.direction, codes.dtype, labels[:: -1 if is_lower else 1], True, origin)
     return curve._replace(
-        counts=_core.Counts.from_table(
-            codes, is_lower, list(map(joined.weights, classes)), sampling
-        ),
-        scale=Scale(scale.direction, codes.dtype, labels[:: -1 if is_lower else 1], True, origin),
+        counts=rescored(_core.cutoffs.merged(counts, cuts), codes, scale), scale=scale
     )
 
 

@@ -26,6 +26,8 @@ class Header(NamedTuple):
     types: tuple[str, ...]
     """Of the columns after the scores: two of counts, or four of sampling weights."""
     people: tuple[int, int]
+    cubes: tuple[float, float] | None
+    """Each class's sum of cubed sampling weights, if the file gives it."""
     n_dropped: int
     sources: tuple[str, ...]
 
@@ -40,6 +42,7 @@ class Header(NamedTuple):
             "direction": scale.direction,
             "n_controls": self.people[0],
             "n_cases": self.people[1],
+            "cubes": self.cubes,
             "n_dropped": self.n_dropped,
             "n_levels": self.n_levels,
             "columns": [[n, dtype.name] for n, dtype in zip(names, self.dtypes(), strict=True)],
@@ -77,7 +80,14 @@ def _checked(fields: Any) -> Header | None:
         return None
     binning = Binning(labels.read(fields["binned_from"])) if kind == "bins" else None
     scale = Scale(fields["direction"], np.dtype(of_scores), listed, kind in _KINDS[2:], binning)
-    return Header(scale, sizes[0], tuple(types), (sizes[1], sizes[2]), sizes[3], tuple(sources))
+    cubes = None if (given := fields.get("cubes")) is None else _pair(given)
+    people = (sizes[1], sizes[2])
+    return Header(scale, sizes[0], tuple(types), people, cubes, sizes[3], tuple(sources))
+
+
+def _pair(numbers: Any) -> tuple[float, float]:
+    controls, cases = numbers
+    return controls + 0.0, cases + 0.0  # Unlike float(), this refuses text.
 
 
 def _suit(kind: object, listed: tuple[Any, ...] | None) -> bool:

@@ -46,8 +46,9 @@ def save(curve: Counted, path: PathLike, keep: Iterable[Path] = ()) -> None:
         columns = [c.astype(np.min_scalar_type(int(c.max(initial=0)))) for c in columns]
     controls, cases = map(int, counts.people)
     types, sources = tuple(column.dtype.name for column in columns), curve.sources
+    cubes = counts.cubes if counts.is_weighted else None
     header = Header(
-        curve.scale, len(counts), types, (controls, cases), curve.n_dropped, _marked(sources)
+        curve.scale, len(counts), types, (controls, cases), cubes, curve.n_dropped, _marked(sources)
     )
     line = header.line()
     if len(line) > LONGEST_HEADER or Header.parsed(line) is None:
@@ -133,7 +134,10 @@ def _curve(header: Header, columns: list[NDArray[Any]]) -> Counted:
         raise _Damaged("a score has no label")
     if scale.dtype == bool and (scores.view(np.uint8) > 1).any():
         raise _Damaged("a score is neither true nor false")
-    sampling = (weights[2:], header.people) if weights[2:] else None
+    sampling = None
+    if squares := weights[2:]:
+        cubes = header.cubes or tuple(map(_least_cubes, weights[:2], squares))
+        sampling = (squares, header.people, cubes)
     try:
         counts = _core.Counts.from_stored(
             for_core(scores), scale.direction == "lower", weights[:2], sampling
@@ -143,3 +147,9 @@ def _curve(header: Header, columns: list[NDArray[Any]]) -> Counted:
     if counts.people != header.people:
         raise _Damaged("its counts do not add up to its numbers of people")
     return Counted(counts, scale, header.n_dropped, sources=header.sources)
+
+
+def _least_cubes(weights: NDArray[np.float64], squares: NDArray[np.float64]) -> float:
+    """The sum of cubed weights if the people at each score weigh alike."""
+    with np.errstate(all="ignore"):
+        return float(np.nansum(squares * (squares / weights)))

@@ -114,6 +114,16 @@ def from_table(cases: Any, controls: Any, scores: Any, direction: Direction) -> 
     return Counted(_core.Counts.from_table(values, direction == "lower", counts, None), scale)
 
 
+def rescored(counts: _core.Counts, scores: NDArray[Any], scale: Scale) -> _core.Counts:
+    """The same people, with a new score for each level."""
+    classes = (False, True)
+    sampling = None
+    if counts.is_weighted:
+        sampling = (list(map(counts.squares, classes)), counts.people, counts.cubes)
+    sums = list(map(counts.weights, classes))
+    return _core.Counts.from_table(scores, scale.direction == "lower", sums, sampling)
+
+
 def merge(a: Counted, b: Counted) -> Counted:
     """The curve of both sets of people together."""
     _require_mergeable(a, b)
@@ -166,14 +176,8 @@ def _on_one_scale(a: Counted, b: Counted) -> tuple[_core.Counts, _core.Counts, S
         return a.counts, b.counts, a.scale
     scores, scale = _joined_scores(a, b)
 
-    def restated(counts: _core.Counts, own: NDArray[Any]) -> _core.Counts:
-        sums = [counts.weights(of_cases) for of_cases in (False, True)]
-        squares = [counts.squares(of_cases) for of_cases in (False, True)]
-        sampling = (squares, counts.people) if counts.is_weighted else None
-        return _core.Counts.from_table(own, scale.direction == "lower", sums, sampling)
-
     first, second = np.split(scores, [len(a.counts)])
-    return restated(a.counts, first), restated(b.counts, second), scale
+    return rescored(a.counts, first, scale), rescored(b.counts, second, scale), scale
 
 
 def _joined_scores(a: Counted, b: Counted) -> tuple[NDArray[Any], Scale]:

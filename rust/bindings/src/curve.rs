@@ -6,6 +6,7 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use rocval_core::Curve;
 use rocval_core::area::Area;
+use rocval_core::curve::Headcount;
 use rocval_core::estimate::Confidence;
 use rocval_core::input::{Score, Scores};
 use rocval_core::table::{self, Indicator, Table};
@@ -31,7 +32,9 @@ pub fn score_of(py: Python, level: usize, score: Option<Score>) -> PyResult<Py<P
 pub struct Counts(pub Curve);
 
 type Columns<'a> = [&'a [f64]; 2];
-type Builder = fn(&Scores, Columns, Option<(Columns, [f64; 2])>) -> rocval_core::Result<Curve>;
+/// Each class's sums of squares by level, its people, and its sum of cubes.
+type Sampling<'py> = ([Floats<'py>; 2], [f64; 2], [f64; 2]);
+type Builder = fn(&Scores, Columns, Option<(Columns, Headcount)>) -> rocval_core::Result<Curve>;
 
 impl Counts {
     fn built(
@@ -40,7 +43,7 @@ impl Counts {
         scores: Array,
         lower_is_riskier: bool,
         weights: [Floats; 2],
-        sampling: Option<([Floats; 2], [f64; 2])>,
+        sampling: Option<Sampling>,
     ) -> PyResult<Self> {
         fn pair<'a>([controls, cases]: &'a [Floats; 2]) -> PyResult<[&'a [f64]; 2]> {
             Ok([slice(controls)?, slice(cases)?])
@@ -49,7 +52,9 @@ impl Counts {
             (Scores { values: scores.numbers()?, lower_is_riskier }, pair(&weights)?);
         let sampling = sampling
             .as_ref()
-            .map(|(squares, people)| pair(squares).map(|squares| (squares, *people)))
+            .map(|&(ref squares, people, cubes)| {
+                pair(squares).map(|it| (it, Headcount { people, cubes }))
+            })
             .transpose()?;
         detached(py, || build(&scores, weights, sampling).map(Self))
     }
@@ -67,7 +72,7 @@ impl Counts {
         scores: Array,
         lower_is_riskier: bool,
         weights: [Floats; 2],
-        sampling: Option<([Floats; 2], [f64; 2])>,
+        sampling: Option<Sampling>,
     ) -> PyResult<Self> {
         Self::built(py, Curve::from_table, scores, lower_is_riskier, weights, sampling)
     }
@@ -78,7 +83,7 @@ impl Counts {
         scores: Array,
         lower_is_riskier: bool,
         weights: [Floats; 2],
-        sampling: Option<([Floats; 2], [f64; 2])>,
+        sampling: Option<Sampling>,
     ) -> PyResult<Self> {
         Self::built(py, Curve::from_stored, scores, lower_is_riskier, weights, sampling)
     }
@@ -94,6 +99,11 @@ impl Counts {
     #[getter]
     fn people(&self) -> (f64, f64) {
         self.0.people.into()
+    }
+
+    #[getter]
+    fn cubes(&self) -> (f64, f64) {
+        self.0.headcount().cubes.into()
     }
 
     #[getter]

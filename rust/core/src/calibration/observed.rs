@@ -253,7 +253,6 @@ impl Risks<'_> {
                 weights: split(weights),
                 squares: squares.as_ref().map(split),
             },
-            self.curve.people,
             clustered_units(self.curve, |level| u32::from(levels.contains(&level))),
         );
         Ok(Proportion::new(&Table::at(&outside_and_inside, 1)?, PPV))

@@ -184,7 +184,7 @@ pub fn restated(curve: &Curve, risks: &[f64]) -> Result<Curve> {
         [&columns[CONTROL], &columns[CASE]]
     }
     let scores = Scores { values: Numbers::F64(risks), lower_is_riskier: false };
-    let sampling = curve.levels.squares.as_ref().map(|squares| (pair(squares), curve.people));
+    let sampling = curve.levels.squares.as_ref().map(|squares| (pair(squares), curve.headcount()));
     let mut restated = Curve::from_table(&scores, pair(&curve.levels.weights), sampling)?;
     if curve.clusters().is_some() {
         let distinct = of_scores(&restated)?;

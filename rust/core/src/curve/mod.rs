@@ -1,5 +1,6 @@
 //! The curve: counted once, and the source of every statistic.
 
+mod headcount;
 mod running;
 mod stored;
 mod totals;
@@ -8,6 +9,7 @@ mod units;
 
 use std::sync::Arc;
 
+pub use headcount::Headcount;
 pub use running::{RunningSum, first_level};
 use serde::{Deserialize, Serialize};
 pub use totals::{Block, Totals};
@@ -32,6 +34,8 @@ pub struct Curve {
     pub totals: Totals,
     /// The number of controls and of cases, whatever they weigh.
     pub people: [f64; 2],
+    /// See [`Headcount::cubes`].
+    cubes: [f64; 2],
     /// The rows, where the levels alone are not enough: for pairing, clusters or sampling weights.
     pub units: Option<Units>,
     kind: ScoreKind,
@@ -47,14 +51,14 @@ impl PartialEq for Curve {
 }
 
 /// Without sampling weights the people need not be given, since each weighs 1.
-fn totals_and_people(levels: &Levels, people: Option<[f64; 2]>) -> Result<(Totals, [f64; 2])> {
+fn totals_and_people(levels: &Levels, people: Option<Headcount>) -> Result<(Totals, Headcount)> {
     let totals = Totals::checked(levels)?;
-    let people = people.unwrap_or(totals.weights);
+    let headcount = people.unwrap_or(Headcount::even(totals.weights));
     require!(
-        people[0] + people[1] < MOST_PEOPLE,
+        headcount.people[0] + headcount.people[1] < MOST_PEOPLE,
         "The counts add up to more than {MOST_PEOPLE:.0e} people, which cannot be counted exactly."
     );
-    Ok((totals, people))
+    Ok((totals, headcount))
 }
 
 impl Curve {
@@ -80,7 +84,7 @@ impl Curve {
     fn count_units(rows: &Rows, people: Arc<People>) -> Result<Self> {
         let (levels, cells) = count::levels_and_cells(rows)?;
         let units = Units { cells, people };
-        let people = rows.weights.sampling.map(|_| units.class_sizes());
+        let people = rows.weights.sampling.map(|_| units.headcount());
         Self::new(levels, &rows.scores, people, Some(units))
     }
 
@@ -88,7 +92,7 @@ impl Curve {
     pub fn from_table(
         scores: &Scores,
         weights: [&[f64]; 2],
-        squares_and_people: Option<([&[f64]; 2], [f64; 2])>,
+        squares_and_people: Option<([&[f64]; 2], Headcount)>,
     ) -> Result<Self> {
         let (squares, people) = squares_and_people.unzip();
         let columns = [weights, squares.unwrap_or(weights)];
@@ -111,26 +115,36 @@ impl Curve {
         if scale(self) != scale(other) {
             return Err(Error::Unclean);
         }
-        let people = self.is_weighted().then(|| [0, 1].map(|i| self.people[i] + other.people[i]));
+        let people = self.is_weighted().then(|| self.headcount() + other.headcount());
         let levels = self.levels.joined(&other.levels);
-        let (totals, people) = totals_and_people(&levels, people)?;
-        Ok(Self { levels, totals, people, units: None, ..*self })
+        let (totals, Headcount { people, cubes }) = totals_and_people(&levels, people)?;
+        Ok(Self { levels, totals, people, cubes, units: None, ..*self })
     }
 
     fn new(
         levels: Levels,
         scores: &Scores,
-        people: Option<[f64; 2]>,
+        people: Option<Headcount>,
         units: Option<Units>,
     ) -> Result<Self> {
-        let (totals, people) = totals_and_people(&levels, people)?;
+        let (totals, Headcount { people, cubes }) = totals_and_people(&levels, people)?;
         let (kind, lower_is_riskier) = (scores.values.kind(), scores.lower_is_riskier);
-        Ok(Self { levels, totals, people, units, kind, lower_is_riskier })
+        Ok(Self { levels, totals, people, cubes, units, kind, lower_is_riskier })
+    }
+
+    /// The same people at other levels.
+    pub fn with_levels(&self, levels: Levels, units: Option<Units>) -> Self {
+        self.with_people(levels, self.headcount(), units)
     }
 
     /// Other people on the same scale, such as a resample.
-    pub fn with_levels(&self, levels: Levels, people: [f64; 2], units: Option<Units>) -> Self {
-        Self { totals: Totals::new(&levels), levels, people, units, ..*self }
+    pub fn with_people(&self, levels: Levels, headcount: Headcount, units: Option<Units>) -> Self {
+        let Headcount { people, cubes } = headcount;
+        Self { totals: Totals::new(&levels), levels, people, cubes, units, ..*self }
+    }
+
+    pub fn headcount(&self) -> Headcount {
+        Headcount { people: self.people, cubes: self.cubes }
     }
 
     /// The score of a level, in the user's units.
@@ -183,8 +197,11 @@ impl Curve {
 
     /// Each class's [`excess_weight`].
     pub fn excess_weights(&self) -> [f64; 2] {
-        let Totals { weights, squares, cubes, .. } = &self.totals;
-        [0, 1].map(|i| excess_weight([self.people[i], weights[i], squares[i], cubes[i]]))
+        if !self.is_weighted() {
+            return [0.0; 2];
+        }
+        let Totals { weights, squares, .. } = &self.totals;
+        [0, 1].map(|i| excess_weight([self.people[i], weights[i], squares[i], self.cubes[i]]))
     }
 
     pub fn unevenness(&self) -> Unevenness {

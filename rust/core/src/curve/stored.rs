@@ -1,6 +1,6 @@
 //! A curve from the columns of a file, which may hold anything.
 
-use super::Curve;
+use super::{Curve, Headcount};
 use crate::count::Levels;
 use crate::error::require;
 use crate::input::Scores;
@@ -17,7 +17,7 @@ impl Curve {
     pub fn from_stored(
         scores: &Scores,
         weights: [&[f64]; 2],
-        squares_and_people: Option<([&[f64]; 2], [f64; 2])>,
+        squares_and_people: Option<([&[f64]; 2], Headcount)>,
     ) -> Result<Self> {
         let (squares, people) = squares_and_people.unzip();
         let mut keys = memory::zeros(scores.values.len())?;
@@ -54,6 +54,14 @@ impl Curve {
             curve.kish_sizes().into_iter().zip(curve.people).all(sizes_fit),
             "its weights and its numbers of people disagree"
         );
+        let cubes_fit = |class: usize| {
+            let (weights, squares) = (curve.totals.weights[class], curve.totals.squares[class]);
+            let least = squares * (squares / weights.max(f64::MIN_POSITIVE)) / SLACK;
+            let underflow = curve.people[class] * f64::MIN_POSITIVE;
+            let most = SLACK * squares * squares.sqrt();
+            ((least - underflow).max(0.0)..=most + underflow).contains(&curve.cubes[class])
+        };
+        require!((0..2).all(cubes_fit), "its squares and cubes disagree");
         Ok(curve)
     }
 }

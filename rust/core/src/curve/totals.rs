@@ -1,6 +1,6 @@
 //! Sums over the levels, in blocks, so that later passes can start anywhere and on any thread.
 
-use std::ops::Range;
+use std::ops::{Add, Range};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +17,6 @@ const BLOCK: usize = 1 << 16;
 pub struct Totals {
     pub weights: [f64; 2],
     pub squares: [f64; 2],
-    /// Sums of cubed weights, as if each level's people all had its typical weight by Kish's rule.
-    pub cubes: [f64; 2],
     /// The AUC. NaN if a class is empty.
     pub area: f64,
     pub blocks: Vec<Block>,
@@ -58,13 +56,6 @@ impl Contest {
     }
 }
 
-/// The sums of squares and of cubes of one class at some levels.
-fn powers(weights: &[f64], squares: &[f64]) -> [f64; 2] {
-    weights.iter().zip(squares).fold([0.0; 2], |[squares, cubes], (weight, square)| {
-        [squares + square, cubes + square * (square / weight.max(f64::MIN_POSITIVE))]
-    })
-}
-
 impl Totals {
     pub fn new(levels: &Levels) -> Self {
         let [controls, cases] = &levels.weights;
@@ -72,13 +63,10 @@ impl Totals {
             let pairs = controls[range.clone()].iter().zip(&cases[range.clone()]);
             let contest = pairs.map(|(&controls, &cases)| Contest::level(controls, cases));
             let contest = contest.fold(Contest::default(), Contest::then);
-            let powers = [CONTROL, CASE].map(|class| match &levels.squares {
-                Some(squares) => {
-                    powers(&levels.weights[class][range.clone()], &squares[class][range.clone()])
-                }
-                None => [contest.weights[class]; 2],
+            let squares = levels.squares.as_ref().map_or(contest.weights, |squares| {
+                squares.each_ref().map(|squares| squares[range.clone()].iter().fold(0.0, f64::add))
             });
-            (contest, powers, range)
+            (contest, squares, range)
         });
         Self::of_blocks(parts)
     }
@@ -92,29 +80,26 @@ impl Totals {
             end += len;
             (
                 Contest { weights: part.weights, wins: [pairs - won, won] },
-                [CONTROL, CASE].map(|class| [part.squares[class], part.cubes[class]]),
+                part.squares,
                 end - len..end,
             )
         };
         Self::of_blocks(parts.map(block).collect())
     }
 
-    fn of_blocks(parts: Vec<(Contest, [[f64; 2]; 2], Range<usize>)>) -> Self {
+    fn of_blocks(parts: Vec<(Contest, [f64; 2], Range<usize>)>) -> Self {
         let (mut all, mut blocks) = (Contest::default(), vec![]);
         for (contest, _, levels) in &parts {
             blocks.push(Block { levels: levels.clone(), below: all.weights, above: [0.0; 2] });
             all = all.then(*contest);
         }
-        let [squares, cubes] = [0, 1].map(|power| {
-            [CONTROL, CASE]
-                .map(|class| parts.iter().fold(0.0, |sum, part| sum + part.1[class][power]))
-        });
+        let squares = [0, 1].map(|class| parts.iter().fold(0.0, |sum, part| sum + part.1[class]));
         for i in (1..blocks.len()).rev() {
             blocks[i - 1].above =
                 [0, 1].map(|class| blocks[i].above[class] + parts[i].0.weights[class]);
         }
         let area = all.wins[CASE] / (all.wins[CASE] + all.wins[CONTROL]);
-        Self { weights: all.weights, squares, cubes, area, blocks }
+        Self { weights: all.weights, squares, area, blocks }
     }
 
     /// Refuses weights so extreme that their products would leave the range of a float.

@@ -1,9 +1,11 @@
 //! The rows behind a curve, and the variances that need them.
 
+use std::ops::Add;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Headcount;
 use crate::Result;
 use crate::count::{self, Cell};
 use crate::input::{BATCH, Key, Numbers, Rows, ScoreKind, Scores, Weights};
@@ -114,6 +116,16 @@ impl Units {
             sizes
         });
         [0, 1].map(|class| parts.iter().map(|sizes| sizes[class]).sum())
+    }
+
+    pub fn headcount(&self) -> Headcount {
+        let weights = self.people.weights();
+        let parts = threads::map(threads::ranges(self.cells.len(), 4 * TASK), |rows| {
+            let mut part = Headcount::default();
+            rows.for_each(|row| part.count_in(self.cells[row] as usize % 2, weights.of(row)));
+            part
+        });
+        parts.into_iter().fold(Headcount::default(), Add::add)
     }
 
     /// For each cluster, the sum over its rows of their weight times `of_cell`.

@@ -32,7 +32,7 @@ pub fn bin_tables(curve: &Curve, cuts: &[usize]) -> Result<Vec<Table>> {
             cells: units.cells.iter().map(|&cell| 2 * inside(cell) + cell % 2).collect(),
             people: units.people.clone(),
         });
-        Table::at(&curve.with_levels(levels, curve.people, units), 1)
+        Table::at(&curve.with_levels(levels, units), 1)
     };
     (0..bins.len()).map(table).collect()
 }

@@ -17,7 +17,7 @@ pub fn merged(curve: &Curve, cuts: &[usize]) -> Curve {
         let squares = levels.squares.as_ref().map_or(weights, sums);
         Level { key: levels.keys[run[0]], weights, squares }
     });
-    curve.with_levels(Levels::from_table(table, curve.is_weighted()), curve.people, None)
+    curve.with_levels(Levels::from_table(table, curve.is_weighted()), None)
 }
 
 /// Enough cuts to draw any indicator. Levels are joined only while they hold at most `step` of

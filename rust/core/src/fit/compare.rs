@@ -138,7 +138,7 @@ fn only(curve: &Curve, rated: &[bool]) -> Result<Curve> {
     };
     let people = Arc::new(People { count: Some(count), ..(*units.people).clone() });
     let units = Units { cells: units.cells.iter().map(renumbered).collect(), people };
-    Ok(curve.with_levels(levels, units.class_sizes(), Some(units)))
+    Ok(curve.with_people(levels, units.headcount(), Some(units)))
 }
 
 impl Question<'_> {

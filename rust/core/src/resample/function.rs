@@ -10,7 +10,7 @@ use super::interval::expanded;
 use super::{BootstrapMethod, Options, first_block};
 use crate::area::Area;
 use crate::count::{Cell, Level, Levels};
-use crate::curve::{Clusters, People, Units};
+use crate::curve::{Clusters, Headcount, People, Units};
 use crate::error::require;
 use crate::machine::lanes::LANES;
 use crate::machine::{Watcher, memory};
@@ -104,18 +104,18 @@ impl<'a> FunctionBootstrap<'a> {
 fn redraw(curve: &Curve, frame: &Frame, times: impl Fn(usize) -> u32) -> Curve {
     let mut table: Vec<Level> =
         curve.levels.keys.iter().map(|&key| Level { key, ..Level::default() }).collect();
-    let mut people = [0.0; 2];
+    let mut people = Headcount::default();
     let mut add = |cell: Cell, (count, weight): (f64, f64)| {
         let (level, class) = (&mut table[cell as usize / 2], cell as usize % 2);
         level.weights[class] += count * weight;
         level.squares[class] += count * weight * weight;
-        people[class] += count;
+        people.count_in(class, (count, weight));
     };
     let Some((units, clusters)) = curve.clusters() else {
         frame.layouts[0].entries.iter().for_each(|entry| {
             add(entry.cell, (f64::from(times(entry.slot as usize)), entry.weight))
         });
-        return curve.with_levels(Levels::from_table(table, curve.is_weighted()), people, None);
+        return curve.with_people(Levels::from_table(table, curve.is_weighted()), people, None);
     };
     // A cluster that is drawn twice counts as two clusters.
     let first_ids = running_sums((0..clusters.bound).map(&times));
@@ -141,7 +141,7 @@ fn redraw(curve: &Curve, frame: &Frame, times: impl Fn(usize) -> u32) -> Curve {
         sampling: take(&units.people.sampling),
         clusters,
     };
-    curve.with_levels(
+    curve.with_people(
         Levels::from_table(table, curve.is_weighted()),
         people,
         Some(Units { cells, people: Arc::new(drawn) }),

@@ -115,8 +115,8 @@ impl Streamed {
             }
         }
         let levels = Levels::from_table(bands, self.empty.is_weighted());
-        let mut outline = self.empty.with_levels(levels, self.empty.people, None);
-        (outline.totals.area, outline.totals.cubes) = (self.totals.area, self.totals.cubes);
+        let mut outline = self.empty.with_levels(levels, None);
+        outline.totals.area = self.totals.area;
         Ok(outline)
     }
 

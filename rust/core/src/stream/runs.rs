@@ -38,10 +38,9 @@ impl Runs {
         let pages = threads::ranges(curve.levels.len(), PAGE);
         let run = pages.map(|levels| self.pages.write(&curve.levels, levels));
         self.runs.push(run.collect::<Result<_>>()?);
-        let before = self.empty.as_ref().map_or([0.0; 2], |empty| empty.people);
-        let people = [0, 1].map(|class| before[class] + curve.people[class]);
+        let before = self.empty.as_ref().map(Curve::headcount).unwrap_or_default();
         let no_levels = Levels::from_table(vec![], curve.is_weighted());
-        self.empty = Some(curve.with_levels(no_levels, people, None));
+        self.empty = Some(curve.with_people(no_levels, before + curve.headcount(), None));
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 use serde::{Deserialize, Serialize};
 
 use crate::count::{self, Levels};
+use crate::curve::Headcount;
 use crate::curve::{Clusters, People};
 use crate::error::require;
 use crate::input::{Numbers, Rows, Score, Weights};
@@ -80,29 +81,34 @@ impl Ranking {
     }
 
     /// The curve that has these weights of controls and of cases at each level.
-    pub fn curve(&self, weights: [Vec<f64>; 2]) -> Curve {
-        let levels = Levels { keys: self.scale.levels.keys.clone(), weights, squares: None };
-        self.scale.with_levels(levels, self.scale.people, None)
+    pub fn curve(
+        &self,
+        weights: [Vec<f64>; 2],
+        squares: Option<[Vec<f64>; 2]>,
+        people: Headcount,
+    ) -> Curve {
+        let levels = Levels { keys: self.scale.levels.keys.clone(), weights, squares };
+        self.scale.with_people(levels, people, None)
     }
 
     /// The same for its area and placements alone. The keys are left blank, which costs nothing.
     pub fn bare_curve(&self, weights: [Vec<f64>; 2]) -> Result<Curve> {
         let levels = Levels { keys: memory::zeros(self.n_levels())?, weights, squares: None };
-        Ok(self.scale.with_levels(levels, self.scale.people, None))
+        Ok(self.scale.with_levels(levels, None))
     }
 
     /// A scale of just the two sides of a cut-off, on which the caller places the rows.
     pub fn two_levels(&self) -> Self {
         let levels =
             Levels { keys: vec![0, 1], weights: [vec![0.0; 2], vec![0.0; 2]], squares: None };
-        Self::new(vec![], Arc::new(self.scale.with_levels(levels, [0.0; 2], None)))
+        Self::new(vec![], Arc::new(self.scale.with_people(levels, Headcount::default(), None)))
     }
 
     /// The AUC when each level's weight is divided between the classes by its risk.
     pub fn area_of_risks(&self, weights: &[f64], risks: impl Iterator<Item = f64>) -> f64 {
         let divided = weights.iter().zip(risks).map(|(all, risk)| (all * (1.0 - risk), all * risk));
         let (controls, cases) = divided.unzip();
-        self.curve([controls, cases]).totals.area
+        self.curve([controls, cases], None, Headcount::default()).totals.area
     }
 }
 

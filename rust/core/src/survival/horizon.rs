@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::censoring::Censoring;
 use super::cohort::{Census, Cohort, Fate, Ranking, Sample};
 use super::influence::Influence;
-use crate::curve::{People, Units};
+use crate::curve::{Headcount, People, Units};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
@@ -182,14 +182,11 @@ impl<'a> Horizon<'a> {
     pub fn curve(&self, ranking: &Ranking, level: impl Fn(usize) -> usize) -> Result<Curve> {
         let (weights, people) = (self.sample.weights, &self.sample.cohort.people);
         let each_weighs = |row: usize| weights.of(row).1 * self.factor(row);
-        let mut curve = ranking.curve(self.by_level(ranking, &level, |row| self.weight(row))?);
-        curve.people = self.sizes().people;
-        if self.censoring.reweights || weights.sampling.is_some() {
-            let square = |row| self.weight(row) * each_weighs(row);
-            let squares = self.by_level(ranking, &level, square)?;
-            curve.totals.squares = squares.each_ref().map(|class| class.iter().sum());
-            curve.levels.squares = Some(squares);
-        }
+        let sums = self.by_level(ranking, &level, |row| self.weight(row))?;
+        let square = |row| self.weight(row) * each_weighs(row);
+        let is_weighted = self.censoring.reweights || weights.sampling.is_some();
+        let squares = is_weighted.then(|| self.by_level(ranking, &level, square)).transpose()?;
+        let mut curve = ranking.curve(sums, squares, self.headcount());
         curve.units = people.clusters.as_ref().map(|clusters| Units {
             cells: self.rows().map(|row| (2 * level(row) + self.class(row)) as u32).collect(),
             people: Arc::new(People {
@@ -220,6 +217,21 @@ impl<'a> Horizon<'a> {
             batch.iter().for_each(|&(class, level, amount)| sums[class][level] += amount);
         }
         Ok(sums)
+    }
+
+    fn headcount(&self) -> Headcount {
+        let mut found = Headcount::default();
+        for row in self.rows() {
+            let ((count, weight), factor) = (self.sample.weights.of(row), self.factor(row));
+            let count = if weight * factor > 0.0 { count } else { 0.0 };
+            found.count_in(self.class(row), (count, weight * factor));
+        }
+        // Censoring alone makes late cases heavy, but hides no stratum.
+        if self.sample.weights.sampling.is_some() {
+            found
+        } else {
+            Headcount { cubes: [0.0; 2], ..found }
+        }
     }
 
     pub fn sizes(&self) -> Sizes {
