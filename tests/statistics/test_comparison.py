@@ -182,3 +182,41 @@ def test_equal_values_with_no_interval_have_no_p_value():
 
     assert found.estimate.value == 0
     assert np.isnan([found.estimate.low, found.pvalue]).all()
+
+
+@pytest.mark.parametrize(
+    ("statistic", "options", "seed"),
+    [
+        ("auc", {}, 188),
+        ("partial_auc", {"specificity": (0.5, 1)}, 218),
+        ("average_ppv", {}, 742),
+        ("sensitivity", {"threshold": 1}, 1778),
+    ],
+)
+def test_clusters_that_agree_exactly_leave_nothing_to_row_order(statistic, options, seed):
+    """In these samples one score's variance is 0 but for rounding."""
+    rng = np.random.default_rng(seed)
+    n = rng.choice([8, 12, 16, 30])
+    y = np.r_[0, 1, 0, 1, (rng.random(n) < 0.5)[4:]]
+    first = rng.normal(y).round(rng.choice([0, 1]))
+    second = rng.normal(first, 0.5).round(rng.choice([0, 1]))
+    cluster = rng.integers(0, rng.choice([2, 2, 3]), n)
+
+    def found(rows):
+        design = {"cluster": cluster[rows], "sample_weight": np.full(n, 0.37), **options}
+        it = rv.compare_paired(y[rows], first[rows], second[rows], statistic, **design).estimate
+        return it.low, it.high
+
+    assert found(rng.permutation(n)) == pytest.approx(found(np.arange(n)), abs=1e-7)
+
+
+def test_paired_intervals_nest_in_two_clusters():
+    for rng in map(np.random.default_rng, range(100)):
+        y, cluster = rng.integers(0, 2, (2, 150))
+        first = rng.normal(1.5 * y)
+        scores = first, rng.normal(first, 0.5)
+        found = [
+            rv.compare_paired(y, *scores, cluster=cluster, confidence_level=level).estimate
+            for level in (0.8, 0.95, 0.99, 0.999)
+        ]
+        assert (np.diff([(-it.low, it.high) for it in found], axis=0) >= 0).all()

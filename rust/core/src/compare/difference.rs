@@ -18,6 +18,9 @@ use crate::table::formula::{NPV, PPV};
 use crate::table::{Indicator, Prevalence};
 use crate::{Curve, Error, Result};
 
+/// Below this many degrees of freedom, Student's t soon takes a limit to the end of its range.
+const FEW_DF: f64 = 5.0;
+
 #[derive(Clone, Copy)]
 pub enum Samples<'a> {
     One(&'a Curve),
@@ -71,13 +74,14 @@ pub struct Difference<M = Box<dyn Measure>> {
     shared_people: Option<f64>,
     /// Set if the measures have a skew that cancels where they are alike.
     alike: Option<Alike>,
-    /// Set for paired parts of the curve, whose intervals would not nest without it.
+    /// Set where the intervals would not nest without it: for paired parts of the curve, and for
+    /// correlated measures of which one can run out of range while the other's margin still grows.
     ladder: Option<Ladder>,
 }
 
 impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
     pub(crate) fn new(measures: [M; 2], variance: f64, doubt: f64) -> Self {
-        Self {
+        let new = Self {
             measures,
             variance,
             doubt,
@@ -85,7 +89,9 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             shared_people: None,
             alike: None,
             ladder: None,
-        }
+        };
+        let may_turn = new.df() < FEW_DF && new.correlation() > 0.0;
+        Self { ladder: may_turn.then(Ladder::new), ..new }
     }
 
     pub(super) fn paired(
@@ -109,12 +115,12 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             Statistic::Average { .. } => 1.0 / support,
             Statistic::Partial(_) => 0.5 / support,
         };
-        Self {
-            shared_people: shared_people(statistic, curves[0]),
-            alike: Alike::new(both, statistic, curves),
-            ladder: (matches!(statistic, Statistic::Partial(_)) && !is_whole).then(Ladder::new),
-            ..Self::new(measures, variance, doubt)
+        let alike = Alike::new(both, statistic, curves);
+        let mut new = Self::new(measures, variance, doubt);
+        if matches!(statistic, Statistic::Partial(_)) && !is_whole {
+            new.ladder.get_or_insert_with(Ladder::new);
         }
+        Self { shared_people: shared_people(statistic, curves[0]), alike, ..new }
     }
 
     pub(super) fn independent(measures: [M; 2], statistic: Statistic, curves: [&Curve; 2]) -> Self {

@@ -242,6 +242,8 @@ pub struct ClusterDeviations {
     pub holding: [f64; 3],
     /// The sum over clusters of each class's squared weight.
     pub squares: [f64; 2],
+    /// A pull below this is what rounding leaves of rows that cancel.
+    rounding: f64,
 }
 
 impl ClusterDeviations {
@@ -264,7 +266,12 @@ impl ClusterDeviations {
             holding = std::array::from_fn(|i| holding[i] + u32::from(held[i] > 0.0));
             squares = [squares[0] + controls * controls, squares[1] + cases * cases];
         }
-        Ok(Self { sums, holding: holding.map(f64::from), squares })
+        // Only the order of magnitude of a row's pull matters, so some rows stand for all.
+        let weights = units.people.weights();
+        let rows = units.cells.iter().enumerate().step_by(1 + units.cells.len() / 256);
+        let pulls = rows.map(|(row, &cell)| (weights.of(row).1 * slope(cell)).abs());
+        let rounding = 1e-11 * pulls.fold(0.0, f64::max);
+        Ok(Self { sums, holding: holding.map(f64::from), squares, rounding })
     }
 
     /// Obuchowski's (1997) variance is a x² + 2 c x y + b y² summed over clusters. Completing
@@ -273,6 +280,8 @@ impl ClusterDeviations {
         let [a, b, c] = self.holding.map(bessel);
         let (a, b) = if correction == Correction::ByClass { (a, b) } else { (c, c) };
         let (root, rest) = (a.sqrt(), (b - c * (c / a)).abs().sqrt());
-        self.sums.iter().map(move |&[x, y, ..]| [root * x + c / root * y, rest * y])
+        // A variance of 0 shows no design effect and no correlation, but one of 1e-34 would.
+        let kept = |pull: f64| if pull.abs() < self.rounding { 0.0 } else { pull };
+        self.sums.iter().map(move |&[x, y, ..]| [root * x + c / root * y, rest * y].map(kept))
     }
 }

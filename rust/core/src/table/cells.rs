@@ -241,8 +241,11 @@ impl Table {
     }
 
     pub fn variance(&self, slopes: Cells) -> f64 {
-        // Rounding can take a sum over identical clusters a hair below zero.
-        self.covariance(slopes, slopes).abs()
+        let variance = self.covariance(slopes, slopes);
+        // Rounding leaves a sum over identical clusters a hair to either side of zero.
+        let is_rounding =
+            self.clusters.is_some() && variance < 1e-12 * self.covariance_of_people(slopes, slopes);
+        if is_rounding { 0.0 } else { variance }
     }
 
     /// The same if clusters are ignored.
