@@ -203,6 +203,55 @@ def test_no_interval_shrinks_as_the_confidence_rises(study):
         assert not (np.diff(high) < -1e-9).any(), name
 
 
+DISTANCES = ("ici", "e50", "e90", "emax")
+
+
+def test_no_distances_lower_limit_rises_where_weights_leave_few_degrees_of_freedom():
+    outcome, risk = [0, 1, 1, 1, 0, 1, 1, 1], expit([-2, -3, -3, -3, -2, -2, -3, -2])
+    weight = [6, 2.1, 2.5, 0.3, 0.15, 0.24, 3.3, 3.1]
+    results = [
+        rv.calibration(outcome, risk, sample_weight=weight, confidence_level=level)
+        for level in (0.5, 0.8, 0.9, 0.95, 0.99)
+    ]
+
+    for name in DISTANCES:
+        assert (np.diff([getattr(result, name).low for result in results]) <= 0).all(), name
+
+
+@pytest.mark.parametrize(
+    ("outcome", "log_odds", "weight"),
+    [
+        pytest.param(
+            [0, *[1] * 7, 0, 0, 1, 1, 1],
+            [-3, -3, -3, -4, -1, -3, -2, -3, -1, -1, -2, -3, -2],
+            [1, 1, 1, 7, 1, 7, *[1] * 7],
+            id="no residuals",
+        ),
+        pytest.param(
+            [0, 1, 0, 1, *[0] * 12],
+            [-1, 0, -2, 2, -1, -1, -1, -1, -3, -3, -3, -1, 0, -1, -1, -2],
+            [*[1] * 6, 10, 1, 10, *[1] * 7],
+            id="on the diagonal",
+        ),
+        pytest.param(
+            [0, 1, 0, 0, 1, 0, 0],
+            [-1, 0, -3, 0, 1, -1, -2],
+            [1, 1, 1, 1, 1, 1, 7],
+            id="tied distances",
+        ),
+    ],
+)
+def test_rounding_does_not_move_the_limits_of_distances(outcome, log_odds, weight):
+    first, *others = (
+        rv.calibration(outcome, expit(log_odds), sample_weight=np.multiply(scale, weight))
+        for scale in (1, 0.37, 0.1, 1 / 3, 7.7, 1e90)
+    )
+
+    for other in others:
+        for name in DISTANCES:
+            assert limits(getattr(other, name)) == close(limits(getattr(first, name)), abs=1e-6)
+
+
 def test_copies_in_a_cluster_add_no_precision():
     study = larger()
     rows = np.repeat(np.arange(len(study.y)), 5)

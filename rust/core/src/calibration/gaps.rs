@@ -2,7 +2,7 @@
 
 use super::bins::{ROUNDING, Ranked};
 use super::distance::Distance;
-use super::risks::{Risks, Side, running_sums, sums};
+use super::risks::{Risks, Side, TIED, running_sums, sums};
 use super::smooth::{Fit, Precision};
 use crate::Result;
 use crate::estimate::{Estimate, Limits, NO_LIMITS};
@@ -40,7 +40,11 @@ impl<'a> Gaps<'a> {
     pub fn new(fit: &'a Fit<'a>, precision: &'a [Precision]) -> Self {
         let mut order: Vec<usize> = fit.risks.levels(Side::Both).collect();
         let nearest = order.iter().map(|&level| fit.nearest(level)).collect();
-        order.sort_by(|&a, &b| fit.gap(a).abs().total_cmp(&fit.gap(b).abs()));
+        let distance = |level: usize| fit.gap(level).abs();
+        order.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        // Rounding may not choose which of two equally distant levels falls in a window.
+        let is_tied = |&a: &usize, &b: &usize| distance(a) >= (1.0 - TIED) * distance(b);
+        order.chunk_by_mut(is_tied).for_each(<[usize]>::sort_unstable);
         let cumulative = running_sums(order.iter().map(|&level| fit.risks.weight(level)));
         Self { fit, precision, nearest, order, ranked: Ranked::new(cumulative, fit.risks.people()) }
     }
@@ -85,9 +89,9 @@ impl<'a> Gaps<'a> {
     /// The curve's standard error near a level: if the risks are right, towards the diagonal and
     /// away from it.
     fn errors(&self, level: usize) -> [f64; 3] {
-        let Precision { if_right, errors: [below, above], .. } =
-            self.precision[self.nearest[level]];
-        if self.fit.gap(level) > 0.0 { [if_right, below, above] } else { [if_right, above, below] }
+        let Precision { if_right, errors, usual_errors, .. } = self.precision[self.nearest[level]];
+        let away = usize::from(self.fit.gap(level) > 0.0);
+        [if_right, usual_errors[1 - away], errors[away]]
     }
 
     fn mean_error(&self, which: usize) -> f64 {
@@ -128,7 +132,9 @@ impl<'a> Gaps<'a> {
         let [if_right] = sums(all, |level| {
             [risks.weight(level) * says[level].powi(2) * Risks::noise(risks.stated[level], typical)]
         });
-        let if_right = if_right * influence.design_effect();
+        let design_effect =
+            if influence.is_rounding(1.0) { 1.0 } else { influence.design_effect() };
+        let if_right = if_right * design_effect;
         let [error, towards, away] = [0, 1, 2].map(|which| {
             window.iter().map(|&(level, share)| share * self.errors(level)[which]).sum::<f64>()
         });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::risks::{Risks, Side, sums};
+use super::risks::{Risks, Side, TIED, sums};
 use crate::Result;
 use crate::curve::{allowance_for_clusters, bessel};
 use crate::estimate::{Confidence, Estimate, IMAGINED, Limits, NO_LIMITS, skewed_margin, union};
@@ -243,6 +243,12 @@ impl Mean {
     /// is known. `other` is that of a sum which is tested together with this one.
     pub fn floored_df(&self, other: f64) -> f64 {
         self.model_df() * (1.0 + 2.0 / self.design_effect().max(other))
+    }
+
+    /// Whether terms of about this size differ only by rounding, as residuals do where everybody
+    /// has one outcome. They then show no design effect.
+    pub fn is_rounding(&self, size: f64) -> bool {
+        self.variance.max(self.plain_variance).sqrt() < TIED * size
     }
 
     /// How many times larger clusters and unequal weights make the variance. Never below 1.

@@ -2,10 +2,10 @@
 
 use super::gaps::Gaps;
 use super::lowess::{Line, Lowess};
-use super::risks::{Risks, clustered_units, sums};
+use super::risks::{Risks, TIED, clustered_units, sums};
 use crate::Result;
 use crate::cutoffs::merged;
-use crate::estimate::{Estimate, Limits, NO_LIMITS, wilson};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, wilson};
 use crate::machine::threads;
 
 /// Up to this many distinct risks, a line is fitted at each. Beyond it, close ones are merged.
@@ -69,6 +69,8 @@ pub(super) struct Precision {
     pub if_right: f64,
     /// Those that its interval goes by, downwards and upwards.
     pub errors: Limits,
+    /// The same at 95%. Wilson's change with the confidence, and a distance's noise must not.
+    pub usual_errors: Limits,
     /// As many people would give a plain rate the same precision.
     pub people: f64,
     pub df: f64,
@@ -102,8 +104,10 @@ impl<'a> Fit<'a> {
         Self { risks, lines: lines.into_iter().flatten().collect(), grid }
     }
 
+    /// Rounding may not choose the side of a curve that is on the diagonal.
     pub fn gap(&self, level: usize) -> f64 {
-        self.lines[level].fitted - self.risks.stated[level]
+        let (fitted, stated) = (self.lines[level].fitted, self.risks.stated[level]);
+        if (fitted - stated).abs() <= TIED * stated { 0.0 } else { fitted - stated }
     }
 
     /// Which point of the grid is nearest to a level.
@@ -127,24 +131,29 @@ impl<'a> Fit<'a> {
             let noise = |risk: f64| squared * Risks::noise(risk, typical);
             [squared, noise(self.lines[level].fitted.clamp(0.0, 1.0)), noise(risks.stated[level])]
         });
-        let z = risks.confidence.with_df(mean.df).z;
-        // Where everybody has one outcome the residuals are only rounding, and show no effect.
-        let is_uniform = mean.weight * mean.variance.max(mean.plain_variance).sqrt() < 1e-12;
+        let [z, usual] = [risks.confidence, Confidence::USUAL].map(|it| it.with_df(mean.df).z);
         let by_weights = match risks.curve.has_unequal_weights() {
             true => risks.variance_if_right(line.levels.clone(), |risk| line.say(risk)).1,
             false => 1.0,
         };
-        let design_effect =
-            if is_uniform { by_weights } else { mean.design_effect_from(by_weights) };
+        let design_effect = if mean.is_rounding(1.0 / mean.weight) {
+            by_weights
+        } else {
+            mean.design_effect_from(by_weights)
+        };
         let people = 1.0 / (says * design_effect * (rate * typical[0] + (1.0 - rate) * typical[1]));
         // Near an end the line leans on people whose outcomes vary more than they do there.
-        let ([low, high], least) = (wilson(rate, people, z), (design_effect * noise).sqrt());
-        let errors = [rate - low, high - rate].map(|margin| (margin / z).max(least));
-        let errors = if (z * design_effect).is_nan() { NO_LIMITS } else { errors };
+        let least = (design_effect * noise).sqrt();
+        let errors = |z: f64| {
+            let [low, high] = wilson(rate, people, z);
+            let errors = [rate - low, high - rate].map(|margin| (margin / z).max(least));
+            if (z * design_effect).is_nan() { NO_LIMITS } else { errors }
+        };
         Ok(Precision {
             se: mean.weight * mean.variance.sqrt(),
             if_right: (design_effect * stated_noise).sqrt(),
-            errors,
+            errors: errors(z),
+            usual_errors: errors(usual),
             people,
             df: mean.model_df(),
             z,
