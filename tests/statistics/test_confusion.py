@@ -157,11 +157,12 @@ def test_cells_count_people_and_somebody_must_be_there(tp):
 
 def test_clusters_that_agree_halve_the_deviate_at_most():
     y, scores = np.tile([0, 0, 1, 1, 1], 4), np.tile([0, 1, 0, 1, 1], 4)
-    # Four clusters of three cases leave 3 / (1 - 1/3)² degrees of freedom.
-    level = 2 * stats.norm.cdf(stats.t.ppf(0.975, 6.75) / 2) - 1
-    alone = rv.roc(y, scores).at(1).sensitivity(confidence_level=level)
+    # Four clusters of two hits leave the low limit 3 / (1 - 1/2)² degrees of freedom. The misses
+    # have a cluster each, so the high limit takes the normal.
+    levels = 2 * stats.norm.cdf(stats.t.ppf(0.975, [12, np.inf]) / 2) - 1
+    lower, upper = (rv.roc(y, scores).at(1).sensitivity(confidence_level=it) for it in levels)
     found = rv.roc(y, scores, cluster=np.arange(20) // 5).at(1).sensitivity()
-    assert (found.low, found.high) == (close(alone.low), close(alone.high))
+    assert (found.low, found.high) == (close(lower.low), close(upper.high))
 
 
 def test_a_ratio_holds_its_level_in_five_sites_that_shift_both_classes():

@@ -49,6 +49,8 @@ pub struct ClusterSpread {
     pub products: [Cells; 4],
     /// How many clusters fill each set of cells, a bit for a cell.
     filling: [u32; 16],
+    /// Whether people were moved between the cells, which then hold some whom no cluster showed.
+    pub is_moved: bool,
 }
 
 impl ClusterSpread {

@@ -124,8 +124,14 @@ impl Reading {
 
     pub(super) fn parts(&self) -> [Proportion; 2] {
         let [first, second] = self.shares();
-        let part = Proportion::new(&self.table, first);
-        [part, if second == first { part } else { Proportion::new(&self.table, second) }]
+        let part = self.part(first);
+        [part, if second == first { part } else { self.part(second) }]
+    }
+
+    fn part(&self, share: Share) -> Proportion {
+        let part = Proportion::new(&self.table, share);
+        let is_as_seen = self.table.clusters.as_ref().is_some_and(|spread| !spread.is_moved);
+        if is_as_seen { part.relieved() } else { part }
     }
 
     /// Two shares of different people are correlated only through clusters. A positive correlation
@@ -199,7 +205,7 @@ impl Reading {
         method: TableMethod,
         confidence: Confidence,
     ) -> Interval {
-        let parts = shares.map(|share| Proportion::new(&self.table, share));
+        let parts = shares.map(|share| self.part(share));
         if method == TableMethod::Log {
             let formula = Formula::Ratio(shares[0], shares[1]);
             let (ratio, slopes) =
@@ -231,12 +237,13 @@ impl Reading {
     /// logarithm, and its limits.
     pub(super) fn woolf(&self, added: f64, confidence: Confidence) -> (f64, f64, Limits) {
         let parts = self.parts();
-        let [above_z, below_z] = parts.map(|part| match self.table.clusters {
-            Some(_) => part.confidence(confidence).z,
-            None => confidence.with_df(self.df()).z,
-        });
+        let of_people = confidence.with_df(self.df()).z;
         let opposed = -self.correlation(self.shares());
         let of = |parts: [Proportion; 2]| {
+            let [above_z, below_z] = parts.map(|part| match self.table.clusters {
+                Some(_) => part.confidence(confidence).z,
+                None => of_people,
+            });
             let [(above, above_se), (below, below_se)] = parts.map(|part| {
                 let (hits, misses) = (part.hits + added, part.misses + added);
                 (part.tilt * hits / misses, (1.0 / hits + 1.0 / misses).sqrt())
@@ -245,7 +252,7 @@ impl Reading {
             (above / below, joint_margin(above_se, below_se, opposed), margin)
         };
         let seen @ (ratio, log_se, _) = of(parts);
-        let is_whole = parts.iter().all(|part| part.lacking == [1.0; 2]);
+        let is_whole = parts.iter().all(Proportion::is_even);
         let limit = |(end, sign): (usize, f64)| {
             let (ratio, _, margin) = if is_whole {
                 seen

@@ -40,6 +40,10 @@ pub struct Proportion {
     pub shown: f64,
     /// The interval's. Only clusters make them finite: weights have their heavy people counted in.
     pub clustered_df: f64,
+    /// The factor on those for the low limit, and for the high one.
+    pub relief: [f64; 2],
+    /// How many rows a typical row's cluster has in the share.
+    pub rows: f64,
 }
 
 impl Proportion {
@@ -56,6 +60,8 @@ impl Proportion {
             df: f64::INFINITY,
             shown: 1.0,
             clustered_df: f64::INFINITY,
+            relief: [1.0; 2],
+            rows: 1.0,
         }
     }
 
@@ -87,12 +93,12 @@ impl Proportion {
             false => sets.map(|set| weight(set, part_of_stratum(table, set))),
         };
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
-        let (df, clustered_df, design_effect) = match &table.clusters {
+        let (df, clustered_df, design_effect, rows) = match &table.clusters {
             None => {
                 let classes = (0..4).filter(|cell| both >> cell & 1 == 1).map(|cell| cell % 2);
                 let df =
                     classes.map(|class| table.weighted_df[class]).fold(f64::INFINITY, f64::min);
-                (df, f64::INFINITY, 1.0)
+                (df, f64::INFINITY, 1.0, 1.0)
             }
             Some(spread) => {
                 let squares = spread.squares(both);
@@ -102,7 +108,7 @@ impl Proportion {
                 let as_copies = (squares / sum_of(both, &table.squares)).max(1.0);
                 let rarer = spread.holding(share.hits).min(spread.holding(share.misses));
                 let effect = design_effect(measured, as_copies, rarer, spread.holding(both));
-                (df, df_of_sharing(df, (df + 1.0) * as_copies), effect)
+                (df, df_of_sharing(df, (df + 1.0) * as_copies), effect, as_copies)
             }
         };
         Self {
@@ -115,7 +121,19 @@ impl Proportion {
             df,
             shown: design_effect.clamp(LEAST_EFFECT, 1.0),
             clustered_df,
+            relief: [1.0; 2],
+            rows,
         }
+    }
+
+    /// Student's t is for a variance that is small by chance, but a rare count that is too high
+    /// comes with a large one. So for each limit, only the rows of the kind that it takes away count
+    /// as sharing a cluster: the hits for the low limit, and the misses for the high one.
+    pub(super) fn relieved(self) -> Self {
+        let df_with = |rows: f64| df_of_sharing(self.df, (self.df + 1.0) * rows.max(1.0));
+        let relief = |part: f64| df_with(part * self.rows) / df_with(self.rows);
+        let relief = [self.value, 1.0 - self.value].map(relief);
+        if self.df > 0.0 { Self { relief, ..self } } else { self }
     }
 
     /// The deviate that goes with the hits and misses, which are never more than the people.
@@ -128,7 +146,13 @@ impl Proportion {
     pub(super) fn towards(&self, end: usize) -> Self {
         let [hit, miss] = if end == 0 { [1.0, self.lacking[1]] } else { [self.lacking[0], 1.0] };
         let (hits, misses, tilt) = (self.hits / hit, self.misses / miss, self.tilt * hit / miss);
-        Self { hits, misses, tilt, lacking: [1.0; 2], ..*self }
+        let clustered_df = self.clustered_df * self.relief[end];
+        Self { hits, misses, tilt, clustered_df, lacking: [1.0; 2], relief: [1.0; 2], ..*self }
+    }
+
+    /// Whether it is taken in the same way for both limits.
+    pub(super) fn is_even(&self) -> bool {
+        self.lacking == [1.0; 2] && self.relief == [1.0; 2]
     }
 
     /// How many people the rarer of hits and misses are worth.
@@ -140,7 +164,7 @@ impl Proportion {
         if self.value.is_nan() || self.df == 0.0 {
             return NO_LIMITS;
         }
-        if self.lacking != [1.0; 2] {
+        if !self.is_even() {
             return [0, 1].map(|end| self.towards(end).limits(method, confidence)[end]);
         }
         let (asked, confidence) = (confidence, self.confidence(confidence));

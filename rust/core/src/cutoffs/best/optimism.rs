@@ -118,6 +118,7 @@ fn moved(mut table: Table, moves: [(usize, usize, f64); 2]) -> Table {
     if let Some(spread) = &mut table.clusters {
         let rows = spread.products.map(shift);
         spread.products = [0, 1, 2, 3].map(|column| shift(rows.map(|row| row[column])));
+        spread.is_moved = true;
     }
     table
 }
