@@ -68,12 +68,23 @@ impl Unevenness {
         (1.0 - 2.0 * self.lost[class] / self.lost[1 - class]).max(0.0)
     }
 
+    /// The share of a class's weight that its heavy stratum holds. Times the stratum's excess,
+    /// that is the weights' relative variance.
+    fn stratum(self, class: usize) -> f64 {
+        self.lost[class] / (1.0 - self.lost[class]) / self.excess[class]
+    }
+
     /// The other class's excess weight, but no more than this class could hold of that stratum.
     fn rare(self, class: usize) -> f64 {
-        let (lost, excess) = (self.lost[1 - class], self.excess[1 - class]);
-        // The stratum's share of the weight, times its excess, is the weights' relative variance.
-        let share = lost / (1.0 - lost) / excess;
-        excess.min(ENRICHED * share * self.sizes[class])
+        self.excess[1 - class].min(ENRICHED * self.stratum(1 - class) * self.sizes[class])
+    }
+
+    /// This class's own excess weight, in its typical weights, over the number of people who show
+    /// it. Where one or two of them fell says little of where their stratum lies.
+    pub fn stray(self, class: usize, caution: Caution) -> f64 {
+        let (kept, excess) = (1.0 - self.lost[class], self.excess[class]);
+        let heavy_people = self.stratum(class) * self.sizes[class] / kept / excess;
+        caution.borrowing * excess * kept / heavy_people.max(1.0)
     }
 
     /// The weight that only the other class points to, in this class's typical weights.

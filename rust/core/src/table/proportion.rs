@@ -72,7 +72,7 @@ impl Proportion {
         let is_within = matches!(classes_of(share.hits | share.misses), 0b0101 | 0b1010);
         let is_across = classes_of(share.hits) != classes_of(share.misses);
         let sizes = table.kish_sizes();
-        let weight = |set: u8, part: f64| {
+        let weight = |set: u8, may_lack: bool| {
             weight_with(table, set, |unevenness, class| {
                 let [own, borrowed] = match () {
                     () if is_within && sizes[class] > 0.0 => {
@@ -83,15 +83,16 @@ impl Proportion {
                     }
                     () => [1.0; 2],
                 };
-                unevenness.heavy(class, Caution::INTERVAL, [own, part * borrowed])
+                let [of_other, of_own] = match may_lack {
+                    true => [part_of_stratum(table, set), part_of_strays(table, set, class)],
+                    false => [0.0; 2],
+                };
+                unevenness.heavy(class, Caution::INTERVAL, [own, borrowed * of_other])
+                    + borrowed * of_own * unevenness.stray(class, Caution::INTERVAL)
             })
         };
-        let sets = [share.hits, share.misses];
-        let (per_hit, per_miss) = (weight(share.hits, 0.0), weight(share.misses, 0.0));
-        let [heavy_hit, heavy_miss] = match table.is_even() {
-            true => [per_hit, per_miss],
-            false => sets.map(|set| weight(set, part_of_stratum(table, set))),
-        };
+        let [[per_hit, per_miss], [heavy_hit, heavy_miss]] = [false, true]
+            .map(|may_lack| [share.hits, share.misses].map(|set| weight(set, may_lack)));
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
         let (df, clustered_df, design_effect, rows) = match &table.clusters {
             None => {
@@ -238,6 +239,15 @@ fn part_of_class(table: &Table, set: u8, class: usize) -> f64 {
 fn part_of_stratum(table: &Table, set: u8) -> f64 {
     let others = (set & 0b0101) << 1 | (set & 0b1010) >> 1;
     (2.0 * sum_of(others, &table.squares) / sum_of(classes_of(others), &table.squares)).min(1.0)
+}
+
+/// How much of a stratum that their own class shows in other cells may lie in these. The other
+/// class can rule it out, by showing the stratum and only with the other rating.
+fn part_of_strays(table: &Table, set: u8, class: usize) -> f64 {
+    let whole = 0b0101 << class;
+    let shown = sum_of(set & whole, &table.squares) / sum_of(whole, &table.squares);
+    let allowed = part_of_stratum(table, set & whole).max(table.unevenness().want(1 - class));
+    (1.0 - 2.0 * shown).max(0.0) * allowed
 }
 
 /// The weight that a cell plainly lacks, of a stratum that only the other class shows.
