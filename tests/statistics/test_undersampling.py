@@ -51,6 +51,17 @@ def test_a_stray_weight_among_very_many_controls_changes_little():
     assert abs(stray.at(1).sensitivity().high - even.at(1).sensitivity().high) < 0.002
 
 
+def test_one_heavy_case_who_was_missed_shows_that_heavy_hits_may_be_lacking():
+    y, scores, weights = sample(1, heavy_cases=1)
+    weights[-1], scores[-1] = 8, -1
+    missed = rv.roc(y, scores, sample_weight=weights).at(0.6).sensitivity()
+    # Two heavy people who were both hit would be no surprise in a stratum that one person shows.
+    hits, misses = (scores[y == 1] >= 0.6).sum(), (scores[y == 1] < 0.6).sum() - 1
+
+    assert missed.value == pytest.approx(hits / (hits + misses + 8))
+    assert missed.high > (hits + 16) / (hits + misses + 24)
+
+
 def test_a_heavy_person_is_seen_among_ties_and_in_saved_parts(tmp_path):
     y, scores, weights = sample(10)
     expected = curve(10).at(1).sensitivity()

@@ -4,7 +4,7 @@
 //! cases that outscore it. Each class's placements average to the AUC, and their spread gives
 //! its variance.
 
-use super::Lean;
+use super::lean::{ClassWeights, Lean};
 use crate::Result;
 use crate::curve::{
     Block, ClusterDeviations, Correction, Curve, allowance_for_clusters, bessel, df_of_sharing,
@@ -51,7 +51,12 @@ impl Area {
     pub fn of_spread(curve: &Curve, [variance, trends @ ..]: [f64; 3]) -> Self {
         let (sizes, people) = (curve.kish_sizes(), curve.people);
         let excess = curve.excess_weights();
-        let lean = Lean::of_classes(&[0, 1].map(|i| [trends[i], sizes[i], people[i], excess[i]]));
+        let lean = Lean::of_classes(&[0, 1].map(|i| ClassWeights {
+            trend: trends[i],
+            size: sizes[i],
+            people: people[i],
+            excess: excess[i],
+        }));
         Self::of_people(curve.totals.area, variance, sizes, people, lean)
     }
 
@@ -131,7 +136,7 @@ fn each_slope(curve: &Curve, block: &Block, mut visit: impl FnMut(usize, [f64; 2
 }
 
 /// The variance if every person is independent of the others, then each class's trend for
-/// [`Lean::of_classes`]. All three add up over the parts of a curve.
+/// [`ClassWeights::trend`]. All three add up over the parts of a curve.
 pub fn spread_of_people(curve: &Curve) -> [f64; 3] {
     let [controls, cases] = curve.levels.squares();
     let parts = threads::map(&curve.totals.blocks, |block| {

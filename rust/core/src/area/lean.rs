@@ -32,27 +32,48 @@ pub struct Lean {
     pub(super) unevenness: f64,
 }
 
-impl Lean {
-    /// From each class's trend, Kish's size, number of people and [`excess_weight`]. A trend is the
-    /// sum over the class of each person's squared weight times the statistic's derivative by that
-    /// weight, over the class's weight. Equal weights make it 0.
-    pub fn of_classes(classes: &[[f64; 4]]) -> Self {
-        let pull =
-            |end: f64| classes.iter().map(|[trend, ..]| (end * trend).max(0.0).powi(2)).sum();
-        let lacking = |&[_, size, people, _]: &[f64; 4],
-                       &[trend, other, others, excess]: &[f64; 4]| {
-            let df = [weighted_df(size, people), weighted_df(other, others)];
-            let unevenness = Unevenness::new([size, other], df).with_excess([0.0, excess]);
-            let weight = unevenness.borrowed(0, Caution::INTERVAL);
+/// What one class's weights show.
+#[derive(Debug, Clone, Copy)]
+pub struct ClassWeights {
+    /// The sum over the class of each person's squared weight times the statistic's derivative by
+    /// that weight, over the class's weight. Equal weights make it 0.
+    pub trend: f64,
+    /// Kish's.
+    pub size: f64,
+    pub people: f64,
+    /// See [`excess_weight`].
+    pub excess: f64,
+}
+
+impl ClassWeights {
+    fn df(&self) -> f64 {
+        weighted_df(self.size, self.people)
+    }
+
+    /// What this class may lack, to judge by another.
+    fn beside(&self, other: &Self) -> Lean {
+        let unevenness = Unevenness::new([self.size, other.size], [self.df(), other.df()])
+            .with_excess([0.0, other.excess]);
+        let weight = unevenness.borrowed(0, Caution::INTERVAL);
+        Lean {
+            lacking: weight / (self.size + weight),
             // A score that places one class's person well places the other's badly.
-            (weight / (size + weight), -trend * other, unevenness.want(0), -trend * df[1])
-        };
-        let pairs = classes.iter().flat_map(|own| classes.iter().map(|other| lacking(own, other)));
-        let (lacking, offset, want, drop) = pairs
-            .fold((0.0, 0.0, 0.0, 0.0), |most, pair| if pair.0 > most.0 { pair } else { most });
-        let lost = classes.iter().map(|&[_, size, people, _]| size / weighted_df(size, people));
-        let unevenness = lost.fold(1.0, f64::min);
-        Self { pulls: [-1.0, 1.0].map(pull), lacking, offset: Some(offset), want, drop, unevenness }
+            offset: Some(-other.trend * other.size),
+            want: unevenness.want(0),
+            drop: -other.trend * other.df(),
+            ..Lean::default()
+        }
+    }
+}
+
+impl Lean {
+    pub fn of_classes(classes: &[ClassWeights]) -> Self {
+        let pull = |end: f64| classes.iter().map(|it| (end * it.trend).max(0.0).powi(2)).sum();
+        let pairs = classes.iter().flat_map(|own| classes.iter().map(|other| own.beside(other)));
+        let none = Self { offset: Some(0.0), ..Self::default() };
+        let most = pairs.fold(none, |most, it| if it.lacking > most.lacking { it } else { most });
+        let unevenness = classes.iter().map(|it| it.size / it.df()).fold(1.0, f64::min);
+        Self { pulls: [-1.0, 1.0].map(pull), unevenness, ..most }
     }
 
     /// For classes whose trends do not say where the missing people would lie.
@@ -85,7 +106,7 @@ impl Lean {
         let class = |([weight, squares, cubes, pull, heavy_pull], people): ([f64; 5], f64)| {
             let trend = (heavy_pull - pull * (squares / weight)) / weight;
             let excess = excess_weight([people, weight, squares, cubes]);
-            [trend, weight * (weight / squares), people, excess]
+            ClassWeights { trend, size: weight * (weight / squares), people, excess }
         };
         Self::of_classes(&Vec::from_iter(sums.into_iter().zip(sizes).map(class)))
     }

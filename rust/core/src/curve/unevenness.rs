@@ -82,9 +82,14 @@ impl Unevenness {
     /// This class's own excess weight, in its typical weights, over the number of people who show
     /// it. Where one or two of them fell says little of where their stratum lies.
     pub fn stray(self, class: usize, caution: Caution) -> f64 {
-        let (kept, excess) = (1.0 - self.lost[class], self.excess[class]);
-        let heavy_people = self.stratum(class) * self.sizes[class] / kept / excess;
-        caution.borrowing * excess * kept / heavy_people.max(1.0)
+        let excess = self.excess[class] * (1.0 - self.lost[class]);
+        caution.borrowing * excess / self.heavy_people(class)
+    }
+
+    /// How many people show a class's heavy stratum, and at least 1.
+    pub fn heavy_people(self, class: usize) -> f64 {
+        let people = self.sizes[class] / (1.0 - self.lost[class]);
+        (self.stratum(class) * people / self.excess[class]).max(1.0)
     }
 
     /// The weight that only the other class points to, in this class's typical weights.

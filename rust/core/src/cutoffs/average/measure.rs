@@ -15,7 +15,9 @@ const MANY_LEVELS: usize = 1 << 13;
 
 /// How often a hit and a miss take the weight that only the other class shows, for each limit.
 /// Misses who are lacking weigh most on the mean, and can only lower it.
-const BORROWED: [[f64; 2]; 2] = [[1.0, 1.5], [1.0, 0.0]];
+const BORROWED: [[f64; 2]; 2] = [[1.0, 4.0 / 3.0], [1.0, 0.0]];
+/// The same for a stratum that one or two of their own class show. By simulation.
+const STRAYED: [[f64; 2]; 2] = [[0.0; 2], [0.6, 0.0]];
 /// How much more often they take it for the high limit, at a full [`Area::promise`]. A slight one
 /// comes by chance, so it counts by its square. By simulation.
 const PROMISED: f64 = 3.0;
@@ -158,8 +160,8 @@ impl<'a> Walked<'a> {
     }
 
     /// What a control and a case who might be missing from this end weigh, in their class's
-    /// typical weights: Kish's weight of those whom the mean hangs on, and what only the other
-    /// class's weights point to. For the low limit, then for the high one.
+    /// typical weights: Kish's weight of those whom the mean hangs on, and what a stratum that the
+    /// sample hardly shows adds. For the low limit, then for the high one.
     fn hefts(&self) -> Result<[[f64; 2]; 2]> {
         let mut sums = [[0.0; 2]; 2];
         self.each_slope(|part, level, slopes| {
@@ -183,7 +185,11 @@ impl<'a> Walked<'a> {
                 let local = sums[class][1] / sums[class][0] / typical;
                 let times = self.end.turn(BORROWED[side])[class] + more[side];
                 let borrowed = times * unevenness.borrowed(class, Caution::AVERAGE);
-                (1.0 + borrowed) * if local.is_normal() { local } else { 1.0 }
+                // Many heavy people in the other class show where the stratum lies.
+                let stray =
+                    unevenness.stray(class, Caution::AVERAGE) / unevenness.heavy_people(1 - class);
+                let local = if local.is_normal() { local } else { 1.0 };
+                (1.0 + borrowed) * local + self.end.turn(STRAYED[side])[class] * stray
             })
         }))
     }
