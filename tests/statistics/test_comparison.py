@@ -220,3 +220,9 @@ def test_paired_intervals_nest_in_two_clusters():
             for level in (0.8, 0.95, 0.99, 0.999)
         ]
         assert (np.diff([(-it.low, it.high) for it in found], axis=0) >= 0).all()
+
+
+def test_two_equal_partial_areas_under_a_long_tail_are_covered():
+    pair = Paired(Binormal(0.92, 3), Binormal(0.92, 3), 0.7)
+    options = {"sensitivity": (0.9, 1), "n_studies": 4000, "rng": 1}
+    assert rv.simulate.run(pair, (20, 500), "partial_auc", **options)["coverage"][0] > 0.935

@@ -17,7 +17,7 @@ use crate::statistic::Statistic;
 /// What a margin regains for each unit that the true difference lies from 0.
 const REGROWTH: f64 = 1.0 / 3.0;
 /// The share of the doubt about their correlation that two curves need if they are alike.
-pub(super) const DOUBT: f64 = 0.4;
+const DOUBT: f64 = 0.4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Alike {
@@ -25,6 +25,11 @@ pub(super) struct Alike {
     shared: f64,
     /// How far the two margins then move to their mean.
     evening: f64,
+    /// The share of the doubt about their correlation that is left.
+    pub doubted: f64,
+    /// Whether Wald's margin is a floor. Under a long tail, one person can set two partial areas
+    /// far apart, which their variance shows and evened margins do not.
+    pub is_floored: bool,
 }
 
 impl Alike {
@@ -46,7 +51,11 @@ impl Alike {
         let [a, b] =
             measures.map(|measure| margins(measure, Confidence::USUAL).iter().sum::<f64>());
         let shared = skewed * 2.0 / (a / b + b / a);
-        (shared > 0.0).then_some(Self { shared, evening })
+        let is_floored = matches!(statistic, Statistic::Partial(part) if !part.is_point());
+        // With that floor, the doubt can fade faster as the areas rest on more people.
+        let support = measures[0].support() + measures[1].support();
+        let doubted = if is_floored { DOUBT / support.max(1.0) } else { DOUBT };
+        (shared > 0.0).then_some(Self { shared, evening, doubted, is_floored })
     }
 
     /// From a measure's `own` margins at this confidence.

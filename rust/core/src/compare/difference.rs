@@ -172,11 +172,12 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let mut margins = self.combined(own, self.doubt);
         if let Some(alike) = self.alike.filter(|_| !margins[0].is_nan()) {
             let evened = [0, 1].map(|i| alike.evened(measures[i], own[i], confidence));
-            let at_zero = self.combined(evened, self.doubt * alike::DOUBT);
+            let at_zero = self.combined(evened, self.doubt * alike.doubted);
             // A limit that the end of its range has cut short leaves the other measure no room.
             let least = confidence.with_df(self.df()).z * self.variance.sqrt();
             for (end, value) in [value, -value].into_iter().enumerate() {
-                margins[end] = margins[end].max(least).min(alike::regrown(value, at_zero[end]));
+                let at_zero = if alike.is_floored { at_zero[end].max(least) } else { at_zero[end] };
+                margins[end] = margins[end].max(least).min(alike::regrown(value, at_zero));
             }
         }
         margins
