@@ -31,6 +31,11 @@ def never_entered(entered):
             yield name
 
 
+def middle(cells):
+    """One call's run whose first time is the median."""
+    return sorted(cells, key=lambda cell: cell.first)[len(cells) // 2]
+
+
 def main():
     parser = argparse.ArgumentParser(
         description="Times are CPU times. A call's kernel is the time that it spends in Rust on "
@@ -44,14 +49,18 @@ def main():
     parser.add_argument(
         "--every", action="store_true", help="past 1e6 rows too, each call through each container"
     )
+    parser.add_argument("--runs", type=int, default=1, help="take the median of so many surveys")
     parser.add_argument("--all", action="store_true", help="also every call's figures")
     options = parser.parse_args()
     plt.switch_backend("agg")
     kernels, cells, sorting = meter.Kernels(), [], {}
     for n in sorted(map(int, options.rows)):
-        with TemporaryDirectory() as folder, chdir(folder):
-            survey = Survey(n, kernels, options)
-            own = list(survey.cells(of_one_size=n < _SMALL))
+        runs = []
+        for _ in range(options.runs):
+            with TemporaryDirectory() as folder, chdir(folder):
+                survey = Survey(n, kernels, options)
+                runs.append(list(survey.cells(of_one_size=n < _SMALL)))
+        own = [middle(cells) for cells in zip(*runs, strict=True)]
         sorting[n] = meter.cost("a.copy().sort()", {"n": n, **survey.clean}).first
         cells += own
         for refusal in survey.refusals:

@@ -10,8 +10,6 @@ from benches.interfaces.reasons import LIMIT, UNEXPLAINED, reason
 from benches.interfaces.survey import CLEAN
 
 _MOST_NAMED = 12
-# Leaving the cache alone can double the time for each row, so growth fails only beyond that.
-_ALLOWANCE = 2
 # Smaller figures are mostly fixed costs and noise, and count as this much.
 _LEAST = {"first": 1e-3, "peak": 4e6}
 
@@ -89,8 +87,7 @@ def growth(cells, sorting):
 
     ``sorting`` is ``np.sort``'s time at each size.
     """
-    faster = "Faster than n log n", f"Over {_ALLOWANCE} times n log n"
-    yield "Growth", "n log n", "`np.sort`", "Median", "Worst", *faster
+    yield "Growth", "n log n", "`np.sort`", "Median", "Worst", "Faster than n log n", "Which"
     earlier = {(cell.source, cell.container, 10 * cell.n): cell for cell in cells}
     for n, own in _by(lambda cell: cell.n, cells).items():
         pairs = {c: earlier[key] for c in own if (key := (c.source, c.container, n)) in earlier}
@@ -103,13 +100,13 @@ def growth(cells, sorting):
             }
             ranked = sorted(factors, key=factors.get, reverse=True)
             named = [f"{factors[cell]:.1f}: {_name(cell)}, {cell.container}" for cell in ranked]
-            n_over = sum(factor > _ALLOWANCE * expected for factor in factors.values())
+            n_over = sum(factor > expected for factor in factors.values())
             yield (
                 f"{title}, {n // 10:,} to {n:,} rows",
                 f"{expected:.1f}",
                 f"{sorting[n] / sorting[n // 10]:.1f}" if field == "first" else "",
                 f"{median(factors.values()):.1f}",
                 named[0],
-                f"{sum(factor > expected for factor in factors.values())} of {len(factors)}",
+                f"{n_over} of {len(factors)}",
                 "; ".join(named[:n_over]) or "none",
             )
