@@ -70,6 +70,16 @@ def test_the_variance_is_that_of_each_persons_pull(design, focus):
     assert difference.se == close(naive.standard_error(both, focus, *ends))
 
 
+@pytest.mark.parametrize("focus", FOCUSES)
+@pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)
+def test_levels_far_from_the_range_count_the_same_in_strides(design, focus):
+    study, ends = simulated(30, design, decimals=6, seed=4), (0.35, 0.65)
+    people, found = study.people("a"), study.curve().partial_auc(**{focus: ends})
+
+    assert found.value == close(float(naive.area(people, focus, *ends)))
+    assert found.se == close(naive.standard_error([people], focus, *ends))
+
+
 @given(studies(fewest=2), st.sampled_from(FOCUSES))
 def test_the_whole_range_is_the_auc(study, focus):
     curve = study.curve()
