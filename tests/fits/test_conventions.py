@@ -100,6 +100,42 @@ def test_the_level_holds_where_weights_are_heaviest_on_errors():
     assert np.mean([holds() for _ in range(1000)]) > 0.925
 
 
+def width(estimate):
+    return estimate.high - estimate.low
+
+
+def test_clusters_cost_the_shape_less_than_the_height():
+    rng, y, cluster = np.random.default_rng(2), np.repeat([0, 1], 800), np.arange(400).repeat(4)
+    noise = (rng.normal(size=400)[cluster] + rng.normal(size=1600)) / np.sqrt(2)
+    score = np.digitize(y + noise, [-0.5, 0.2, 0.8, 1.5])
+    apart, alike = (rv.roc(y, score, cluster=it).fit().indices() for it in (None, cluster))
+    for name in "ab":
+        assert width(alike[name]) == pytest.approx(2 * 1.96 * alike[name].se, rel=0.05)
+    assert width(alike["b"]) / width(apart["b"]) < 0.9 * width(alike["a"]) / width(apart["a"])
+
+
+@each_model
+def test_equal_weights_leave_the_parameters_limits_alone(model):
+    y, x = Y.repeat(COUNT), X.repeat(COUNT)
+    plain, equal = (rv.roc(y, x, sample_weight=it).fit(model) for it in (None, np.full(100, 3.0)))
+    for name, index in plain.indices().items():
+        found = equal.indices()[name]
+        assert (found.low, found.high) == pytest.approx((index.low, index.high), rel=1e-3)
+
+
+def test_parameters_hold_their_level_under_partial_verification():
+    rng, y = np.random.default_rng(3), np.repeat([0, 1], [360, 40])
+
+    def holds():
+        score = np.digitize(rng.normal(2.4 * y, 1 + y), [-0.4, 0.5, 1.4, 2.9])
+        weights = np.where(score < 3, 10, 1)
+        kept = rng.random(len(y)) * weights < 1
+        a = rv.roc(y[kept], score[kept], sample_weight=weights[kept]).fit().indices()["a"]
+        return a.low <= 1.2 <= a.high
+
+    assert np.mean([holds() for _ in range(400)]) > 0.925
+
+
 def test_copies_in_a_cluster_add_nothing():
     y, x = Y.repeat(COUNT), X.repeat(COUNT)
     once = rv.roc(y, x, cluster=np.arange(100)).fit()

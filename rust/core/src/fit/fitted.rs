@@ -22,6 +22,8 @@ use crate::{Curve, Error, Result};
 const UNKNOWN: Matrix = [[f64::NAN; 2]; 2];
 /// Beyond this size of a class, rounding would blur the outline of the confidence region.
 const LARGEST: f64 = 1e7;
+/// A design effect below 1 is pooled with an effect of 1 on so many degrees of freedom. By simulation.
+const PRIOR_DF: f64 = 4.0;
 /// A pass over fewer categories than this is too quick to look for Ctrl-C.
 const WORTH_WATCHING: usize = 5_000;
 
@@ -47,6 +49,8 @@ pub struct Fit {
     pub(super) is_free: [bool; 2],
     /// Of the working parameters, with 0 for one that is held.
     pub(super) covariance: Matrix,
+    /// The same sandwich for independent people of equal weight, at the design's sizes.
+    pub(super) undesigned: Matrix,
     pub(super) table: Categories,
     pub(super) maximum: Maximum,
     pub(super) design: Design,
@@ -69,6 +73,8 @@ pub(super) struct Design {
     pub lacking: f64,
     /// From 0 towards 1, as unequal weights look like mere noise and not like strata.
     pub haphazard: f64,
+    /// With clusters, how far a design effect below 1 is believed, from 0 towards 1.
+    pub trust: Option<f64>,
     /// What the table's weights were multiplied by, so that their scale changes nothing.
     scale: f64,
     /// The trapezoidal area.
@@ -91,6 +97,7 @@ impl Design {
                 lean: Lean::default(),
                 lacking: 1.0,
                 haphazard: 0.0,
+                trust: None,
                 scale: 1.0,
                 area,
             });
@@ -109,12 +116,12 @@ impl Design {
         // Strata show as a trend with the score, as a class that lacks its heavy people, or as one
         // in which they hold most of the weight.
         let kish = curve.kish_sizes();
-        let extremes = [CONTROL, CASE].map(|class| {
-            let evenness = kish[class] / curve.people[class];
-            evenness.powi(4).max(2.0 - 4.0 * evenness)
-        });
+        let evenness = [CONTROL, CASE].map(|class| kish[class] / curve.people[class]);
+        let extremes = evenness.map(|evenness| evenness.powi(4).max(2.0 - 4.0 * evenness));
         let strata = leans.into_iter().chain(extremes).fold(0.0, f64::max);
         let haphazard = if clustered { 0.0 } else { (1.0 - strata).max(0.0) };
+        // Under unequal weights a small sandwich mostly means that heavy people are missing.
+        let trust = clustered.then(|| evenness[0].min(evenness[1]).powi(4) * df / (df + PRIOR_DF));
         Ok(Self {
             is_plain: false,
             sizes,
@@ -125,6 +132,7 @@ impl Design {
             lean,
             lacking,
             haphazard,
+            trust,
             scale,
             area,
         })
@@ -169,17 +177,18 @@ impl Fit {
             theta,
             is_free,
             covariance,
+            undesigned: UNKNOWN,
             table,
             maximum,
             design,
             region,
         };
-        let covariance = if fit.is_sandwich() {
-            fit.influence(curve).map(|of| influence::covariance(curve, &of)).transpose()?
-        } else {
-            fit.curvature().map(|(_, inverse)| inverse)
-        };
-        fit.covariance = covariance.unwrap_or(UNKNOWN);
+        if !fit.is_sandwich() {
+            fit.covariance = fit.curvature().map_or(UNKNOWN, |(_, inverse)| inverse);
+        } else if let Some(of) = fit.influence(curve) {
+            fit.covariance = influence::covariance(curve, &of)?;
+            fit.undesigned = influence::at_sizes(curve, &of, fit.design.sizes);
+        }
         Ok(fit)
     }
 

@@ -1,5 +1,8 @@
 //! Variances from each cell's pull on an estimate, which weights, clusters and pairing need.
 
+use std::array::from_fn;
+
+use super::likelihood::Matrix;
 use crate::compare::sum_over_pairs;
 use crate::curve::{Correction, bessel};
 use crate::{Curve, Result};
@@ -38,7 +41,20 @@ pub fn covariance<const N: usize>(curve: &Curve, of: &[Influence; N]) -> Result<
     Ok(products(&of.iter().map(components).collect::<Result<Vec<_>>>()?))
 }
 
+/// What that covariance would be among so many independent controls and cases of equal weight.
+pub fn at_sizes(curve: &Curve, of: &[Influence; 2], sizes: [f64; 2]) -> Matrix {
+    let mut sums = [[0.0; 2]; 2];
+    for (class, weights) in curve.levels.weights.iter().enumerate() {
+        let each = curve.totals.weights[class] / sizes[class] * bessel(curve.people[class]);
+        for (level, weight) in weights.iter().enumerate() {
+            let slopes = of.each_ref().map(|influence| influence.0[2 * level + class]);
+            sums = from_fn(|i| from_fn(|j| sums[i][j] + each * weight * slopes[i] * slopes[j]));
+        }
+    }
+    sums
+}
+
 pub fn products<const N: usize>(components: &[Vec<f64>]) -> [[f64; N]; N] {
     let product = |i: usize, j: usize| sum_over_pairs(&components[i], &components[j], |a, b| a * b);
-    std::array::from_fn(|i| std::array::from_fn(|j| product(i, j)))
+    from_fn(|i| from_fn(|j| product(i, j)))
 }
