@@ -163,6 +163,21 @@ def test_the_low_sides_ratio_when_high_risks_are_oversampled():
     assert coverage(["observed_expected_low"], timid(-1.4, 1.8), draw, 2000) >= 0.925
 
 
+@pytest.mark.parametrize(("cut_off", "one_in"), [(1.4, 9), (0.7, 6)])
+def test_gains_and_spread_when_high_risks_are_undersampled(cut_off, one_in):
+    def draw(generator):
+        normal = generator.normal(size=420)
+        weight = np.where(normal > cut_off, one_in, 1)
+        kept = generator.random(420) * weight < 1
+        return normal[kept], generator.normal(size=kept.sum()), {"sample_weight": weight[kept]}
+
+    def risks(normal):
+        return [expit(-2.4 + 0.8 * normal)] * 2
+
+    names = ["discrimination", "discrimination_slope", "miscalibration", "miscalibration_low"]
+    assert (coverage(names, risks, draw) >= 0.925).all()
+
+
 def test_a_heavy_stratum_that_often_has_no_case():
     def draw(generator):
         weight = np.where(generator.random(160) < 0.1, 8, 1)

@@ -16,12 +16,14 @@ use crate::table::ProportionMethod;
 /// chance. This is how much more, by the log of the weights' ratio, as found by simulation.
 const FOR_LOPSIDED_WEIGHTS: f64 = 0.17;
 
-// The next three are for the low side, and were found by simulation too.
+/// Weights that vary within a side make chance add less to miscalibration than the steps' noise
+/// suggests, by up to this share on the low side and elsewhere. By simulation.
+const FOR_UNEVEN_WEIGHTS: [f64; 2] = [1.0 / 7.0, 1.0 / 3.0];
+
+// The next two are for the low side, and were found by simulation too.
 /// Its errors lie between 0 and the base rate. With a rare outcome that holds their variance below
 /// the base rate's square over this.
 const CRAMPED: f64 = 10.0;
-/// Unequal weights make chance gain less there than the steps' noise suggests, by up to this share.
-const FOR_UNEVEN_WEIGHTS: f64 = 1.0 / 7.0;
 /// Clusters that show no design effect have this many times more degrees of freedom at zero.
 const WITHOUT_DESIGN_EFFECT: f64 = 5.0;
 
@@ -29,6 +31,18 @@ pub struct Decomposition<'a> {
     risks: Risks<'a>,
     pools: Vec<Pool>,
     fitted: Vec<f64>,
+}
+
+/// The change that the fit makes to the risks.
+struct Shift {
+    /// Its mean square.
+    square: f64,
+    /// The same, with each person counted by the noise that they would have if none were needed.
+    noise: f64,
+    /// By how much that noise bulges if half of it is needed. See [`Distance::bulge`].
+    bulge: f64,
+    /// How many times less chance adds to it than the steps' noise suggests.
+    discount: f64,
 }
 
 impl Side {
@@ -66,7 +80,7 @@ impl Risks<'_> {
 impl<'a> Decomposition<'a> {
     pub fn new(risks: Risks<'a>) -> Self {
         let pools = risks.isotonic();
-        Self { risks, fitted: fitted(&pools), pools }
+        Self { risks: risks.compared_per_head(&pools), fitted: fitted(&pools), pools }
     }
 
     /// The miscalibration below the base rate, above it, and in all: in the order of [`Side`].
@@ -95,8 +109,9 @@ impl<'a> Decomposition<'a> {
         })
         .map(|sum| sum / risks.total());
         let [low, high] = [low.max(0.0), high.max(0.0)];
+        let unevenness = risks.unevenness_within_sides();
         // The base rate is estimated too, and moving it moves loss from one side to the other.
-        let on = |side: Side, value: f64, by_rate: f64, shift: [f64; 2]| {
+        let on = |side: Side, value: f64, by_rate: f64, [square, noise]: [f64; 2]| {
             let influence = risks.mean(
                 risks.levels(Side::Both),
                 #[inline(always)]
@@ -110,6 +125,8 @@ impl<'a> Decomposition<'a> {
             let sway = 1.0 + f64::from(side == Side::Low) * 3.0 / influence.model_df().powi(2);
             let influence = Mean { variance: sway * influence.variance, ..influence };
             let chance = Step::chance(&steps, side, rate);
+            let uneven = FOR_UNEVEN_WEIGHTS[usize::from(side != Side::Low)] * unevenness;
+            let shift = Shift { square, noise, bulge: 0.0, discount: 1.0 + uneven };
             let estimate = self.estimate(side, value, influence, shift, chance);
             Ok(Estimate { se: estimate.se / sway.sqrt(), ..estimate })
         };
@@ -129,39 +146,57 @@ impl<'a> Decomposition<'a> {
         let influence = risks.mean(risks.levels(Side::Both), |level| {
             [0.0, 1.0].map(|outcome| gain(1.0, outcome, rate, self.fitted[level]))
         })?;
-        let shift = [value, value * Risks::noise(rate, risks.weighing.typical)];
-        let chance = Step::chance(&risks.steps(&self.pools)?, Side::Both, rate);
+        let [noise, bulge] = sums(risks.levels(Side::Both), |level| {
+            let fitted = self.fitted[level];
+            let [none, half, all] = [rate, (rate + fitted) / 2.0, fitted]
+                .map(|risk| Risks::noise(risk, risks.weighing.comparable));
+            [none, half - (none + all) / 2.0]
+                .map(|noise| risks.heft(level) * (fitted - rate).powi(2) * noise)
+        })
+        .map(|sum| sum / risks.total());
+        // A few heavy people at an end can make the whole gain, by all being cases: their rate is
+        // then noisier on the way from the base rate than at either end of it. Or they can hide
+        // it, and the fit has no step of theirs to show how noisy that would be.
+        let heaviness = risks.heaviness_of_the_ends();
+        let bulge = bulge.max(0.0) * (1.0 - 1.0 / heaviness);
+        let shift = Shift { square: value, noise, bulge, discount: 1.0 };
+        let mut chance = Step::chance(&risks.steps(&self.pools)?, Side::Both, rate);
+        chance.of_a_step *= heaviness;
         Ok(self.estimate(Side::Both, value, influence.of_classes(), shift, chance))
     }
 
     /// A gain in the Brier score is a squared [`Distance`].
-    ///
-    /// `shift` is the mean squared change that the fit makes to the risks, and the same with each
-    /// person counted by the noise that they would have if no change were needed.
     fn estimate(
         &self,
         side: Side,
         value: f64,
         influence: Mean,
-        shift: [f64; 2],
+        shift: Shift,
         chance: Chance,
     ) -> Estimate {
         let (confidence, root) = (self.risks.confidence, value.sqrt());
-        let is_seen = value.min(shift[0]) > 1e-6 * chance.mean;
+        let is_seen = value.min(shift.square) > 1e-6 * chance.mean;
         // Otherwise the influence is nothing but rounding.
         let clustering = if is_seen { influence.clustering() } else { 1.0 };
-        let (variance, cautious, skewed) = if is_seen {
-            let at_zero = clustering * shift[1] / shift[0] / self.risks.total();
+        let (variance, bulge, cautious, skewed) = if is_seen {
+            let [at_zero, bulge] = [shift.noise, shift.bulge]
+                .map(|noise| clustering * noise / shift.square / self.risks.total());
             let [found, cautious] = [influence.jackknife_variance(), influence.cautious_variance()]
-                .map(|variance| variance / (4.0 * shift[0]));
-            ([at_zero, found], cautious, influence.margins(confidence)[1] / (2.0 * root))
+                .map(|variance| variance / (4.0 * shift.square));
+            ([at_zero, found], bulge, cautious, influence.margins(confidence)[1] / (2.0 * root))
         } else {
             // Close to zero the linear part vanishes, and a typical step's noise is what is left.
-            ([chance.of_a_step; 2], chance.of_a_step, 0.0)
+            ([chance.of_a_step; 2], 0.0, chance.of_a_step, 0.0)
         };
         let df = influence.model_df().min(self.risks.people() - 1.0);
         let by_chance = chance.mean * (1.0 + FOR_LOPSIDED_WEIGHTS * self.risks.lopsidedness());
-        let mut distance = Distance { value: root, chance: [by_chance; 2], variance, df: [df; 2] };
+        let mut distance = Distance {
+            value: root,
+            chance: [by_chance / shift.discount; 2],
+            variance,
+            bulge,
+            df: [df; 2],
+        };
         if side == Side::Low {
             distance = self.of_few_cases(distance, chance.if_right / chance.mean, clustering);
         }
@@ -184,16 +219,16 @@ impl<'a> Decomposition<'a> {
     /// much gain by chance. Extreme risks imply next to none, so the sample keeps a third.
     fn of_few_cases(&self, seen: Distance, if_right: f64, clustering: f64) -> Distance {
         let risks = &self.risks;
-        let found = seen.chance[1] / (1.0 + FOR_UNEVEN_WEIGHTS * risks.unevenness());
+        let found = seen.chance[1];
         let at_zero = if found > 0.0 { found * (1.0 + 2.0 * if_right) / 3.0 } else { found };
         // A base rate that rests on a heavy case or two is no bound to go by.
         let trusted = (1.0 - 2.5 * risks.unevenness() / risks.rarer_size()).max(0.0);
         let cramped = CRAMPED * trusted * risks.rarity() / risks.base_rate().powi(2);
         Distance {
-            value: seen.value,
             chance: [at_zero, found],
             variance: seen.variance.map(|variance| 1.0 / (1.0 / variance + cramped)),
             df: [seen.df[0] * (1.0 + WITHOUT_DESIGN_EFFECT / clustering.max(1.0)), seen.df[1]],
+            ..seen
         }
     }
 }

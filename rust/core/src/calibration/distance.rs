@@ -17,6 +17,8 @@ pub(super) struct Distance {
     pub chance: [f64; 2],
     /// The variance of the error in the direction in which the distance was found.
     pub variance: [f64; 2],
+    /// How far that variance lies above their mean halfway between the two.
+    pub bulge: f64,
     pub df: [f64; 2],
 }
 
@@ -29,8 +31,10 @@ impl Distance {
         let one_sided = Confidence { z: (-normal_quantile(2.0 * confidence.tail())).max(0.0) };
         let (near, far) = (one_sided.with_df(self.df[0]).z, confidence.with_df(self.df[1]).z);
         let is_plausible = |distance: f64| {
+            let way = distance / self.value;
             let [chance, variance] = [self.chance, self.variance]
-                .map(|[at_zero, found]| at_zero + (found - at_zero) * distance / self.value);
+                .map(|[at_zero, found]| at_zero + (found - at_zero) * way);
+            let variance = variance + 4.0 * way * (1.0 - way) * self.bulge;
             let (square, chance) = (distance * distance, chance.max(f64::MIN_POSITIVE));
             let z = near + (far - near) * square / (square + DISCERNIBLE * chance);
             // The root of a central chi-square has half the variance of a far noncentral one's.

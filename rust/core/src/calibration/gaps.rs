@@ -144,7 +144,7 @@ impl<'a> Gaps<'a> {
             (summary.chance[0] * self.mean_error(which) + summary.chance[1] * in_window).powi(2)
         });
         let variance = [if_right, kept * towards * towards + of_people];
-        let low = Distance { value, chance, variance, df: [influence.model_df(); 2] }
+        let low = Distance { value, chance, variance, bulge: 0.0, df: [influence.model_df(); 2] }
             .lowest(risks.confidence);
         let z = risks.confidence.with_df(influence.df).z;
         let high = value + z * (kept * away * away + of_people).sqrt();
@@ -163,6 +163,7 @@ impl<'a> Gaps<'a> {
             // A maximum that is real owes nothing to the noise elsewhere.
             chance: [chance * chance, 0.0],
             variance: [if_right * if_right, towards * towards],
+            bulge: 0.0,
             df: [df; 2],
         };
         // The true one may lie anywhere, so its upper limit is that of the whole band.

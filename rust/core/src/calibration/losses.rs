@@ -1,5 +1,6 @@
 //! How close the risks come to the outcomes, and how much closer than betting the base rate.
 
+use super::isotonic::fitted;
 use super::mean::{Mean, mapped, without_interval};
 use super::risks::{Risks, Side, column, sums};
 use crate::Result;
@@ -147,11 +148,32 @@ impl Risks<'_> {
         let (risk, rate) = (|level: usize| self.stated[level], self.base_rate());
         let of_controls = self.average(|level| [risk(level), 0.0]) / (1.0 - rate);
         let of_cases = self.average(|level| [0.0, risk(level)]) / rate;
-        let influence = self.mean_of_all(|level| {
+        let term = |level: usize| {
             [(of_controls - risk(level)) / (1.0 - rate), (risk(level) - of_cases) / rate]
-        })?;
-        let margins = self.margins_of_a_spread(influence.among(self.rarer_size()), SLOPE_SKEW)?;
+        };
+        let influence = self.mean_of_all(term)?;
+        let mut margins =
+            self.margins_of_a_spread(influence.among(self.rarer_size()), SLOPE_SKEW)?;
+        // Too few cases among heavy people of high risk lower both the slope and its variance.
+        if self.curve.has_unequal_weights() {
+            let least = self.confidence.z * self.variance_of_outcomes(term).sqrt();
+            if least > margins[1] {
+                margins[1] = least;
+            }
+        }
         Ok(self.linearised(of_cases - of_controls, [-1.0, 1.0], influence, margins))
+    }
+
+    /// That of a term's mean, if the people who were sampled drew new outcomes from the isotonic fit.
+    fn variance_of_outcomes(&self, term: impl Fn(usize) -> [f64; 2] + Sync) -> f64 {
+        let pools = self.isotonic();
+        let (risks, fitted) = (self.compared_per_head(&pools), fitted(&pools));
+        let [variance] = sums(self.levels(Side::Both), |level| {
+            let [control, case] = term(level);
+            let noise = risks.heft(level) * Self::noise(fitted[level], risks.weighing.comparable);
+            [noise * ((case - control) / self.total()).powi(2)]
+        });
+        variance
     }
 
     /// One less a ratio of losses. The log scale allows for its skew. The sample's own is blind to

@@ -70,12 +70,13 @@ impl Risks<'_> {
             .collect();
         let (design_effect, split) =
             (self.clustering(pools, &squares)?, self.levels(Side::Low).end);
-        // One more person of each class keeps a pool of one class from seeming free of noise.
-        let imagined = typical.map(|weight| design_effect * weight);
         let step = |((pool, levels), squares): ((&Pool, Range<usize>), [f64; 2])| {
+            let heft = squares[CONTROL] / typical[CONTROL] + squares[CASE] / typical[CASE];
+            // One more person of each class, as heavy as the pool's own, keeps a pool of one class
+            // from seeming free of noise.
+            let imagined = typical.map(|weight| design_effect * weight * (heft / pool.weight));
             let rate =
                 (pool.cases + imagined[CASE]) / (pool.weight + imagined[CASE] + imagined[CONTROL]);
-            let heft = squares[CONTROL] / typical[CONTROL] + squares[CASE] / typical[CASE];
             let stated_low = match levels.contains(&split) {
                 true => self.tally(levels.start..split)[0] / pool.weight,
                 false => f64::from(levels.end <= split),

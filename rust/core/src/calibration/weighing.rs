@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::isotonic::Pool;
 use super::risks::{Risks, Side, sums};
 use crate::Curve;
 use crate::curve::Caution;
@@ -16,6 +17,9 @@ const REACH: f64 = 1.5;
 
 /// A ratio of the classes' weights is put down to chance up to this many times its variance.
 const BY_CHANCE: f64 = 8.0;
+
+/// The same for a ratio of their mean weights, which a heavy person sways less.
+const BY_CHANCE_PER_HEAD: f64 = 4.0;
 
 /// Each pair is for a control and for a case. It costs some passes, so it is worked out once.
 #[derive(Debug, Clone, Copy)]
@@ -55,11 +59,7 @@ impl Risks<'_> {
         }
         self.weighing.comparable = self.weights_within_pools().unwrap_or(self.weighing.typical);
         let (Weighing { typical, comparable, .. }, boundary) = (self.weighing, self.boundary());
-        let (log, spread) =
-            ((comparable[CASE] / comparable[CONTROL]).ln(), 1.0 / self.evenness().sqrt() - 1.0);
-        let chance = BY_CHANCE * spread / self.rarer_size();
-        self.weighing.ratio =
-            if log * log > chance.max(0.0) { (log - chance / log).exp() } else { 1.0 };
+        self.weighing.ratio = self.shrunk((comparable[CASE] / comparable[CONTROL]).ln(), BY_CHANCE);
         self.weighing.unseen = [true, false].map(|is_low| {
             let [heft, weight] = sums(self.levels(Side::Both), |level| {
                 let is_there = f64::from((self.stated[level] < boundary) == is_low);
@@ -68,6 +68,12 @@ impl Risks<'_> {
             [CONTROL, CASE].map(|class| typical[class].max(comparable[class] * heft / weight))
         });
         self
+    }
+
+    /// A ratio of the classes' weights from its log, less what chance could explain.
+    fn shrunk(&self, log: f64, by_chance: f64) -> f64 {
+        let chance = by_chance * (1.0 / self.evenness().sqrt() - 1.0) / self.rarer_size();
+        if log * log > chance.max(0.0) { (log - chance / log).exp() } else { 1.0 }
     }
 
     /// Compares the cases and controls who share a pool of the isotonic fit. Pools without a case,
@@ -82,6 +88,53 @@ impl Risks<'_> {
             overlap += pool.cases * (1.0 - pool.rate());
         }
         Some(sums.map(|sum| sum / overlap)).filter(|pair| pair.iter().all(|it| it.is_normal()))
+    }
+
+    /// The same risks, with the classes compared by their mean weight in each pool, as Mantel and
+    /// Haenszel would. By Kish's rule, two heavy controls in a pool of light people pass for
+    /// sampling by outcome, which makes all the light controls seem less noisy than they are.
+    pub(super) fn compared_per_head(mut self, pools: &[Pool]) -> Self {
+        if !self.curve.has_unequal_weights() {
+            return self;
+        }
+        let (squares, mut start) = (self.curve.levels.squares(), 0);
+        let (mut logs, mut overlap) = (0.0, 0.0);
+        for pool in pools {
+            let levels = std::mem::replace(&mut start, pool.end)..pool.end;
+            // A level does not keep its number of people, so Kish's size stands in for it.
+            let [controls, cases, of_controls, of_cases] = sums(levels, |level| {
+                let weights = self.at(level);
+                let [controls, cases] = [CONTROL, CASE].map(|class| match squares[class][level] {
+                    0.0 => 0.0,
+                    squares => weights[class] * (weights[class] / squares),
+                });
+                [controls, cases, weights[CONTROL], weights[CASE]]
+            });
+            if controls > 0.0 && cases > 0.0 {
+                let pairs = controls * cases / (controls + cases);
+                logs += pairs * ((of_cases / cases) / (of_controls / controls)).ln();
+                overlap += pairs;
+            }
+        }
+        if overlap > 0.0 {
+            let ratio = self.shrunk(logs / overlap, BY_CHANCE_PER_HEAD);
+            self.weighing.comparable[CASE] = ratio * self.weighing.comparable[CONTROL];
+        }
+        self
+    }
+
+    /// How many times heavier than others the people are who hold the spread of the stated risks.
+    /// It is about 1 unless an end of the risks was undersampled, and is never less.
+    pub(super) fn heaviness_of_the_ends(&self) -> f64 {
+        if !self.curve.has_unequal_weights() {
+            return 1.0;
+        }
+        let mean = self.average(|level| [self.stated[level]; 2]);
+        let [spread, heavy_spread, heft] = sums(self.levels(Side::Both), |level| {
+            let (square, heft) = ((self.stated[level] - mean).powi(2), self.heft(level));
+            [self.weight(level) * square, heft * square, heft]
+        });
+        (heavy_spread / spread * (self.total() / heft)).max(1.0)
     }
 
     /// A level's weight, with each person counted as heavy as they are for their class. It takes
@@ -124,6 +177,21 @@ impl Risks<'_> {
     /// From 0 for equal weights towards 1.
     pub(super) fn unevenness(&self) -> f64 {
         1.0 - self.kish_size() / self.people()
+    }
+
+    /// The same, without what is due to one side of the base rate being heavier than the other.
+    pub(super) fn unevenness_within_sides(&self) -> f64 {
+        if !self.curve.has_unequal_weights() {
+            return 0.0;
+        }
+        let [controls, cases] = self.curve.levels.squares();
+        let [low, high] = [Side::Low, Side::High].map(|side| {
+            let [weight, squares] = sums(self.levels(side), |level| {
+                [self.weight(level), controls[level] + cases[level]]
+            });
+            if squares > 0.0 { weight * (weight / squares) } else { 0.0 }
+        });
+        1.0 - (low + high) / self.people()
     }
 
     /// How many times more an unseen control and case add to a variance, if they are of a heavy
