@@ -170,4 +170,6 @@ def test_a_heavy_person_at_a_percentile_counts_on_either_side():
 
     assert found["threshold"][0] == 16
     with_them, without = curve.at(16).ppv(), curve.at(17).ppv()
-    assert interval(found, "ppv", 0) == (with_them.value, with_them.low, without.high)
+    lowest = min(with_them.low, without.low)
+    assert interval(found, "ppv", 0) == (with_them.value, lowest, without.high)
+    assert with_them.high < without.high

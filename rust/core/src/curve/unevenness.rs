@@ -81,9 +81,8 @@ impl Unevenness {
 
     /// This class's own excess weight, in its typical weights, over the number of people who show
     /// it. Where one or two of them fell says little of where their stratum lies.
-    pub fn stray(self, class: usize, caution: Caution) -> f64 {
-        let excess = self.excess[class] * (1.0 - self.lost[class]);
-        caution.borrowing * excess / self.heavy_people(class)
+    pub fn stray(self, class: usize) -> f64 {
+        self.excess[class] * (1.0 - self.lost[class]) / self.heavy_people(class)
     }
 
     /// How many people show a class's heavy stratum, and at least 1.

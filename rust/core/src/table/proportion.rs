@@ -10,6 +10,8 @@ use crate::estimate::{Confidence, Limits, NO_LIMITS, wald, wilson};
 pub(super) const LEAST_EFFECT: f64 = 0.25;
 /// How much the rarer outcome's clusters are doubted. Found by simulation.
 const DOUBT: f64 = 0.35;
+/// How many times a cell takes its class's [`Unevenness::stray`]. Found by simulation.
+const STRAYED: f64 = 1.75;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ProportionMethod {
@@ -88,7 +90,7 @@ impl Proportion {
                     false => [0.0; 2],
                 };
                 unevenness.heavy(class, Caution::INTERVAL, [own, borrowed * of_other])
-                    + borrowed * of_own * unevenness.stray(class, Caution::INTERVAL)
+                    + STRAYED * of_own * unevenness.stray(class)
             })
         };
         let [[per_hit, per_miss], [heavy_hit, heavy_miss]] = [false, true]
