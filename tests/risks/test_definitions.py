@@ -275,3 +275,15 @@ def test_many_distinct_risks():
     assert result.brier.value - result.miscalibration.value == close(np.mean((outcome - fit) ** 2))
     exact = [naive.lowess(outcome, risk, at) for at in points]
     assert result.smooth["rate"][::8] == close(exact, abs=1e-4)
+
+
+def test_rounding_does_not_choose_the_rarer_of_two_equal_classes():
+    outcome, risk = np.arange(60) % 3 == 0, np.linspace(0.1, 0.9, 60)
+    weight = np.where(np.isin(np.arange(60), [0, 6]), 11, 1)
+    first, *others = (
+        limits(rv.calibration(outcome, risk, sample_weight=scale * weight).discrimination_slope)
+        for scale in np.linspace(0.1, 1, 50)
+    )
+
+    for other in others:
+        assert other == close(first)
