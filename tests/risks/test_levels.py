@@ -178,6 +178,20 @@ def test_gains_and_spread_when_high_risks_are_undersampled(cut_off, one_in):
     assert (coverage(names, risks, draw) >= 0.925).all()
 
 
+def test_the_low_sides_miscalibration_when_low_risks_are_undersampled():
+    def draw(generator):
+        normal = generator.normal(size=500)
+        weight = np.where(normal < -1, 6, 1)
+        kept = generator.random(500) * weight < 1
+        return normal[kept], generator.normal(size=kept.sum()), {"sample_weight": weight[kept]}
+
+    def risks(normal):
+        level = np.clip(np.round(normal), -2, 2)
+        return expit(level - 2), expit(level - 2.5)
+
+    assert coverage(["miscalibration_low"], risks, draw) >= 0.925
+
+
 def test_a_heavy_stratum_that_often_has_no_case():
     def draw(generator):
         weight = np.where(generator.random(160) < 0.1, 8, 1)

@@ -207,8 +207,11 @@ impl<'a> Decomposition<'a> {
         let reach =
             skewed.max((lean + lean.hypot(1.0)) * t * cautious.max(chance.of_a_step / 2.0).sqrt());
         let margin = reach * (2.0 * root + reach);
+        // A low step with few cases or none looks far noisier than the little it can have gained,
+        // above all if its people are heavy. Chance cannot have added more than the whole gain.
+        let added = if side == Side::Low { chance.mean.min(value) } else { chance.mean };
         // What chance adds is itself a guess, so it may not take the whole margin.
-        let high = value + (margin - chance.mean).max(margin / 3.0);
+        let high = value + (margin - added).max(margin / 3.0);
         let limits =
             if influence.variance.is_nan() { NO_LIMITS } else { [low * low, high.min(1.0)] };
         self.risks.estimate(value, influence.variance.sqrt(), limits, "noncentral")
