@@ -1,5 +1,6 @@
 """The 2x2 table's named intervals, its empty cells and its options."""
 
+from itertools import pairwise
 from math import exp, inf, isnan, nan, sqrt
 
 import numpy as np
@@ -240,3 +241,20 @@ def test_a_stratum_that_gathers_among_the_cases_may_hold_true_positives():
     found = rv.roc(y, scores, sample_weight=weights).at(1).ppv()
 
     assert found.high > 1.1 * rv.roc(y, scores).at(1).ppv().high
+
+
+def test_a_ratio_of_shares_in_clusters_nests():
+    y, rating, is_heavy, cluster = (
+        np.array(list(map(int, digits)))
+        for digits in (
+            "010110010101000011101011101001",
+            "110100111111001011101111111011",
+            "000100000000000011000000100000",
+            "551220014132414404432153203551",
+        )
+    )
+    curve = rv.roc(y, rating, sample_weight=1 + 9 * is_heavy, cluster=cluster)
+
+    found = [curve.at(0.5).risk_ratio(confidence_level=it) for it in (0.9, 0.95, 0.99, 0.999)]
+
+    assert not any(wider.low > it.low for it, wider in pairwise(found))

@@ -83,3 +83,28 @@ def test_a_horizon_without_censoring_sees_them_alike():
 
     for of in (lambda it: it.auc(), lambda it: it.at(1).sensitivity()):
         assert (of(timed).low, of(timed).high) == pytest.approx((of(plain).low, of(plain).high))
+
+
+def test_censoring_does_not_pass_for_a_stratum():
+    rng = np.random.default_rng(84)
+    x = rng.normal(size=100)
+    ends = rng.exponential(np.exp(-x)), rng.exponential(0.7, 100)
+    plain, weighted = (
+        rv.survival.roc(np.minimum(*ends), np.less(*ends), x, horizon=1, sample_weight=w)
+        .at(0)
+        .ppv()
+        for w in (None, np.ones(100))
+    )
+
+    assert (weighted.low, weighted.high) == pytest.approx((plain.low, plain.high))
+
+
+def test_an_average_allows_for_a_stray_case_however_the_controls_weights_round():
+    y, scores, weights = sample(1, heavy_cases=1)
+    weights[-1], scores[-1] = 10, -1
+    even, jittered = (
+        rv.roc(y, scores, sample_weight=weights + size * np.sin(np.arange(len(y)))).averages()
+        for size in (0, 1e-4)
+    )
+
+    assert jittered.average_ppv.high == pytest.approx(even.average_ppv.high, abs=1e-3)

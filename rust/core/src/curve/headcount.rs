@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct Headcount {
     /// How many there are, whatever they weigh.
     pub people: [f64; 2],
-    /// The sums of their cubed weights, which show a rare heavy stratum. See [`super::excess_weight`].
+    /// The sums of their cubed weights, which show a rare heavy stratum, or 0 to show none.
+    /// See [`super::excess_weight`].
     pub cubes: [f64; 2],
 }
 

@@ -14,6 +14,13 @@ pub struct Unevenness {
     excess: [f64; 2],
 }
 
+/// What some people of one weight add to the sums of the weights' 0th to 3rd powers.
+#[inline(always)]
+pub fn powers(people: f64, weight: f64) -> [f64; 4] {
+    let (sum, squares) = (people * weight, people * weight * weight);
+    [people, sum, squares, squares * weight]
+}
+
 /// By how many mean weights a class's heavy people exceed its mean, from the sums of the 0th to
 /// the 3rd powers of its weights. Kish's rule sees less and less of a stratum as it gets rarer,
 /// whereas the third central moment over the second tends to that stratum's own excess.
@@ -69,7 +76,8 @@ impl Unevenness {
     }
 
     /// The share of a class's weight that its heavy stratum holds. Times the stratum's excess,
-    /// that is the weights' relative variance.
+    /// that is the weights' relative variance. Without a stratum it is infinite or NaN, which the
+    /// callers' `min` and `max` pass over.
     fn stratum(self, class: usize) -> f64 {
         self.lost[class] / (1.0 - self.lost[class]) / self.excess[class]
     }
@@ -85,8 +93,14 @@ impl Unevenness {
         self.excess[class] * (1.0 - self.lost[class]) / self.heavy_people(class)
     }
 
+    /// How little the other class says of where this one's stratum lies: 1 if it lacks the
+    /// stratum, and otherwise less with each heavy person of its own.
+    pub fn unplaced(self, class: usize) -> f64 {
+        self.want(1 - class).max(1.0 / self.heavy_people(1 - class))
+    }
+
     /// How many people show a class's heavy stratum, and at least 1.
-    pub fn heavy_people(self, class: usize) -> f64 {
+    fn heavy_people(self, class: usize) -> f64 {
         let people = self.sizes[class] / (1.0 - self.lost[class]);
         (self.stratum(class) * people / self.excess[class]).max(1.0)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::censoring::Censoring;
 use super::cohort::{Census, Cohort, Fate, Ranking, Sample};
 use super::influence::Influence;
-use crate::curve::{Headcount, People, Units};
+use crate::curve::{Headcount, People, Units, excess_weight, powers};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
@@ -186,7 +186,11 @@ impl<'a> Horizon<'a> {
         let square = |row| self.weight(row) * each_weighs(row);
         let is_weighted = self.censoring.reweights || weights.sampling.is_some();
         let squares = is_weighted.then(|| self.by_level(ranking, &level, square)).transpose()?;
-        let mut curve = ranking.curve(sums, squares, self.headcount());
+        let mut curve = ranking.curve(
+            sums,
+            squares,
+            Headcount { people: self.sizes().people, ..Headcount::default() },
+        );
         curve.units = people.clusters.as_ref().map(|clusters| Units {
             cells: self.rows().map(|row| (2 * level(row) + self.class(row)) as u32).collect(),
             people: Arc::new(People {
@@ -219,19 +223,17 @@ impl<'a> Horizon<'a> {
         Ok(sums)
     }
 
-    fn headcount(&self) -> Headcount {
-        let mut found = Headcount::default();
-        for row in self.rows() {
-            let ((count, weight), factor) = (self.sample.weights.of(row), self.factor(row));
-            let count = if weight * factor > 0.0 { count } else { 0.0 };
-            found.count_in(self.class(row), (count, weight * factor));
-        }
-        // Censoring alone makes late cases heavy, but hides no stratum.
+    /// By the sampling weights alone: censoring makes late cases heavy, but hides no stratum.
+    pub(super) fn excess_weights(&self) -> [f64; 2] {
+        let mut sums = [[0.0; 4]; 2];
         if self.sample.weights.sampling.is_some() {
-            found
-        } else {
-            Headcount { cubes: [0.0; 2], ..found }
+            for row in self.rows().filter(|&row| self.weight(row) > 0.0) {
+                let ((people, weight), sums) =
+                    (self.sample.weights.of(row), &mut sums[self.class(row)]);
+                sums.iter_mut().zip(powers(people, weight)).for_each(|(sum, term)| *sum += term);
+            }
         }
+        sums.map(excess_weight)
     }
 
     pub fn sizes(&self) -> Sizes {

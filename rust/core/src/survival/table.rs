@@ -68,7 +68,8 @@ impl Horizon<'_> {
     /// The table as if the censoring weights were known.
     pub fn table(&self, ranking: &Ranking, cut: usize) -> Result<Table> {
         let side = |row: usize| usize::from(ranking.level(row) >= cut);
-        Table::at(&self.curve(&ranking.two_levels(), side)?, 1)
+        let table = Table::at(&self.curve(&ranking.two_levels(), side)?, 1)?;
+        Ok(Table { excess_weights: self.excess_weights(), ..table })
     }
 
     /// On a function of the four cells that has these derivatives.

@@ -191,12 +191,7 @@ impl Reading {
                 if limit.is_finite() { limit } else { function(p_end, q_end) }
             })
         };
-        // Where the two errors offset each other, the shorter margin's growth shortens the joint one.
-        if correlation > 0.0 && value.is_finite() {
-            Ladder::new().limits(value, confidence, at)
-        } else {
-            at(confidence)
-        }
+        in_order(value, correlation, confidence, at)
     }
 
     fn of_ratio(
@@ -214,9 +209,6 @@ impl Reading {
                 confidence.with_df(self.df()).z * self.table.variance(slopes).sqrt() / ratio;
             return ([-margin, margin].map(|shift| ratio * shift.exp()), "log, Wald");
         }
-        let [above, below] = parts.map(|part| {
-            (part.value, part.limits(ProportionMethod::BoundedAgrestiCoull, confidence))
-        });
         let correlation = self.correlation(shares);
         // Donner and Zou (2012): the ratio r at which the interval of p - r q just reaches 0.
         let lowest = |(p, [p_low, _]): (f64, Limits), (q, [_, q_high]): (f64, Limits)| {
@@ -230,7 +222,14 @@ impl Reading {
                         + (middle * middle - p_term * q_high * (2.0 * q - q_high)).abs().sqrt())
             }
         };
-        ([lowest(above, below), 1.0 / lowest(below, above)], "MOVER, Agresti-Coull")
+        let at = |confidence| {
+            let [above, below] = parts.map(|part| {
+                (part.value, part.limits(ProportionMethod::BoundedAgrestiCoull, confidence))
+            });
+            [lowest(above, below), 1.0 / lowest(below, above)]
+        };
+        let ratio = parts[0].value / parts[1].value;
+        (in_order(ratio, correlation, confidence, at), "MOVER, Agresti-Coull")
     }
 
     /// Woolf's odds ratio with `added` people in every cell, the standard error of its
@@ -299,5 +298,19 @@ impl Reading {
             }
             _ => return None,
         })
+    }
+}
+
+/// Limits from two shares that nest as the confidence rises. Where the shares' errors offset each
+/// other, the shorter margin's growth would shorten the joint one.
+fn in_order(
+    value: f64,
+    correlation: f64,
+    confidence: Confidence,
+    at: impl Fn(Confidence) -> Limits,
+) -> Limits {
+    match correlation > 0.0 && value.is_finite() {
+        true => Ladder::new().limits(value, confidence, at),
+        false => at(confidence),
     }
 }

@@ -7,7 +7,7 @@ mod homogeneity;
 use clusters::Clusters;
 pub use homogeneity::HomogeneityMethod;
 
-use crate::curve::weighted_df;
+use crate::curve::{excess_weight, powers, weighted_df};
 use crate::error::require;
 use crate::machine::threads;
 use crate::table::{Table, table_cell};
@@ -48,29 +48,33 @@ impl Strata {
                 for (&stratum, &cell) in strata[rows.clone()].iter().zip(&units.cells[rows]) {
                     people[stratum as usize / 2][table_cell(cell, cut)] += 1;
                 }
-                return people.iter().map(|cells| cells.map(|n| [f64::from(n); 3])).collect();
+                return people.iter().map(|cells| cells.map(|n| [f64::from(n); 4])).collect();
             }
-            // For each stratum and cell: the people, their weight and their squared weights.
-            let mut sums = vec![[[0.0; 3]; 4]; count];
+            // For each stratum and cell: the sums of the weights' 0th to 3rd powers.
+            let mut sums = vec![[[0.0; 4]; 4]; count];
             for row in rows {
                 let (people, weight) = weights.of(row);
                 let sums = &mut sums[strata[row] as usize / 2][table_cell(units.cells[row], cut)];
-                let terms = [people, people * weight, people * weight * weight];
-                *sums = [0, 1, 2].map(|i| sums[i] + terms[i]);
+                let terms = powers(people, weight);
+                *sums = [0, 1, 2, 3].map(|i| sums[i] + terms[i]);
             }
             sums
         });
         let table = |stratum: usize| {
-            let [people, cells, squares] = [0, 1, 2].map(|i| {
+            let sums @ [_, cells, squares, _] = [0, 1, 2, 3].map(|i| {
                 [0, 1, 2, 3]
                     .map(|cell| parts.iter().map(|sums| sums[stratum][cell][i]).sum::<f64>())
             });
-            let weighted_df = [0, 1].map(|class| {
-                let [people, weight, squares] =
-                    [people, cells, squares].map(|sums| sums[class] + sums[class + 2]);
+            let classes = [0, 1].map(|class| sums.map(|sums| sums[class] + sums[class + 2]));
+            let weighted_df = classes.map(|[people, weight, squares, _]| {
                 weighted_df(weight * (weight / squares), people)
             });
-            Table { squares, weighted_df, ..Table::from_counts(cells) }
+            Table {
+                squares,
+                weighted_df,
+                excess_weights: classes.map(excess_weight),
+                ..Table::from_counts(cells)
+            }
         };
         let mut tables: Vec<_> = (0..count).map(table).collect();
         let clusters = Clusters::new(curve, cut, strata, &mut tables)?;

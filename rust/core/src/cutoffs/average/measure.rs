@@ -185,8 +185,7 @@ impl<'a> Walked<'a> {
                 let local = sums[class][1] / sums[class][0] / typical;
                 let times = self.end.turn(BORROWED[side])[class] + more[side];
                 let borrowed = times * unevenness.borrowed(class, Caution::AVERAGE);
-                // Many heavy people in the other class show where the stratum lies.
-                let stray = unevenness.stray(class) / unevenness.heavy_people(1 - class);
+                let stray = unevenness.stray(class) * unevenness.unplaced(class);
                 let local = if local.is_normal() { local } else { 1.0 };
                 (1.0 + borrowed) * local + self.end.turn(STRAYED[side])[class] * stray
             })
