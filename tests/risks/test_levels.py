@@ -192,6 +192,19 @@ def test_the_low_sides_miscalibration_when_low_risks_are_undersampled():
     assert coverage(["miscalibration_low"], risks, draw) >= 0.925
 
 
+def test_the_discrimination_slope_when_weights_rise_smoothly_with_the_risk():
+    def draw(generator):
+        normal = generator.normal(size=1500)
+        chance = expit(0.5 - 1.2 * normal)
+        kept = generator.random(1500) < chance
+        return normal[kept], generator.normal(size=kept.sum()), {"sample_weight": 1 / chance[kept]}
+
+    def risks(normal):
+        return [expit(-3.5 + 1.1 * normal)] * 2
+
+    assert coverage(["discrimination_slope"], risks, draw, 2000) >= 0.925
+
+
 def test_a_heavy_stratum_that_often_has_no_case():
     def draw(generator):
         weight = np.where(generator.random(160) < 0.1, 8, 1)
