@@ -121,7 +121,8 @@ impl Risks<'_> {
         let (ratio, influence) = self.unexplained()?;
         // Each case beyond those foretold costs much, so the R² is skewed down as their count is up.
         let (rate, risk) = (self.base_rate(), self.average(|level| [self.stated[level]; 2]));
-        let foretold = if rate < 0.5 { risk / rate } else { (1.0 - risk) / (1.0 - rate) };
+        let foretold =
+            if self.has_fewer_cases() { risk / rate } else { (1.0 - risk) / (1.0 - rate) };
         let skew = SURPRISE_SKEW
             * (1.0 - foretold).max(0.0)
             * self.skew_of_a_count(influence.clustering());

@@ -112,7 +112,7 @@ impl Risks<'_> {
     fn coefficient_limits(&self, which: Coefficient, value: f64, model: f64, mean: Mean) -> Limits {
         let t = |df: f64| self.confidence.with_df(df).z;
         // A control moves the intercept down and a case up, so each limit is for what one class lacks.
-        let (lacking, rarer) = (self.lacking(), usize::from(self.base_rate() < 0.5));
+        let (lacking, rarer) = (self.lacking(), usize::from(self.has_fewer_cases()));
         let robust = [CONTROL, CASE].map(|class| {
             let (df, heavy) = match which {
                 Coefficient::InTheLarge if class == rarer => (mean.of_classes().df, lacking[class]),

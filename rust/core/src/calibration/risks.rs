@@ -81,6 +81,11 @@ impl<'a> Risks<'a> {
         self.curve.totals.weights[CASE] / self.total()
     }
 
+    /// Of two equal classes, rounding must not choose one.
+    pub(super) fn has_fewer_cases(&self) -> bool {
+        self.base_rate() < 0.5 - TIED
+    }
+
     /// The lowest risk of the high side: the base rate, however it was rounded.
     pub(super) fn boundary(&self) -> f64 {
         self.base_rate() * (1.0 - TIED)

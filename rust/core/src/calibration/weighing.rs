@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::isotonic::Pool;
-use super::risks::{Risks, Side, TIED, sums};
+use super::risks::{Risks, Side, sums};
 use crate::Curve;
 use crate::curve::Caution;
 use crate::estimate::Limits;
@@ -218,7 +218,7 @@ impl Risks<'_> {
         }
         let other = 1 - class;
         let mean = curve.totals.weights[other] / curve.people[other];
-        let side = self.levels(if self.base_rate() < 0.5 - TIED { Side::High } else { Side::Low });
+        let side = self.levels(if self.has_fewer_cases() { Side::High } else { Side::Low });
         let [all, moved] = sums(self.levels(Side::Both), |level| {
             let excess =
                 (curve.levels.squares()[other][level] - mean * self.at(level)[other]).max(0.0);
