@@ -100,7 +100,7 @@ impl Unevenness {
     }
 
     /// How many people show a class's heavy stratum, and at least 1.
-    fn heavy_people(self, class: usize) -> f64 {
+    pub fn heavy_people(self, class: usize) -> f64 {
         let people = self.sizes[class] / (1.0 - self.lost[class]);
         (self.stratum(class) * people / self.excess[class]).max(1.0)
     }

@@ -11,7 +11,7 @@ pub(super) const LEAST_EFFECT: f64 = 0.25;
 /// How much the rarer outcome's clusters are doubted. Found by simulation.
 const DOUBT: f64 = 0.35;
 /// How many times a cell takes its class's [`Unevenness::stray`]. Found by simulation.
-const STRAYED: f64 = 1.75;
+const STRAYED: f64 = 2.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ProportionMethod {
@@ -249,7 +249,8 @@ fn part_of_strays(table: &Table, set: u8, class: usize) -> f64 {
     let whole = 0b0101 << class;
     let shown = sum_of(set & whole, &table.squares) / sum_of(whole, &table.squares);
     let allowed = part_of_stratum(table, set & whole).max(table.unevenness().want(1 - class));
-    (1.0 - 2.0 * shown).max(0.0) * allowed
+    // With each further heavy person, it is much less of a chance that none fell here.
+    (1.0 - 2.0 * shown).max(0.0) * allowed / table.unevenness().heavy_people(class).powi(2)
 }
 
 /// The weight that a cell plainly lacks, of a stratum that only the other class shows.
