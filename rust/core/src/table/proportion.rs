@@ -93,8 +93,9 @@ impl Proportion {
                     + STRAYED * of_own * unevenness.stray(class)
             })
         };
-        let [[per_hit, per_miss], [heavy_hit, heavy_miss]] = [false, true]
-            .map(|may_lack| [share.hits, share.misses].map(|set| weight(set, may_lack)));
+        let weights = |may_lack| [share.hits, share.misses].map(|set| weight(set, may_lack));
+        let seen @ [per_hit, per_miss] = weights(false);
+        let [heavy_hit, heavy_miss] = if table.is_even() { seen } else { weights(true) };
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
         let (df, clustered_df, design_effect, rows) = match &table.clusters {
             None => {
