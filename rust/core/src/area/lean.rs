@@ -4,7 +4,7 @@
 //! the AUC and understates its variance at once. Its weights still show the trend, or
 //! those of another class show the stratum.
 
-use crate::curve::{Caution, Unevenness, excess_weight, weighted_df};
+use crate::curve::{Caution, Unevenness, excess_weight, powers, weighted_df};
 use crate::estimate::{Confidence, Limits};
 use crate::input::Weights;
 
@@ -90,25 +90,22 @@ impl Lean {
         if weights.sampling.is_none() {
             return Self::default();
         }
-        // For each class, the sums of the weights' first three powers, and of the first two times
-        // the derivative.
-        let (mut sums, mut sizes) = (vec![[0.0; 5]; classes], vec![0.0; classes]);
+        // For each class, the sums of the weights' powers, and of two of them times the derivative.
+        let mut classes = vec![([0.0; 4], [0.0; 2]); classes];
         for (row, (class, slope)) in rows.enumerate() {
-            let (people, weight) = weights.of(row);
-            sizes[class] += if weight > 0.0 { people } else { 0.0 };
-            for (sum, term) in
-                sums[class].iter_mut().zip([1.0, weight, weight * weight, slope, weight * slope])
-            {
-                *sum += people * weight * term;
-            }
+            let ((people, weight), (sums, pulls)) = (weights.of(row), &mut classes[class]);
+            let terms = powers(if weight > 0.0 { people } else { 0.0 }, weight);
+            *sums = std::array::from_fn(|power| sums[power] + terms[power]);
+            *pulls = [pulls[0] + terms[1] * slope, pulls[1] + terms[2] * slope];
         }
         // Censoring, a model or pooled classes leave derivatives off centre, which is no trend.
-        let class = |([weight, squares, cubes, pull, heavy_pull], people): ([f64; 5], f64)| {
+        let class = |(sums, [pull, heavy_pull]): ([f64; 4], [f64; 2])| {
+            let [people, weight, squares, _] = sums;
             let trend = (heavy_pull - pull * (squares / weight)) / weight;
-            let excess = excess_weight([people, weight, squares, cubes]);
-            ClassWeights { trend, size: weight * (weight / squares), people, excess }
+            let size = weight * (weight / squares);
+            ClassWeights { trend, size, people, excess: excess_weight(sums) }
         };
-        Self::of_classes(&Vec::from_iter(sums.into_iter().zip(sizes).map(class)))
+        Self::of_classes(&Vec::from_iter(classes.into_iter().map(class)))
     }
 
     /// Adds to a whole area's limits the margin of heavy people whom a class may lack. At worst the

@@ -158,9 +158,7 @@ impl Risks<'_> {
         // Too few cases among heavy people of high risk lower both the slope and its variance.
         if self.curve.has_unequal_weights() {
             let least = self.confidence.z * self.variance_of_outcomes(term).sqrt();
-            if least > margins[1] {
-                margins[1] = least;
-            }
+            margins[1] = margins[1].max(least);
         }
         Ok(self.linearised(of_cases - of_controls, [-1.0, 1.0], influence, margins))
     }

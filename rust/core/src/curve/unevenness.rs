@@ -76,15 +76,16 @@ impl Unevenness {
     }
 
     /// The share of a class's weight that its heavy stratum holds. Times the stratum's excess,
-    /// that is the weights' relative variance. Without a stratum it is infinite or NaN, which the
-    /// callers' `min` and `max` pass over.
-    fn stratum(self, class: usize) -> f64 {
-        self.lost[class] / (1.0 - self.lost[class]) / self.excess[class]
+    /// that is the weights' relative variance. None if the weights are equal.
+    fn stratum(self, class: usize) -> Option<f64> {
+        let lost = self.lost[class];
+        (lost > 0.0).then(|| lost / (1.0 - lost) / self.excess[class])
     }
 
     /// The other class's excess weight, but no more than this class could hold of that stratum.
     fn rare(self, class: usize) -> f64 {
-        self.excess[1 - class].min(ENRICHED * self.stratum(1 - class) * self.sizes[class])
+        let most = |stratum: f64| ENRICHED * stratum * self.sizes[class];
+        self.stratum(1 - class).map_or(0.0, |stratum| self.excess[1 - class].min(most(stratum)))
     }
 
     /// This class's own excess weight, in its typical weights, over the number of people who show
@@ -99,10 +100,11 @@ impl Unevenness {
         self.want(1 - class).max(1.0 / self.heavy_people(1 - class))
     }
 
-    /// How many people show a class's heavy stratum, and at least 1.
+    /// How many people show a class's heavy stratum: at least 1, and infinite if its weights differ
+    /// but have no excess.
     pub fn heavy_people(self, class: usize) -> f64 {
         let people = self.sizes[class] / (1.0 - self.lost[class]);
-        (self.stratum(class) * people / self.excess[class]).max(1.0)
+        self.stratum(class).map_or(1.0, |stratum| (stratum * people / self.excess[class]).max(1.0))
     }
 
     /// The weight that only the other class points to, in this class's typical weights.

@@ -190,7 +190,7 @@ impl Table {
     }
 
     /// Whether the people of each class all weigh the same.
-    pub(super) fn is_even(&self) -> bool {
+    pub(super) fn has_even_weights(&self) -> bool {
         self.weighted_df == [f64::INFINITY; 2]
     }
 

@@ -251,7 +251,7 @@ impl Reading {
             (above / below, joint_margin(above_se, below_se, opposed), margin)
         };
         let seen @ (ratio, log_se, _) = of(parts);
-        let is_whole = parts.iter().all(Proportion::is_even);
+        let is_whole = parts.iter().all(Proportion::is_same_for_both_limits);
         let limit = |(end, sign): (usize, f64)| {
             let (ratio, _, margin) = if is_whole {
                 seen

@@ -95,7 +95,7 @@ impl Proportion {
         };
         let weights = |may_lack| [share.hits, share.misses].map(|set| weight(set, may_lack));
         let seen @ [per_hit, per_miss] = weights(false);
-        let [heavy_hit, heavy_miss] = if table.is_even() { seen } else { weights(true) };
+        let [heavy_hit, heavy_miss] = if table.has_even_weights() { seen } else { weights(true) };
         let (variance, both) = (table.variance(slopes), share.hits | share.misses);
         let (df, clustered_df, design_effect, rows) = match &table.clusters {
             None => {
@@ -154,8 +154,7 @@ impl Proportion {
         Self { hits, misses, tilt, clustered_df, lacking: [1.0; 2], relief: [1.0; 2], ..*self }
     }
 
-    /// Whether it is taken in the same way for both limits.
-    pub(super) fn is_even(&self) -> bool {
+    pub(super) fn is_same_for_both_limits(&self) -> bool {
         self.lacking == [1.0; 2] && self.relief == [1.0; 2]
     }
 
@@ -168,7 +167,7 @@ impl Proportion {
         if self.value.is_nan() || self.df == 0.0 {
             return NO_LIMITS;
         }
-        if !self.is_even() {
+        if !self.is_same_for_both_limits() {
             return [0, 1].map(|end| self.towards(end).limits(method, confidence)[end]);
         }
         let (asked, confidence) = (confidence, self.confidence(confidence));
@@ -276,7 +275,8 @@ fn weight_with(table: &Table, set: u8, heavy: impl Fn(Unevenness, usize) -> f64)
     let sums = |set: u8| (sum_of(set, &table.cells), sum_of(set, &table.squares));
     let classes = classes_of(set);
     let classes = if sums(classes).0 > 0.0 { classes } else { 0b1111 };
-    let heavy = |class| if table.is_even() { 1.0 } else { heavy(table.unevenness(), class) };
+    let heavy =
+        |class| if table.has_even_weights() { 1.0 } else { heavy(table.unevenness(), class) };
     let squares = (0..2)
         .filter(|class| classes >> class & 1 == 1)
         .map(|class| sums(0b0101 << class).1 * heavy(class));

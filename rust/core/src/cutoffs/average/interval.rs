@@ -39,9 +39,12 @@ impl Averaged {
         // At a lower confidence the added people count for less, so that the interval closes on the
         // estimate. Both limits move outward with it, and so does this, from the nearer to the further.
         let spared = 1.0 - (confidence.z / 1.95).powi(2).min(1.0);
+        if spared == 0.0 {
+            return self.average.value(cautious, observed.base);
+        }
         let plain = self.mean_at(side, observed, observed, z);
         let plain = if plain[0].is_nan() { observed.mean } else { plain };
-        if spared == 0.0 || plain[side] <= cautious[side] {
+        if plain[side] <= cautious[side] {
             return self.average.value(cautious, observed.base);
         }
         // The two margins are mixed as variances are.
