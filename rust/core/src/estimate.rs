@@ -131,8 +131,15 @@ pub fn margin_of_difference(a: [f64; 2], b: [f64; 2], correlation: f64) -> f64 {
     fall
 }
 
-/// Zero where either variance is, since nothing is then known.
+/// Whether `a` is below a positive `b` by more than the rounding of sums of weights. Sizes often tie
+/// exactly, and the weights' scale or the rows' order must not then choose a branch.
+pub fn is_below(a: f64, b: f64) -> bool {
+    a < (1.0 - 1e-9) * b
+}
+
+/// Zero where either variance is, since nothing is then known, and where only rounding gives a sign.
 pub fn correlation(covariance: f64, variances: [f64; 2]) -> f64 {
     let correlation = covariance / (variances[0].sqrt() * variances[1].sqrt());
-    if correlation.is_finite() { correlation.clamp(-1.0, 1.0) } else { 0.0 }
+    let is_shown = correlation.is_finite() && correlation.abs() > 1e-12;
+    if is_shown { correlation.clamp(-1.0, 1.0) } else { 0.0 }
 }

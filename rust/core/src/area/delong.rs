@@ -10,6 +10,7 @@ use crate::curve::{
     Block, ClusterDeviations, Correction, Curve, allowance_for_clusters, bessel, df_of_sharing,
     weighted_df,
 };
+use crate::estimate::is_below;
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
 
@@ -96,7 +97,7 @@ impl Area {
         let effect = variance / self.variance;
         let unlike = |size: f64| if effect > 0.0 { size / effect.max(1.0) } else { 0.0 };
         let sizes = [CONTROL, CASE].map(|class| clusters[class].1.max(unlike(self.sizes[class])));
-        let fewer = usize::from(clusters[CASE].1 < clusters[CONTROL].1);
+        let fewer = usize::from(is_below(clusters[CASE].1, clusters[CONTROL].1));
         let (holding, kish) = clusters[fewer];
         let (df, inflation) = allowance_for_clusters(holding, kish);
         let most = self.df.min(clusters[1 - fewer].1 - 1.0);
@@ -119,7 +120,8 @@ impl Area {
 fn each_slope(curve: &Curve, block: &Block, mut visit: impl FnMut(usize, [f64; 2])) {
     let (area, [controls, cases]) = (curve.totals.area, &curve.levels.weights);
     // With the classes wholly apart or wholly tied every slope is 0, whatever rounding says.
-    let tied = curve.levels.len() == 1 && [block.below, block.above] == [[0.0; 2]; 2];
+    let mut filled = block.levels.clone().filter(|&level| controls[level] + cases[level] > 0.0);
+    let tied = [block.below, block.above] == [[0.0; 2]; 2] && filled.nth(1).is_none();
     let varies = if area == 0.0 || area == 1.0 || tied { 0.0 } else { 1.0 };
     let [per_control, per_case] = curve.totals.weights.map(|total| 1.0 / total);
     let [mut controls_below, mut cases_below] = block.below;

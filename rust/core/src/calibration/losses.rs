@@ -2,7 +2,7 @@
 
 use super::isotonic::fitted;
 use super::mean::{Mean, mapped, without_interval};
-use super::risks::{Risks, Side, column, sums};
+use super::risks::{Risks, Side, column, deviation, sums};
 use crate::Result;
 use crate::estimate::{Estimate, Limits};
 use crate::input::{CASE, CONTROL};
@@ -150,7 +150,10 @@ impl Risks<'_> {
         let of_controls = self.average(|level| [risk(level), 0.0]) / (1.0 - rate);
         let of_cases = self.average(|level| [0.0, risk(level)]) / rate;
         let term = |level: usize| {
-            [(of_controls - risk(level)) / (1.0 - rate), (risk(level) - of_cases) / rate]
+            [
+                -deviation(risk(level), of_controls) / (1.0 - rate),
+                deviation(risk(level), of_cases) / rate,
+            ]
         };
         let influence = self.mean_of_all(term)?;
         let mut margins =

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::risks::{Risks, Side, TIED, sums};
+use super::risks::{Risks, Side, TIED, deviation, sums};
 use crate::Result;
 use crate::curve::{allowance_for_clusters, bessel};
 use crate::estimate::{Confidence, Estimate, IMAGINED, Limits, NO_LIMITS, skewed_margin, union};
@@ -91,7 +91,7 @@ impl Risks<'_> {
             let likely = whereabouts.at(weights[0] + weights[1], self.stated[level]);
             let unseen_weights = self.weighing.unseen[usize::from(self.stated[level] >= boundary)];
             for class in 0..2 {
-                let pull = (term[class] - value) * per_weight;
+                let pull = deviation(term[class], value) * per_weight;
                 let pull = if pull.is_finite() { pull } else { 0.0 };
                 let (square, typical_pull) =
                     (squares[class][level] * pull * pull, typical[class] * pull);
@@ -120,7 +120,8 @@ impl Risks<'_> {
         let Some((units, clusters)) = self.curve.clusters() else { return Ok(mean) };
         let of_clusters = units.cluster_sums(clusters, |cell| match cell as usize / 2 {
             level if levels.contains(&level) => {
-                let (pull, case) = (term(level)[cell as usize % 2] - value, f64::from(cell % 2));
+                let (pull, case) =
+                    (deviation(term(level)[cell as usize % 2], value), f64::from(cell % 2));
                 [pull, 1.0 - case, case, 0.0].map(|part| part * per_weight)
             }
             _ => [0.0; 4],
@@ -195,6 +196,8 @@ impl Mean {
             let [a, b, c] = [share, controls, cases].map(|share| share * share);
             [f64::from(share > 0.0), a, pull * pull, pull.powi(3), controls, b, cases, c]
         });
+        // Rows that cancel in every cluster leave only rounding.
+        let squares = if squares < TIED * TIED * self.variance { 0.0 } else { squares };
         let (df, inflation) = allowance_for_clusters(holding, 1.0 / share_squares);
         let kish = |class: usize| classes[2 * class].powi(2) / classes[2 * class + 1];
         let of_a_class = kish(CONTROL).min(kish(CASE)).max(2.0).min(df + 1.0);

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::losses::{CONTRADICTED, log_losses};
 use super::mean::{Mean, without_interval};
-use super::risks::{Risks, Side, column};
+use super::risks::{Risks, Side, TIED, column};
 use super::significance::test;
 use crate::association::logistic::{Failure, Fit, Regression, Term};
 use crate::compare::Test;
@@ -131,7 +131,8 @@ impl Risks<'_> {
             false => t(self.weighted_df()) * model,
         };
         let mut margins = robust.map(|robust| if robust < floor { floor } else { robust });
-        if is_weighted && which == Coefficient::Slope {
+        // A flat line has no side that is towards 0, whatever rounding says.
+        if is_weighted && which == Coefficient::Slope && value.abs() > 1e-9 * model {
             let overshoot = (OVERSHOOTING / self.rarer_size().max(OVERSHOOTING - 1.0)).powi(2);
             margins[usize::from(value < 0.0)] /= 1.0 + self.unevenness() * overshoot;
         }
@@ -152,8 +153,10 @@ impl Risks<'_> {
             // root has a steady variance, and chance adds the mean of that.
             let betting = log_losses(self.base_rate());
             let most = -(-2.0 * self.average(|_| betting)).exp_m1();
-            let chance = influence.design_effect() / (self.kish_size() * most);
             let value = (1.0 - unexplained).max(0.0);
+            // A flat line's influence is nothing but rounding, so the outcome's own stands in.
+            let design = if value > TIED { influence } else { self.mean_of_all(|_| [0.0, 1.0])? };
+            let chance = design.design_effect() / (self.kish_size() * most);
             let root_variance = if value > 1e-6 * chance {
                 influence.cautious_variance() / (4.0 * value)
             } else {

@@ -143,6 +143,13 @@ impl<'a> Risks<'a> {
     }
 }
 
+/// A term less a mean of such terms, and exactly 0 if they are one number but for rounding. Terms
+/// that do not vary would otherwise show a design effect.
+#[inline(always)]
+pub(super) fn deviation(term: f64, mean: f64) -> f64 {
+    if (term - mean).abs() < TIED * mean.abs() { 0.0 } else { term - mean }
+}
+
 /// Adds up several terms over some levels, in an order that no number of threads changes.
 pub(super) fn sums<const N: usize>(
     levels: Range<usize>,

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::compare::Test;
 use crate::distributions::{chi_square_tail, f_tail};
 use crate::error::require;
-use crate::estimate::{Estimate, correlation};
+use crate::estimate::{Estimate, correlation, is_below};
 
 /// Pearson's statistic needs about this many expected in each cell.
 const LEAST_EXPECTED: f64 = 5.0;
@@ -102,7 +102,7 @@ impl Risks<'_> {
         let centre = moment / noise;
         let spread = self.deviate(levels.clone(), |risk| risk - centre)?;
         let df = level.mean.floored_df(spread.mean.design_effect());
-        if uncertain < 2.0 || level.mean.model_df() < 2.0 || !spread.z.is_finite() {
+        if uncertain < 2.0 || is_below(level.mean.model_df(), 2.0) || !spread.z.is_finite() {
             let statistic = level.z.powi(2);
             return Ok(test(statistic, f_tail(statistic, 1.0, df), Some(1.0), estimate, METHOD));
         }

@@ -4,6 +4,8 @@
 //! include nobody from its heavy stratum. The controls still show it. Only the spread of each
 //! class's weights counts here, so a factor on all of one class's changes nothing.
 
+use crate::estimate::is_below;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Unevenness {
     /// For each class, the share of its people that unequal weights cost it by Kish's rule.
@@ -72,7 +74,8 @@ impl Unevenness {
     /// How plainly this class lacks a stratum that the other has: 1 if its own weights are equal,
     /// and 0 once it is half as uneven, which weights of one law often are by chance.
     pub fn want(self, class: usize) -> f64 {
-        (1.0 - 2.0 * self.lost[class] / self.lost[1 - class]).max(0.0)
+        let (twice, other) = (2.0 * self.lost[class], self.lost[1 - class]);
+        if is_below(twice, other) { 1.0 - twice / other } else { 0.0 }
     }
 
     /// The share of a class's weight that its heavy stratum holds. Times the stratum's excess,

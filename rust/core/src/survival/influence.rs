@@ -7,6 +7,7 @@ use crate::Result;
 use crate::area::{Area, Lean};
 use crate::compare::sum_over_pairs;
 use crate::curve::{ClusterDeviations, Correction, Units, allowance_for_clusters, bessel};
+use crate::estimate::is_below;
 use crate::input::{CASE, CONTROL};
 
 /// A statistic and its derivative by each row's weight: the infinitesimal jackknife.
@@ -107,8 +108,9 @@ impl Design {
         if correction == Correction::Pooled {
             area.df = (sizes.kish[CASE] - 1.0).max(1.0);
             area.inflation = bessel(sizes.people[CASE]);
-            clusters = clusters
-                .map(|[others, cases]| [if others.1 > cases.1 { others } else { cases }, cases]);
+            clusters = clusters.map(|[others, cases]| {
+                [if is_below(cases.1, others.1) { others } else { cases }, cases]
+            });
         }
         let Some(clusters) = clusters else { return Ok(area) };
         Ok(area.in_clusters(self.variance(influence, correction)?, clusters))

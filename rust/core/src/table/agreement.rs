@@ -7,7 +7,7 @@ use super::formula::{BASE_RATE, Formula, SENSITIVITY, SPECIFICITY};
 use super::proportion::wanted_weight;
 use super::{Prevalence, Proportion, ProportionMethod, TableMethod};
 use crate::error::choose;
-use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, wald};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, is_below, wald};
 use crate::ladder::Ladder;
 use crate::{Error, Result};
 
@@ -141,7 +141,9 @@ impl Agreement {
         let change = |ways: [f64; 3]| {
             let [hit, pass, rate] = [0, 1, 2].map(|part| {
                 let ((share, limits), way) = (shares[part], ways[part]);
-                share + way.abs().min(1.0) * (limits[usize::from(way > 0.0)] - share)
+                let limit = limits[usize::from(way > 0.0)];
+                // Phi jumps where two shares reach 0 or 1, so rounding must not stop them short.
+                if is_below(way.abs(), 1.0) { share + way.abs() * (limit - share) } else { limit }
             });
             let cells = [pass, 1.0 - hit, 1.0 - pass, hit];
             let (moved, _) =
@@ -154,13 +156,17 @@ impl Agreement {
             let margins = [0, 1, 2].map(|part| {
                 let alone = |way: f64| [0, 1, 2].map(|other| if other == part { way } else { 0.0 });
                 let [down, up] = [-1.0, 1.0].map(|way| (side * change(alone(way))).max(0.0));
-                if up > down { up } else { -down }
+                if is_below(down, up) { up } else { -down }
             });
             let pulls = [0, 1, 2].map(|i| (0..3).map(|j| between[i][j] * margins[j]).sum::<f64>());
             let margin = (0..3).map(|i| margins[i] * pulls[i]).sum::<f64>().abs().sqrt();
             // The shares multiply, so moving together they may go further than their margins say.
-            let together =
-                if margin > 0.0 { side * change(pulls.map(|pull| pull / margin)) } else { 0.0 };
+            // Margins that cancel, as those of two clusters can, point nowhere.
+            let together = if margin > 1e-6 * margins.map(f64::abs).iter().sum::<f64>() {
+                side * change(pulls.map(|pull| pull / margin))
+            } else {
+                0.0
+            };
             (value + side * margin.max(together)).clamp(-1.0, 1.0)
         })
     }

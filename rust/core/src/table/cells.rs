@@ -6,7 +6,7 @@ use super::formula::sum_of;
 use crate::Result;
 use crate::count::Cell;
 use crate::curve::{Curve, Unevenness, allowance_for_clusters, bessel};
-use crate::estimate::{Estimate, union};
+use crate::estimate::{Estimate, is_below, union};
 use crate::input::{CASE, CONTROL};
 
 /// A value for each cell of the table, at `2 * is_positive + class`.
@@ -224,7 +224,7 @@ impl Table {
             let kish = sum_of(class, &self.cells).powi(2) / spread.squares(class);
             allowance_for_clusters(spread.holding(class), kish)
         });
-        let class = usize::from(cases.0 < controls.0);
+        let class = usize::from(is_below(cases.0, controls.0));
         let (df, inflation) = [controls, cases][class];
         let as_copies = spread.squares(0b1111) / sum_of(0b1111, &self.squares);
         let effect = if measured.is_finite() { inflation * measured } else { as_copies };
