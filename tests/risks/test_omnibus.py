@@ -35,12 +35,13 @@ def test_the_pvalue_is_bonferronis_of_the_worst_bins_g_test():
 
 def test_rows_of_the_norms_that_share_a_risk_are_tested_apart():
     norms, people = {1: 0.5, 2: 0.1, 3: 0.5}, [70, 30, 90, 10, 30, 70]
+    weight = [1, 1, 1.001, 1.001, 1, 1]
     result = rv.calibration(
-        [0, 1] * 3, [1, 1, 2, 2, 3, 3], count=people, sample_weight=[1] * 6, norms=norms
+        [0, 1] * 3, [1, 1, 2, 2, 3, 3], count=people, sample_weight=weight, norms=norms
     )
 
     assert result.test(method="score").pvalue > 0.99
     worst = stats.power_divergence([70, 30], [50, 50], lambda_="log-likelihood")
-    # With weights the three bins share a tenth of the level.
+    # With unequal weights the three bins share a tenth of the level.
     assert result.test().pvalue == close(10 * 3 * worst.pvalue, rel=0.01)
     assert result.miscalibration_test("high").pvalue < 0.001

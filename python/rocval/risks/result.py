@@ -236,7 +236,7 @@ class Calibration(OfPeople[Counted]):
 
         The default asks whether the intercept is 0 and the slope 1, and whether each of
         :attr:`bins` is right, joined by Bonferroni's rule. The first part is "likelihood-ratio",
-        or "score" with clusters, sampling weights or fewer than 30 of a class.
+        or "score" with clusters, unequal weights or fewer than 30 of a class.
         ``fitted=True`` gives Hosmer and Lemeshow's test two degrees of freedom fewer than it has
         bins, which suits only risks from a model that was fitted to these same people.
         """
@@ -265,13 +265,13 @@ class Calibration(OfPeople[Counted]):
         """The miscalibration on one side, beside what a perfectly calibrated tool would show.
 
         Outcomes are simulated from the risks, with a fixed seed unless ``rng`` is given: 1,999
-        times, falling to 199 beyond 250,000 distinct risks. With clusters or sampling weights
+        times, falling to 199 beyond 250,000 distinct risks. With clusters or unequal weights
         that would be wrong, and robust tests of that side's trend and bins take its place.
         """
         options.one_of("side", side, SIDES)
         options.flag("progress", progress)
         options.one_of("method", method, get_args(SideMethod))
-        if method == "score" or (method == "auto" and not self._is_plain):
+        if method == "score" or (method == "auto" and not self._stated.is_plain):
             if n_resamples is not None or rng is not None:
                 raise InputError(
                     "The robust score test simulates nothing. Leave out n_resamples and rng."
@@ -347,10 +347,6 @@ class Calibration(OfPeople[Counted]):
     @cached_property
     def _simulated(self) -> dict[Simulation, dict[Side, MiscalibrationTest]]:
         return {}
-
-    @property
-    def _is_plain(self) -> bool:
-        return not (self._counted.counts.is_weighted or self._counted.counts.is_clustered)
 
     def _estimate(self, fields: EstimateFields) -> Estimate:
         return Estimate._from_core(fields, self.confidence_level, self.notes)

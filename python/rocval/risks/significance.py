@@ -82,7 +82,7 @@ def without_null(
     fields: _core.TestFields, estimate: Estimate, notes: tuple[str, ...]
 ) -> MiscalibrationTest:
     statistic, pvalue, df, _, method, own = fields
-    no_null = "A null value needs simulated outcomes, and so independent, unweighted rows."
+    no_null = "A null value needs simulated outcomes, and so independent rows of equal weight."
     return MiscalibrationTest(
         statistic, pvalue, df, estimate, method, (*own, no_null, *notes), null_value=nan
     )

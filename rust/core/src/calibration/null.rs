@@ -41,9 +41,11 @@ impl Risks<'_> {
     /// Draws everyone's outcome from their stated risk. One answer for each [`Side`], in order.
     pub fn null(&self, replicates: usize, seed: Seed, watcher: Watcher) -> Result<[Null; 3]> {
         self.require_plain("Simulating outcomes from the risks")?;
-        let people = self.levels(Side::Both).map(|level| self.weight(level)).collect();
-        let simulation = Simulation { stated: self.stated, people, total: self.total() };
-        let seen = simulation.miscalibration(&self.curve.levels.weights[CASE], &mut vec![]);
+        let count = |weight: f64| self.heads(weight).round();
+        let people = self.levels(Side::Both).map(|level| count(self.weight(level))).collect();
+        let cases = Vec::from_iter(self.curve.levels.weights[CASE].iter().copied().map(count));
+        let simulation = Simulation { stated: self.stated, people, total: self.people() };
+        let seen = simulation.miscalibration(&cases, &mut vec![]);
         let cost = 100 + 8 * self.stated.len();
         let columns =
             replicate(replicates, 3, cost, watcher, |scratch: &mut Scratch, block, outputs| {

@@ -180,7 +180,7 @@ impl Risks<'_> {
         let as_stated = -self.total() * self.average(|level| log_losses(self.stated[level]));
         Ok(match self.refit(frees_slope, |fit| Ok(fit.log_likelihood))? {
             Ok(refitted) => {
-                let statistic = (2.0 * (refitted - as_stated)).max(0.0);
+                let statistic = self.heads(2.0 * (refitted - as_stated)).max(0.0);
                 test(statistic, chi_square_tail(statistic, df), Some(df), ratio, METHOD)
             }
             Err(why) => {

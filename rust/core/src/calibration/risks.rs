@@ -121,15 +121,20 @@ impl<'a> Risks<'a> {
         running_sums(self.levels(Side::Both).map(|level| self.weight(level)))
     }
 
-    /// Whether the rows are independent and unweighted, as the classical tests assume.
+    /// Whether the rows are independent and of equal weight, as the classical tests assume.
     pub fn is_plain(&self) -> bool {
-        !self.curve.is_weighted() && self.curve.clusters().is_none()
+        !self.curve.has_unequal_weights() && self.curve.clusters().is_none()
+    }
+
+    /// How many people of equal weight weigh so much.
+    pub(super) fn heads(&self, weight: f64) -> f64 {
+        weight * (self.people() / self.total())
     }
 
     pub(super) fn require_plain(&self, what: &str) -> Result<()> {
         require!(
             self.is_plain(),
-            "{what} assumes independent rows without sampling weights. Leave the method out to get the robust score test."
+            "{what} assumes independent rows of equal weight. Leave the method out to get the robust score test."
         );
         Ok(())
     }

@@ -133,13 +133,13 @@ impl Risks<'_> {
         self.require_plain("The Hosmer-Lemeshow test")?;
         let (mut statistic, mut bins, mut sparse) = (0.0, 0.0, 0);
         for (&start, &end) in [0].iter().chain(ends).zip(ends) {
-            let [people, cases, expected] = self.tally(start..end);
+            let [people, cases, expected] = self.tally(start..end).map(|sum| self.heads(sum));
             let variance = expected * (1.0 - expected / people);
             // An empty bin, or one whose certain outcome came true, tests nothing.
             if variance > 0.0 || cases != expected {
                 statistic += (cases - expected).powi(2) / variance;
                 bins += 1.0;
-                sparse += usize::from(expected.min(people - expected) < LEAST_EXPECTED);
+                sparse += usize::from(is_below(expected.min(people - expected), LEAST_EXPECTED));
             }
         }
         require!(
