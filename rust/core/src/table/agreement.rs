@@ -126,16 +126,18 @@ impl Agreement {
                 (part.value, part.limits(ProportionMethod::BoundedAgrestiCoull, confidence))
             });
             shares[2] = rate.map_or(shares[2], |rate| (rate, [rate; 2]));
-            self.of_shares(value, shares, correlations)
+            self.of_shares(value, shares, correlations, table.trust_in_correlation())
         })
     }
 
-    /// From the three shares with their limits, and their correlations for each end.
+    /// From the three shares with their limits, and their correlations for each end. Those by which
+    /// two shares would offset each other count only by `trust`.
     fn of_shares(
         self,
         value: f64,
         shares: [(f64, Limits); 3],
         correlations: [[[f64; 3]; 3]; 2],
+        trust: f64,
     ) -> Limits {
         // The change when each share goes this part of the way to its high limit, or if negative its low.
         let change = |ways: [f64; 3]| {
@@ -158,15 +160,15 @@ impl Agreement {
                 let [down, up] = [-1.0, 1.0].map(|way| (side * change(alone(way))).max(0.0));
                 if is_below(down, up) { up } else { -down }
             });
-            let pulls = [0, 1, 2].map(|i| (0..3).map(|j| between[i][j] * margins[j]).sum::<f64>());
+            let pull = |i: usize, j: usize| match between[i][j] * margins[j] {
+                pull if pull * margins[i] < -1e-15 => trust * pull,
+                pull => pull,
+            };
+            let pulls = [0, 1, 2].map(|i| (0..3).map(|j| pull(i, j)).sum::<f64>());
             let margin = (0..3).map(|i| margins[i] * pulls[i]).sum::<f64>().abs().sqrt();
             // The shares multiply, so moving together they may go further than their margins say.
-            // Margins that cancel, as those of two clusters can, point nowhere.
-            let together = if margin > 1e-6 * margins.map(f64::abs).iter().sum::<f64>() {
-                side * change(pulls.map(|pull| pull / margin))
-            } else {
-                0.0
-            };
+            let together =
+                if margin > 0.0 { side * change(pulls.map(|pull| pull / margin)) } else { 0.0 };
             (value + side * margin.max(together)).clamp(-1.0, 1.0)
         })
     }

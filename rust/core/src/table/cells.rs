@@ -231,6 +231,13 @@ impl Table {
         if df > 0.0 { (effect, df, class) } else { (f64::NAN, 0.0, class) }
     }
 
+    /// How much counts of a correlation that narrows an interval. Few clusters can show one by
+    /// chance, so it is shrunk as if two more had shown none.
+    pub(super) fn trust_in_correlation(&self) -> f64 {
+        let clusters = self.clusters.as_ref().map(|spread| spread.holding(0b1111));
+        clusters.map_or(1.0, |clusters| (clusters - 1.0) / (clusters + 1.0))
+    }
+
     /// The covariance of two indicators, from their derivatives by the cells. No mean has to be
     /// taken out, because scaling all four cells changes no indicator.
     pub fn covariance(&self, a: Cells, b: Cells) -> f64 {

@@ -135,15 +135,12 @@ impl Reading {
     }
 
     /// Two shares of different people are correlated only through clusters. A positive correlation
-    /// narrows every interval here and few clusters can show one by chance, so it is shrunk as if
-    /// two more clusters had shown none.
+    /// narrows every interval here.
     fn correlation(&self, shares: [Share; 2]) -> f64 {
         let [a, b] = shares.map(|share| Formula::Share(share).slopes(self.table.cells));
         let variances = [self.table.variance(a), self.table.variance(b)];
         let seen = correlation(self.table.covariance(a, b), variances);
-        let Some(spread) = &self.table.clusters else { return seen };
-        let clusters = spread.holding(0b1111);
-        seen.min(seen * (clusters - 1.0) / (clusters + 1.0))
+        seen.min(seen * self.table.trust_in_correlation())
     }
 
     fn of_one_share(&self, method: ProportionMethod, confidence: Confidence) -> Interval {
