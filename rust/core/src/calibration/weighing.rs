@@ -176,7 +176,7 @@ impl Risks<'_> {
 
     /// From 0 for equal weights towards 1.
     pub(super) fn unevenness(&self) -> f64 {
-        1.0 - self.kish_size() / self.people()
+        (1.0 - self.kish_size() / self.people()).max(0.0)
     }
 
     /// The same, without what is due to one side of the base rate being heavier than the other.

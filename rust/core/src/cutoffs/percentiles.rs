@@ -2,6 +2,7 @@
 
 use crate::calibration::{Pool, pool_violators};
 use crate::curve::{RunningSum, first_level};
+use crate::estimate::is_below;
 use crate::input::{CASE, CONTROL};
 use crate::table::{FP, Prevalence, TP, Table};
 use crate::{Curve, Result};
@@ -48,7 +49,7 @@ pub fn table_at_share(curve: &Curve, cut: usize) -> Result<Table> {
         let sum = |columns: &[Vec<f64>; 2]| columns[CONTROL][cut] + columns[CASE][cut];
         let (weight, squares) = (sum(&curve.levels.weights), sum(curve.levels.squares()));
         let is_one_person = weight * (weight / squares) < 1.0 + 1e-9;
-        if is_one_person && 50.0 * weight > table.cells[FP] + table.cells[TP] {
+        if is_one_person && is_below(table.cells[FP] + table.cells[TP], 50.0 * weight) {
             table.rivals.push(Table::at(curve, cut + 1)?);
         }
     }

@@ -186,7 +186,9 @@ impl<'a> Walked<'a> {
                 let times = self.end.turn(BORROWED[side])[class] + more[side];
                 let borrowed = times * unevenness.borrowed(class, Caution::AVERAGE);
                 let stray = unevenness.stray(class) * unevenness.unplaced(class);
-                let local = if local.is_normal() { local } else { 1.0 };
+                // Slopes that are nothing but rounding point to nobody.
+                let is_shown = sums[class][0] * curve.totals.weights[class] > 1e-24;
+                let local = if is_shown && local.is_normal() { local } else { 1.0 };
                 (1.0 + borrowed) * local + self.end.turn(STRAYED[side])[class] * stray
             })
         }))

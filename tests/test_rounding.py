@@ -1,0 +1,132 @@
+"""Small samples in which two quantities tie exactly, so that rounding could choose a branch."""
+
+from operator import attrgetter
+
+import numpy as np
+import pytest
+
+import rocval as rv
+from tests.test_invariances import numbers
+
+
+def of_curve(ask):
+    return lambda *rows, **design: ask(rv.roc(*rows, **design))
+
+
+def of_risks(ask):
+    ask = attrgetter(ask) if isinstance(ask, str) else ask
+    return lambda *rows, **design: ask(rv.calibration(*rows, **design))
+
+
+def side_test(side):
+    return of_risks(lambda result: result.miscalibration_test(side))
+
+
+# A digit for each row: its outcome, its risk in tenths, its weight and its cluster.
+TIES = {
+    "classes in as many clusters": (
+        of_curve(rv.Curve.auc),
+        ("01001110101", "55555555557", "11111111115", "01230130122"),
+    ),
+    "the same in a table": (
+        of_curve(lambda curve: curve.at(0.5).test()),
+        ("00101001011", "22222225557", "11111111111", "00102011212"),
+    ),
+    "a class half as uneven as the other": (
+        of_curve(lambda curve: curve.at(0.7).ppv()),
+        ("0111011", "5555577", "3313123", None),
+    ),
+    "controls who do not move an average": (
+        of_curve(lambda curve: curve.averages(prevalence=0.2).average_npv),
+        ("110011", "456789", "111555", "606014"),
+    ),
+    "shares that move phi and kappa alike": (
+        of_curve(lambda curve: [curve.at(0.5).phi(), curve.at(0.5).kappa()]),
+        ("011010", "225255", "111111", "020021"),
+    ),
+    "a person who is a fiftieth of those past a percentile": (
+        of_curve(lambda curve: curve.by_percentile([0.16])),
+        ("0100110101", "0123456789", "9199999211", None),
+    ),
+    "one loss for everyone": (
+        of_risks("log_loss"),
+        ("0011110", "5555555", "5217843", "0012120"),
+    ),
+    "one risk for each class": (
+        of_risks("discrimination_slope"),
+        ("000111", "222666", "123321", "100321"),
+    ),
+    "one residual on a side": (side_test("low"), ("0000011", "2222666", "1111555", None)),
+    "three equal clusters on a side": (
+        side_test("high"),
+        ("001100111", "122456789", "111115555", "221003431"),
+    ),
+    "clusters of one rate": (
+        of_risks("observed_expected_high"),
+        ("001001100", "222226666", "111115555", "010001010"),
+    ),
+    "clusters of one line": (
+        of_risks("intercept"),
+        ("01011101", "22552552", "11111111", "11002000"),
+    ),
+    "a flat line": (of_risks("slope"), ("010100", "222666", "414144", None)),
+    "its R²": (
+        of_risks("nagelkerke_recalibrated"),
+        ("01110000111000", "22222226666666", "12112313633693", None),
+    ),
+}
+
+
+def digits(text):
+    return np.array(list(text), dtype=int)
+
+
+def assert_scale_and_order_change_nothing(ask, columns, weight, cluster):
+    def found(scale, order):
+        design = {} if cluster is None else {"cluster": digits(cluster)[order]}
+        rows = (column[order] for column in columns)
+        return numbers(ask(*rows, sample_weight=scale * digits(weight)[order], **design))
+
+    rng, expected = np.random.default_rng(0), found(1, np.arange(len(weight)))
+    for scale in rng.lognormal(0, 3, 30):
+        moved = found(scale, rng.permutation(len(weight)))
+        np.testing.assert_allclose(moved, expected, rtol=1e-6, atol=1e-7)
+
+
+@pytest.mark.parametrize("tie", TIES)
+def test_a_tie_is_not_broken_by_rounding(tie):
+    ask, (outcome, risk, *design) = TIES[tie]
+
+    assert_scale_and_order_change_nothing(ask, [digits(outcome), digits(risk) / 10], *design)
+
+
+def test_scores_are_all_tied_once_the_others_are_censored():
+    def ask(*rows, **design):
+        return rv.survival.auc(*rows, horizon=4, **design)
+
+    columns = map(digits, ("15421461", "01100111", "57777777"))
+
+    assert_scale_and_order_change_nothing(ask, list(columns), "14111114", "20123013")
+
+
+@pytest.mark.parametrize("weight", [1, 0.37, 1e6])
+def test_equal_weights_are_none_in_calibration(weight):
+    def everything(result):
+        methods = ("auto", "likelihood-ratio", "hosmer-lemeshow")
+        tests = [result.test(method=it) for it in methods]
+        return numbers([*tests, result.miscalibration_test("low"), result.slope])
+
+    rng = np.random.default_rng(1)
+    risk = rng.integers(1, 10, 200) / 10
+    outcome = rng.random(200) < risk
+    weighted = rv.calibration(outcome, risk, sample_weight=np.full(200, weight))
+
+    np.testing.assert_allclose(everything(weighted), everything(rv.calibration(outcome, risk)))
+
+
+def test_two_clusters_do_not_cancel_the_margins_of_phi_and_kappa():
+    design = {"sample_weight": [2, 1, 2, 1], "cluster": [1, 1, 0, 0]}
+    table = rv.roc([0, 1, 1, 0], [1, 1, 0, 0], **design).at(1)
+
+    for found in (table.phi(prevalence=0.5), table.kappa(prevalence=0.5)):
+        assert found.low < found.value < 0 < found.high
