@@ -108,3 +108,17 @@ def test_an_average_allows_for_a_stray_case_however_the_controls_weights_round()
     )
 
     assert jittered.average_ppv.high == pytest.approx(even.average_ppv.high, abs=1e-3)
+
+
+def test_the_discrimination_slope_where_high_risks_are_thinned_by_degrees():
+    risk = expit(1.2 * normal(20_000) - 2.2)
+    truth = np.average(risk, weights=risk) - np.average(risk, weights=1 - risk)
+    rng, short = np.random.default_rng(0), []
+    for _ in range(2000):
+        x = rng.normal(size=800)
+        risk, chance = expit(1.2 * x - 2.2), expit(0.5 - 1.2 * x)
+        y, kept = rng.random(800) < risk, rng.random(800) < chance
+        found = rv.calibration(y[kept], risk[kept], sample_weight=1 / chance[kept])
+        short.append(found.discrimination_slope.high < truth)
+
+    assert np.mean(short) < 0.06

@@ -168,17 +168,19 @@ impl Risks<'_> {
 
     /// That of a term's mean, if the people who were sampled drew new outcomes from the isotonic fit.
     /// The heavier the ends, the more that fit rests on a few people, and yields to the stated risks.
+    /// The variance is as many times larger as they are heavy, for those who were not drawn at all.
     fn variance_of_outcomes(&self, term: impl Fn(usize) -> [f64; 2] + Sync) -> f64 {
         let pools = self.isotonic();
         let (risks, fitted) = (self.compared_per_head(&pools), fitted(&pools));
-        let trusted = 1.0 / risks.heaviness_of_the_ends();
+        let heaviness = risks.heaviness_of_the_ends();
+        let trusted = 1.0 / heaviness;
         let [variance] = sums(self.levels(Side::Both), |level| {
             let [control, case] = term(level);
             let risk = trusted * fitted[level] + (1.0 - trusted) * self.stated[level];
             let noise = risks.heft(level) * Self::noise(risk, risks.weighing.comparable);
             [noise * ((case - control) / self.total()).powi(2)]
         });
-        variance
+        heaviness * variance
     }
 
     /// One less a ratio of losses. The log scale allows for its skew. The sample's own is blind to
