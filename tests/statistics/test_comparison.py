@@ -173,7 +173,8 @@ def test_an_option_that_cannot_be_honoured_is_an_error(options, message):
 def test_a_revised_short_scale_that_rates_few_differently_is_covered():
     scales = (rv.simulate.Binormal(auc, 0.5).cut(5) for auc in (0.55, 0.52))
     found = rv.simulate.run(rv.simulate.Paired(*scales, 0.999), (20, 160), rng=1)
-    assert found["coverage"][0] > 0.925
+    assert 0.925 < found["coverage"][0] < 0.995
+    assert found["power"][0] > 0.4
 
 
 def test_equal_values_with_no_interval_have_no_p_value():
@@ -226,3 +227,10 @@ def test_two_equal_partial_areas_under_a_long_tail_are_covered():
     pair = Paired(Binormal(0.92, 3), Binormal(0.92, 3), 0.7)
     options = {"sensitivity": (0.9, 1), "n_studies": 4000, "rng": 1}
     assert rv.simulate.run(pair, (20, 500), "partial_auc", **options)["coverage"][0] > 0.935
+
+
+@pytest.mark.parametrize(("n_cases", "lowest"), [(10, 0.9), (8, 0.95)])
+def test_equal_partial_areas_that_rest_on_one_person_are_covered(n_cases, lowest):
+    pair = Paired(Binormal(0.85, 3), Binormal(0.85, 3), 0.4)
+    options = {"sensitivity": (lowest, 1), "n_studies": 4000, "rng": 1}
+    assert rv.simulate.run(pair, (n_cases, 300), "partial_auc", **options)["coverage"][0] > 0.95

@@ -4,7 +4,7 @@ use super::biserial::{Pair, fisher_limits};
 use super::linear::Cholesky;
 use super::sample::Sample;
 use super::scaled::Standardized;
-use crate::compare::{Difference, Hypothesis, Test, sum_over_pairs};
+use crate::compare::{Difference, Doubt, Hypothesis, Test, sum_over_pairs};
 use crate::curve::Correction;
 use crate::distributions::t_cdf;
 use crate::error::{choose, require};
@@ -281,7 +281,8 @@ fn robust(
         }
     }
     let variance = a.variance() + b.variance() - 2.0 * dependence * a.spread.se() * b.spread.se();
-    let difference: Difference = Difference::new([Box::new(a), Box::new(b)], variance.abs(), 0.0);
+    let difference: Difference =
+        Difference::new([Box::new(a), Box::new(b)], variance.abs(), Doubt::default());
     let mut test = difference.test_of(question.1, question.2)?;
     if difference.value().abs() < 1e-13 && !variance.is_nan() && !question.1.has_margin() {
         // One score is the other in new units, and all that differs is rounding.

@@ -4,18 +4,15 @@ use std::ops::Deref;
 
 use super::Hypothesis;
 use super::alike::{self, Alike};
-use super::paired::{share_of, shared_people, tango};
+use super::doubt::{Doubt, distinct_pairs, rise_by_steps};
+use super::paired::{shared_people, tango};
 use super::test::{Alternative, Test, deviate};
-use crate::estimate::{
-    Confidence, Estimate, Limits, Measure, correlation, margin_of_difference, wald,
-};
+use crate::estimate::{Confidence, Estimate, Limits, Measure, correlation, wald};
 use crate::ladder::Ladder;
 use crate::machine::simd::vectorized;
 use crate::machine::threads;
 use crate::roots::root_from;
 use crate::statistic::Statistic;
-use crate::table::formula::{NPV, PPV};
-use crate::table::{Indicator, Prevalence};
 use crate::{Curve, Error, Result};
 
 /// Below this many degrees of freedom, Student's t soon takes a limit to the end of its range.
@@ -66,8 +63,7 @@ impl Samples<'_> {
 pub struct Difference<M = Box<dyn Measure>> {
     pub(crate) measures: [M; 2],
     pub(crate) variance: f64,
-    /// Taken off a positive correlation, which few people can make look higher than it is.
-    pub(crate) doubt: f64,
+    doubt: Doubt,
     /// For the Wald test: Welch's for independent AUCs, as pROC has it, and otherwise infinite.
     wald_df: f64,
     /// How many people there are, if both measures are shares of the same independent ones.
@@ -80,7 +76,7 @@ pub struct Difference<M = Box<dyn Measure>> {
 }
 
 impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
-    pub(crate) fn new(measures: [M; 2], variance: f64, doubt: f64) -> Self {
+    pub(crate) fn new(measures: [M; 2], variance: f64, doubt: Doubt) -> Self {
         let new = Self {
             measures,
             variance,
@@ -107,13 +103,13 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
             Statistic::Auc => {
                 let [a, b] = curves.map(|it| distinct_pairs(it.kish_sizes(), it.levels.len()));
-                doubt_of_areas(both, (a * b).sqrt())
+                Doubt::of_areas(both, (a * b).sqrt())
             }
             Statistic::AtCut { indicator, prevalence, .. } => {
-                doubt_of_indicator(both, indicator, prevalence)
+                Doubt::of_indicator(both, indicator, prevalence)
             }
-            Statistic::Average { .. } => 1.0 / support,
-            Statistic::Partial(_) => 0.5 / support,
+            Statistic::Average { .. } => Doubt::of_correlation(1.0 / support),
+            Statistic::Partial(_) => Doubt::of_correlation(0.5 / support),
         };
         let alike = Alike::new(both, statistic, curves);
         let mut new = Self::new(measures, variance, doubt);
@@ -136,7 +132,7 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             f64::INFINITY
         };
         let alike = Alike::new([&*measures[0], &*measures[1]], statistic, curves);
-        Self { wald_df, alike, ..Self::new(measures, variance, 0.0) }
+        Self { wald_df, alike, ..Self::new(measures, variance, Doubt::default()) }
     }
 
     /// Of the default interval and test.
@@ -158,26 +154,28 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         correlation((variances[0] + variances[1] - self.variance) / 2.0, variances)
     }
 
-    /// How far the difference can fall and rise, given how far each measure can.
-    fn combined(&self, [a, b]: [Limits; 2], doubt: f64) -> Limits {
+    /// The same, less this share of the doubt about it.
+    fn doubted_correlation(&self, share: f64) -> f64 {
         let correlation = self.correlation();
-        let correlation = correlation.min((correlation - doubt).max(0.0));
-        [margin_of_difference(a, b, correlation), margin_of_difference(b, a, correlation)]
+        correlation.min((correlation - share * self.doubt.correlation).max(0.0))
     }
 
     /// How far the difference can fall and rise.
     fn margins(&self, confidence: Confidence) -> Limits {
         let (measures, value) = (self.measures.each_ref().map(|measure| &**measure), self.value());
         let own = measures.map(|measure| alike::margins(measure, confidence));
-        let mut margins = self.combined(own, self.doubt);
+        let [fall, rise] = alike::combined(own, self.doubted_correlation(1.0));
+        // Tools that agree only by chance have the allowances of their own intervals.
+        let step = self.doubt.step * self.correlation().max(0.0);
+        let mut margins = [(-value, fall), (value, rise)]
+            .map(|(value, plain)| rise_by_steps(value, plain, step, confidence));
         if let Some(alike) = self.alike.filter(|_| !margins[0].is_nan()) {
-            let evened = [0, 1].map(|i| alike.evened(measures[i], own[i], confidence));
-            let at_zero = self.combined(evened, self.doubt * alike.doubted);
-            // A limit that the end of its range has cut short leaves the other measure no room.
-            let least = confidence.with_df(self.df()).z * self.variance.sqrt();
+            let wald = confidence.with_df(self.df().min(alike.df)).z * self.variance.sqrt();
+            let correlation = self.doubted_correlation(alike.doubted);
+            let at_zero = alike.at_zero(measures, own, (correlation, wald), confidence);
             for (end, value) in [value, -value].into_iter().enumerate() {
-                let at_zero = if alike.is_floored { at_zero[end].max(least) } else { at_zero[end] };
-                margins[end] = margins[end].max(least).min(alike::regrown(value, at_zero));
+                // A limit that the end of its range has cut short leaves the other measure no room.
+                margins[end] = margins[end].max(wald).min(alike::regrown(value, at_zero[end]));
             }
         }
         margins
@@ -314,42 +312,6 @@ impl<M: Deref<Target = dyn Measure> + Sync> Measure for Difference<M> {
     fn df(&self) -> f64 {
         self.measures[0].df().min(self.measures[1].df())
     }
-}
-
-/// The least that one person can move the AUC by is one over this. On a short scale, they pass a
-/// whole level of the other class at once.
-pub fn distinct_pairs([controls, cases]: [f64; 2], levels: usize) -> f64 {
-    controls.min(cases) * controls.max(cases).min(levels as f64)
-}
-
-/// What one more case and control whom two scores rank differently take off their correlation.
-pub fn doubt_of_areas([a, b]: [&dyn Measure; 2], pairs: f64) -> f64 {
-    let of_pair = 1.0 / (pairs * pairs * (a.variance() * b.variance()).sqrt());
-    // On two or three misranked people, scores can agree all but perfectly by chance. On more
-    // they seldom do, and the doubt must fade fast, or no revision could be told from its model.
-    let misranked = a.support() + b.support() + 1.0;
-    of_pair.max(misranked.powi(-2) * (6.0 / misranked).min(1.0).powi(6))
-}
-
-/// What two more people whom two tools rate differently take off their correlation. Bonett and
-/// Price (2012) add as many to paired shares, where it comes to 1 / (n p q).
-pub fn doubt_at_cuts(measures: [&dyn Measure; 2]) -> f64 {
-    let npq = |measure: &dyn Measure| {
-        let (share, is_share) = (measure.value(), measure.range() == [0.0, 1.0]);
-        measure.support() * if is_share { share.max(1.0 - share) } else { 1.0 }
-    };
-    2.0 / (npq(measures[0]) + npq(measures[1]))
-}
-
-/// The same, where two tools rate the same people.
-pub fn doubt_of_indicator(
-    measures: [&dyn Measure; 2],
-    indicator: &Indicator,
-    prevalence: Option<Prevalence>,
-) -> f64 {
-    // Whom the tools rate differently is in one predictive value only, and so moves it less.
-    let is_predictive = matches!(share_of(indicator, prevalence), Some(PPV | NPV));
-    doubt_at_cuts(measures) / if is_predictive { 8.0 } else { 1.0 }
 }
 
 /// The sum of `term` over two vectors, in an order that no processor or thread count changes.

@@ -2,6 +2,7 @@
 
 mod alike;
 mod difference;
+mod doubt;
 mod gap;
 mod hanley;
 mod many;
@@ -13,7 +14,7 @@ mod strata;
 mod test;
 
 pub use difference::{Difference, Samples, sum_over_pairs};
-pub(crate) use difference::{distinct_pairs, doubt_at_cuts, doubt_of_areas, doubt_of_indicator};
+pub(crate) use doubt::{Doubt, distinct_pairs};
 pub(crate) use gap::area_between;
 pub use gap::{Crossing, Path, crossings};
 pub use many::{Adjustment, Many, Pair};

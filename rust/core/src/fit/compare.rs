@@ -10,7 +10,7 @@ use super::likelihood::Information;
 use super::models::{Model, Theta};
 use super::reading::{IntervalMethod, Quantity, Reading};
 use crate::association::linear::Cholesky;
-use crate::compare::{Alternative, Difference, Hypothesis, Test};
+use crate::compare::{Alternative, Difference, Doubt, Hypothesis, Test};
 use crate::count::{Level, Levels};
 use crate::curve::{People, Units};
 use crate::distributions::f_tail;
@@ -185,7 +185,7 @@ impl Question<'_> {
         let is_part = matches!(quantity, Quantity::Curve(Some(part)) if part.width() < 1.0);
         let doubt =
             if is_part { 0.5 } else { 0.1 } / (measures[0].support() + measures[1].support());
-        let difference = Difference::new(measures, variance, doubt);
+        let difference = Difference::new(measures, variance, Doubt::of_correlation(doubt));
         let (mut test, interval) = match wald_name {
             None => (difference.test_of(self.hypothesis, confidence)?, IntervalMethod::Auto),
             Some(name) => {

@@ -2,9 +2,7 @@
 
 use super::correlations::Correlations;
 use super::evidence::Evidence;
-use crate::compare::{
-    Adjustment, Alternative, Difference, Test, doubt_at_cuts, doubt_of_areas, doubt_of_indicator,
-};
+use crate::compare::{Adjustment, Alternative, Difference, Doubt, Test};
 use crate::estimate::{Confidence, Measure};
 use crate::table::Indicator;
 
@@ -30,9 +28,9 @@ pub fn contrasts(
             let pair = [&evidence[place], &evidence[other]];
             let measures = pair.map(|own| &*own.measure as &dyn Measure);
             let doubt = match (pair.map(|own| own.pairs), indicator) {
-                ([Some(a), Some(b)], _) => doubt_of_areas(measures, (a * b).sqrt()),
-                (_, Some(indicator)) => doubt_of_indicator(measures, indicator, None),
-                _ => doubt_at_cuts(measures),
+                ([Some(a), Some(b)], _) => Doubt::of_areas(measures, (a * b).sqrt()),
+                (_, Some(indicator)) => Doubt::of_indicator(measures, indicator, None),
+                _ => Doubt::at_cuts(measures),
             };
             let [a, b] = measures.map(|measure| measure.variance());
             let variance = (a + b - 2.0 * correlation * (a * b).sqrt()).max(0.0);

@@ -2,7 +2,7 @@
 
 use super::{Model, Surface, Trinormal};
 use crate::Result;
-use crate::compare::{Difference, doubt_of_areas};
+use crate::compare::{Difference, Doubt};
 use crate::estimate::Measure;
 
 /// Fewer than one volume needs, since a difference rests on those out of order by either score.
@@ -16,7 +16,7 @@ pub fn compare(
 ) -> Result<(Difference, [f64; 2])> {
     let ((first, a_slopes), (second, b_slopes)) =
         (a.volume_and_slopes(model)?, b.volume_and_slopes(model)?);
-    let (mut variance, mut doubt) = (first.variance() + second.variance(), 0.0);
+    let (mut variance, mut doubt) = (first.variance() + second.variance(), Doubt::default());
     if paired {
         variance = match model {
             Model::Trinormal { likeliest } if a.members.is_simple() => {
@@ -30,13 +30,15 @@ pub fn compare(
             }
         };
         let [low, middle, high] = [0, 1, 2].map(|class| a.members.sizes[class].kish_people());
-        let pairs = match model {
+        doubt = match model {
             // People change places with those of the next class.
-            Model::Empirical => middle * low.min(high),
+            Model::Empirical => Doubt::of_areas([&first, &second], middle * low.min(high)),
             // The smallest class's own correlation is the least certain.
-            Model::Trinormal { .. } => first.precision.size * second.precision.size,
+            Model::Trinormal { .. } => {
+                let pairs = first.precision.size * second.precision.size;
+                Doubt::of_fitted_areas([&first, &second], pairs)
+            }
         };
-        doubt = doubt_of_areas([&first, &second], pairs);
     }
     let volumes = [first.value, second.value];
     let measures = [first, second].map(|mut volume| {

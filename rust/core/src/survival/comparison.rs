@@ -5,7 +5,7 @@ use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::skewed::Moments;
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
-use crate::compare::{Difference, Hypothesis, Test, doubt_of_areas, doubt_of_indicator};
+use crate::compare::{Difference, Doubt, Hypothesis, Test};
 use crate::estimate::{Confidence, Measure};
 use crate::machine::Watcher;
 use crate::resample::{BootstrapMethod, Bootstrapped, Options};
@@ -72,9 +72,12 @@ impl Cohort {
         let both = [&*a.measure, &*b.measure];
         let doubt = match targets[0].statistic {
             Statistic::AtCut { indicator, prevalence, .. } => {
-                doubt_of_indicator(both, indicator, prevalence)
+                Doubt::of_indicator(both, indicator, prevalence)
             }
-            _ => a.pairs.zip(b.pairs).map_or(0.0, |(a, b)| doubt_of_areas(both, (a * b).sqrt())),
+            _ => a
+                .pairs
+                .zip(b.pairs)
+                .map_or_else(Doubt::default, |(a, b)| Doubt::of_areas(both, (a * b).sqrt())),
         };
         let variance = design.variance(&influence, targets[0].statistic.correction())?;
         let measures = [a.measure, b.measure];
@@ -97,6 +100,6 @@ impl Cohort {
         let gap = (at.brier(a) - at.brier(b), [-1.0, 1.0]);
         let (gap, influence) = at.linearised(design, gap, Moments::difference, stated, gaps)?;
         let measures: [Box<dyn Measure>; 2] = [Box::new(gap), Box::new(gap.exactly_zero())];
-        Ok((Difference::new(measures, gap.variance(), 0.0), influence))
+        Ok((Difference::new(measures, gap.variance(), Doubt::default()), influence))
     }
 }

@@ -1,0 +1,114 @@
+//! Two tools can agree on a few people far better than they do on everyone.
+
+use super::paired::share_of;
+use crate::estimate::{Confidence, Measure};
+use crate::table::formula::{NPV, PPV};
+use crate::table::{Indicator, Prevalence};
+
+/// Where no step is seen, a score interval leaves z² of them open. Three would do, by the rule of three.
+const OPEN: f64 = 0.8;
+
+/// What a difference allows for people whom the tools rate differently, and whom a sample may lack.
+#[derive(Clone, Copy, Default)]
+pub struct Doubt {
+    /// Taken off a positive correlation.
+    pub correlation: f64,
+    /// How far one such person moves the difference, or 0 if the correlation allows for them.
+    pub step: f64,
+}
+
+impl Doubt {
+    pub fn of_correlation(correlation: f64) -> Self {
+        Self { correlation, step: 0.0 }
+    }
+
+    /// `pairs` is from [`distinct_pairs`].
+    pub fn of_areas(measures: [&dyn Measure; 2], pairs: f64) -> Self {
+        // The steps allow for the one more pair.
+        let left = by_chance(measures) - of_one_more_pair(measures, pairs);
+        Self { correlation: left.max(0.0), step: OPEN / pairs }
+    }
+
+    /// A fitted area moves smoothly, and not in steps.
+    pub fn of_fitted_areas(measures: [&dyn Measure; 2], pairs: f64) -> Self {
+        Self::of_correlation(by_chance(measures).max(of_one_more_pair(measures, pairs)))
+    }
+
+    /// What two more people whom two tools rate differently take off their correlation. Bonett and
+    /// Price (2012) add as many to paired shares, where it comes to 1 / (n p q).
+    pub fn at_cuts(measures: [&dyn Measure; 2]) -> Self {
+        let npq = |measure: &dyn Measure| {
+            let (share, is_share) = (measure.value(), measure.range() == [0.0, 1.0]);
+            measure.support() * if is_share { share.max(1.0 - share) } else { 1.0 }
+        };
+        Self::of_correlation(2.0 / (npq(measures[0]) + npq(measures[1])))
+    }
+
+    /// The same, where two tools rate the same people.
+    pub fn of_indicator(
+        measures: [&dyn Measure; 2],
+        indicator: &Indicator,
+        prevalence: Option<Prevalence>,
+    ) -> Self {
+        // Whom the tools rate differently is in one predictive value only, and so moves it less.
+        let is_predictive = matches!(share_of(indicator, prevalence), Some(PPV | NPV));
+        let share = if is_predictive { 0.125 } else { 1.0 };
+        Self::of_correlation(share * Self::at_cuts(measures).correlation)
+    }
+}
+
+/// On two or three misranked people, scores can agree all but perfectly by chance. On more they
+/// seldom do, and the doubt must fade fast, or no revision could be told from its model.
+fn by_chance([a, b]: [&dyn Measure; 2]) -> f64 {
+    let misranked = a.support() + b.support() + 1.0;
+    misranked.powi(-2) * (6.0 / misranked).min(1.0).powi(6)
+}
+
+/// What one more case and control whom two scores rank differently take off their correlation.
+fn of_one_more_pair([a, b]: [&dyn Measure; 2], pairs: f64) -> f64 {
+    1.0 / (pairs * pairs * (a.variance() * b.variance()).sqrt())
+}
+
+/// The least that one person can move the AUC by is one over this. On a short scale, they pass a
+/// whole level of the other class at once.
+pub fn distinct_pairs([controls, cases]: [f64; 2], levels: usize) -> f64 {
+    controls.min(cases) * controls.max(cases).min(levels as f64)
+}
+
+/// How far a difference can rise, if it is made of rare steps up and down and `plain` is the margin
+/// that its variance gives. This is Tango's score limit for two Poisson counts: the largest root of
+/// m³ = (plain² + k²) m + k² value, where k is what a sample without any step leaves open.
+pub(super) fn rise_by_steps(value: f64, plain: f64, step: f64, confidence: Confidence) -> f64 {
+    let k = confidence.z.powi(2) * step;
+    if k == 0.0 || !plain.is_finite() {
+        return plain;
+    }
+    // The steps that make up the value have at least their own variance.
+    let scale = ((plain * plain).max(k * value.abs()) + k * k) / 3.0;
+    let skew = k * k * value / (2.0 * scale * scale.sqrt());
+    2.0 * scale.sqrt() * libm::cos(libm::acos(skew.clamp(-1.0, 1.0)) / 3.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::super::paired::tango;
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn steps_give_tangos_limits_for_rare_wins_and_losses(
+            wins in 0..40u8,
+            losses in 0..40u8,
+            z in 0.1..4.0,
+        ) {
+            let (wins, losses, people) = (f64::from(wins), f64::from(losses), 1e7);
+            let (lead, plain) = (wins - losses, z * (wins + losses).sqrt());
+            let rise = |lead: f64| rise_by_steps(lead, plain, 1.0, Confidence { z });
+            let [low, high] = tango(wins, losses, people, z).map(|limit| limit * people);
+            prop_assert!((lead - rise(-lead) - low).abs() < 1e-3);
+            prop_assert!((lead + rise(lead) - high).abs() < 1e-3);
+        }
+    }
+}
