@@ -109,6 +109,12 @@ def test_scores_are_all_tied_once_the_others_are_censored():
     assert_scale_and_order_change_nothing(ask, list(columns), "14111114", "20123013")
 
 
+def test_no_row_moves_the_concordance():
+    columns = list(map(digits, ("41523", "10111", "22266")))
+
+    assert_scale_and_order_change_nothing(rv.survival.concordance, columns, "11111", "21454")
+
+
 @pytest.mark.parametrize("weight", [1, 0.37, 1e6])
 def test_equal_weights_are_none_in_calibration(weight):
     def everything(result):

@@ -95,7 +95,10 @@ impl Design {
         sizes: Sizes,
         correction: Correction,
     ) -> Result<Area> {
-        let variance = self.variance_of_people(influence, correction);
+        // Each row's pairs may be won just as often as all are, which leaves only rounding.
+        let rounding = (1e-12 * influence.value.min(1.0 - influence.value)).powi(2);
+        let shown = |variance: f64| if variance < rounding { 0.0 } else { variance };
+        let variance = shown(self.variance_of_people(influence, correction));
         let classes = self.0.cells.iter().map(|&cell| cell as usize % 2);
         let slopes = classes.zip(influence.rows.iter().copied());
         let lean = Lean::of_rows(self.0.people.weights(), 2, slopes);
@@ -113,7 +116,7 @@ impl Design {
             });
         }
         let Some(clusters) = clusters else { return Ok(area) };
-        Ok(area.in_clusters(self.variance(influence, correction)?, clusters))
+        Ok(area.in_clusters(shown(self.variance(influence, correction)?), clusters))
     }
 
     /// Kish's number of the people, or clusters, that supply the events.
