@@ -69,6 +69,19 @@ TIES = {
         of_risks("intercept"),
         ("01011101", "22552552", "11111111", "11002000"),
     ),
+    "a level that is just well filled": (
+        of_risks("observed_expected_high"),
+        ("110111011111", "114455556788", "333614752367", None),
+    ),
+    "a point at half the height": (
+        of_curve(lambda curve: curve.sensitivity_at(0.6)),
+        (
+            "01011100010100011110",
+            "00001222245667778899",
+            "11111111111111111111",
+            "03010033033102111330",
+        ),
+    ),
     "a flat line": (of_risks("slope"), ("010100", "222666", "414144", None)),
     "its R²": (
         of_risks("nagelkerke_recalibrated"),

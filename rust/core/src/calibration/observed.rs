@@ -6,7 +6,9 @@ use super::mean::without_interval;
 use super::risks::{Risks, Side, clustered_units, sums};
 use crate::Result;
 use crate::count::Levels;
-use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, joint_margin, union};
+use crate::estimate::{
+    Confidence, Estimate, Limits, NO_LIMITS, correlation, is_below, joint_margin, union,
+};
 use crate::input::{CASE, CONTROL};
 use crate::table::{PPV, Proportion, ProportionMethod, Table};
 
@@ -140,7 +142,7 @@ impl Risks<'_> {
         let ends = base_rate.limits(ProportionMethod::AgrestiCoull, self.confidence);
         let mut limits = NO_LIMITS;
         for (end, level) in [split.wrapping_sub(1), split].into_iter().enumerate() {
-            if level >= self.stated.len() || self.weight(level) <= SWAYING * self.total() {
+            if level >= self.stated.len() || !is_below(SWAYING * self.total(), self.weight(level)) {
                 continue;
             }
             let spent = (self.stated[level] - base_rate.value) / (ends[end] - base_rate.value);

@@ -7,7 +7,7 @@ use super::alike::{self, Alike};
 use super::doubt::{Doubt, distinct_pairs, rise_by_steps};
 use super::paired::{shared_people, tango};
 use super::test::{Alternative, Test, deviate};
-use crate::estimate::{Confidence, Estimate, Limits, Measure, correlation, wald};
+use crate::estimate::{Confidence, Estimate, Limits, Measure, correlation, is_below, wald};
 use crate::ladder::Ladder;
 use crate::machine::simd::vectorized;
 use crate::machine::threads;
@@ -86,7 +86,7 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             alike: None,
             ladder: None,
         };
-        let may_turn = new.df() < FEW_DF && new.correlation() > 0.0;
+        let may_turn = is_below(new.df(), FEW_DF) && new.correlation() > 0.0;
         Self { ladder: may_turn.then(Ladder::new), ..new }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Curve;
 use crate::area::{Area, spread_of_people};
-use crate::estimate::Confidence;
+use crate::estimate::{Confidence, is_below};
 
 pub(super) struct Sharing {
     /// The factor by which clusters are taken to change the variance.
@@ -39,7 +39,7 @@ impl Sharing {
             libm::cbrt(measured * measured * if whole.is_normal() { whole } else { measured })
                 .max(0.01);
         let unseen = [shares, shares.map(|share| 1.0 - share)].map(|shares| {
-            let rare = (0..2).filter(|&class| shares[class] <= 0.5);
+            let rare = (0..2).filter(|&class| !is_below(0.5, shares[class]));
             let clusters =
                 rare.map(|class| holding[class] * shares[class]).fold(f64::INFINITY, f64::min);
             libm::pow(effect.max(1.0), 1.0 / (1.0 + clusters))
