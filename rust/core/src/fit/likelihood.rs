@@ -256,3 +256,8 @@ impl Point {
 pub fn times(matrix: Matrix, [x, y]: [f64; 2]) -> [f64; 2] {
     matrix.map(|[a, b]| a * x + b * y)
 }
+
+pub fn quadratic_form(a: [f64; 2], matrix: Matrix, b: [f64; 2]) -> f64 {
+    let [x, y] = times(matrix, b);
+    a[0] * x + a[1] * y
+}

@@ -6,6 +6,7 @@
 mod categories;
 mod compare;
 mod correlated;
+mod deviates;
 mod fitted;
 mod goodness;
 mod influence;

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::fitted::{Design, Fit, Method, curvature};
-use super::likelihood::{Information, Matrix, times};
+use super::fitted::{Design, Fit, Method};
+use super::likelihood::{Matrix, quadratic_form};
 use super::maximum::Finding;
 use super::models::{Domain, Model, Theta};
 use super::shape::Shape;
@@ -17,13 +17,6 @@ use crate::{Error, Result};
 const MANY_RUNS: usize = 500;
 /// So many in the smaller class pin down both parameters of any model.
 const MANY_PEOPLE: f64 = 500.0;
-
-// The next two were found by simulation.
-/// Haphazard weights divide a deviate by 1 and this over the smaller class's size.
-const HAPHAZARD: f64 = 3.0;
-/// The upper deviate of the proper model's d_a is shortened by at most this share, and by half of
-/// that with so many people in the smaller class.
-const ONE_TAILED: [f64; 2] = [0.28, 50.0];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Quantity {
@@ -69,7 +62,7 @@ impl Quantity {
         })
     }
 
-    fn is_whole_area(self) -> bool {
+    pub(super) fn is_whole_area(self) -> bool {
         matches!(self, Self::Curve(part) if part.is_none_or(|part| part.width() >= 1.0))
     }
 
@@ -94,19 +87,14 @@ impl Quantity {
     }
 }
 
-fn quadratic_form(a: [f64; 2], matrix: Matrix, b: [f64; 2]) -> f64 {
-    let [x, y] = times(matrix, b);
-    a[0] * x + a[1] * y
-}
-
 pub(super) struct Reading {
-    fit: Arc<Fit>,
-    quantity: Quantity,
+    pub fit: Arc<Fit>,
+    pub quantity: Quantity,
     /// Both before [`Quantity::reported`].
-    value: f64,
-    variance: f64,
+    pub value: f64,
+    pub variance: f64,
     /// How many times a single point's deviance the limits lie at. Above 1 in a simultaneous band.
-    widening: f64,
+    pub widening: f64,
 }
 
 impl Reading {
@@ -137,10 +125,7 @@ impl Reading {
         let nearest = centres.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let is_peak = fit.finding() == Finding::Peak && region.maximum.finding == Finding::Peak;
         let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
-        let (least, effects) = (self.least_deviate() * confidence.z, self.design_effects());
-        let allowances = self.allowances();
-        let deviates =
-            [0, 1].map(|end| (z * effects[end].sqrt()).max(least) * allowances[end].sqrt());
+        let deviates = self.deviates(confidence);
         let mut limits = region.limits(of, centre, domain, deviates[0]);
         if deviates[1] != deviates[0] {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];
@@ -190,123 +175,6 @@ impl Reading {
             lean.lacking *= 1.0 - haphazard;
         }
         lean.with_lacking(self.value, limits, confidence)
-    }
-
-    /// As a share of the normal deviate. A sandwich runs low in small samples, so it may narrow the
-    /// interval only to that of a sample between the effective size and the people.
-    fn least_deviate(&self) -> f64 {
-        let Design { sizes, fewest, .. } = self.fit.design;
-        match self.quantity {
-            _ if self.fit.is_huge() => 0.0,
-            Quantity::Curve(_) => (sizes[0].min(sizes[1]) / fewest).min(1.0).sqrt().sqrt(),
-            Quantity::Index(_) => self.least_effect().sqrt(),
-        }
-    }
-
-    /// An index's sandwich variance over that of the same pulls at the effective sizes. Both lack
-    /// the same rare cells, so it is far steadier than a ratio to the model's variance.
-    fn own_effect(&self) -> f64 {
-        let fit = &*self.fit;
-        // With one parameter held, every index goes by the other.
-        let gradient = match fit.is_free {
-            [true, true] => self.quantity.gradient(fit.model, fit.theta, fit.is_free),
-            _ => [1.0; 2],
-        };
-        let [with, without] =
-            [fit.covariance, fit.undesigned].map(|it| quadratic_form(gradient, it, gradient));
-        Some(with / without).filter(|it| it.is_finite() && *it > 0.0).unwrap_or(1.0)
-    }
-
-    /// The effective sizes are the area's, and clusters cost a curve's shape less than its height.
-    /// That gain is believed in part, and not at all as a cluster's rows come to be copies.
-    fn least_effect(&self) -> f64 {
-        let Design { trust, df, fewest, .. } = self.fit.design;
-        let believed = |trust: f64| 1.0 + trust * (self.own_effect() - 1.0);
-        trust.map_or(1.0, |trust| believed(trust).max((df + 1.0) / fewest).min(1.0))
-    }
-
-    /// Factors on the deviance at the low limit and the high one.
-    fn allowances(&self) -> [f64; 2] {
-        match self.quantity {
-            Quantity::Index(index) => {
-                let Design { fewest, lacking, haphazard, .. } = self.fit.design;
-                // No bound holds the binormal's in, so their deviance runs higher than an area's.
-                let unbounded = if self.fit.model.is_proper() { 1.0 } else { 1.0 + 1.0 / fewest };
-                // The proper model can trade d_a for c, so a small sample's lower limit is 0 and
-                // cannot miss. The upper one then takes its tail too.
-                let is_traded = self.fit.model == Model::Proper && index == 0;
-                let spared =
-                    f64::from(is_traded) * ONE_TAILED[0] / (1.0 + (fewest / ONE_TAILED[1]).powi(2));
-                // A missing stratum bends the curve as well as moving it, so it counts twice.
-                let weights = lacking.powf(2.0 * (1.0 - haphazard)) * self.haphazard_share();
-                [1.0, 1.0 - spared].map(|share| unbounded * (share * weights).powi(2))
-            }
-            Quantity::Curve(Some(part)) if !self.quantity.is_whole_area() => {
-                self.want_of_errors(part)
-            }
-            Quantity::Curve(_) => self.want_of_strata(),
-        }
-    }
-
-    /// A sample that misses a heavy person who is rated wrongly errs outward, away from a half. So
-    /// unless weights come in strata, the outward limit needs less of what is allowed for them.
-    fn want_of_strata(&self) -> [f64; 2] {
-        let spared = self.haphazard_share().powi(2);
-        if self.value < 0.5 { [spared, 1.0] } else { [1.0, spared] }
-    }
-
-    /// The share of a deviate that is left where weights are mere noise. Their table holds more
-    /// people than its effective size, so it is less often extreme than a real one so small.
-    fn haphazard_share(&self) -> f64 {
-        let Design { sizes, haphazard, .. } = self.fit.design;
-        1.0 / (1.0 + HAPHAZARD * haphazard / sizes[0].min(sizes[1])).min(1.5)
-    }
-
-    /// A part of the curve is much like a share. When nobody is rated wrongly, the likelihood ratio
-    /// rules out an expected 1.9 errors where an exact test needs 3. This makes that up at the
-    /// inward limit, and fades out by one and a half errors. A simultaneous band reaches 3 as it is.
-    fn want_of_errors(&self, part: Part) -> [f64; 2] {
-        let people = self.fit.design.sizes[part.focus.classes()[1]];
-        [1.0 - self.value, self.value]
-            .map(|wrong| ((1.5 - people * wrong / 3.0) / self.widening).max(1.0))
-    }
-
-    /// Rao and Scott's correction: this estimate's variance over what the region supposes, at
-    /// each limit.
-    fn design_effects(&self) -> [f64; 2] {
-        let (fit, region) = (&*self.fit, self.fit.region());
-        if !fit.is_resized() {
-            return [1.0; 2];
-        }
-        let effect = match self.quantity {
-            Quantity::Index(_) if !fit.is_huge() => match fit.design.trust {
-                Some(_) => self.own_effect().max(self.least_effect()),
-                None => self.own_effect(),
-            },
-            _ => self.over_supposed().unwrap_or(1.0),
-        };
-        // Student's t has made the allowance for a small sample that the region would make again.
-        let twice = if fit.design.df.is_finite() { region.bartlett } else { 1.0 };
-        let leans = match (self.quantity, fit.design.leans) {
-            (Quantity::Curve(_), leans) => leans,
-            // An index may move either way with the area.
-            (Quantity::Index(_), [low, high]) => [low.max(high); 2],
-        };
-        leans.map(|lean| effect * (fit.design.inflation + lean) / twice)
-    }
-
-    /// The variance over the model's own in the table that stands in.
-    fn over_supposed(&self) -> Option<f64> {
-        let (fit, region) = (&*self.fit, self.fit.region());
-        let is_free = region.maximum.is_free();
-        let supposed = curvature(region.likelihood(), &region.maximum, Information::Expected).map(
-            |(peak, inverse)| {
-                let gradient = self.quantity.gradient(fit.model, peak.theta, is_free);
-                quadratic_form(gradient, inverse, gradient)
-            },
-        );
-        let effect = supposed.map(|supposed| self.variance / supposed);
-        effect.filter(|effect| effect.is_finite() && is_free == fit.is_free)
     }
 
     fn estimate_by(&self, method: IntervalMethod, confidence: Confidence) -> Estimate {
