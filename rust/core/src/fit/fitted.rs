@@ -59,6 +59,7 @@ pub struct Fit {
 
 /// What weights and clusters leave of the sample.
 pub(super) struct Design {
+    /// Independent people of equal weight.
     pub is_plain: bool,
     /// As many independent controls and cases of equal weight would say as much.
     pub sizes: [f64; 2],
@@ -76,7 +77,7 @@ pub(super) struct Design {
     /// With clusters, how far a design effect below 1 is believed, from 0 towards 1.
     pub trust: Option<f64>,
     /// What the table's weights were multiplied by, so that their scale changes nothing.
-    scale: f64,
+    pub scale: f64,
     /// The trapezoidal area.
     pub area: f64,
 }
@@ -85,7 +86,8 @@ impl Design {
     fn new(curve: &Curve) -> Result<Self> {
         let (sizes, area) = (curve.people, curve.totals.area);
         let fewest = sizes[CONTROL].min(sizes[CASE]);
-        if !curve.is_weighted() && curve.clusters().is_none() {
+        let scale = (sizes[CONTROL] + sizes[CASE]) / curve.totals.weights.iter().sum::<f64>();
+        if !curve.has_unequal_weights() && curve.clusters().is_none() {
             let (df, leans) = (f64::INFINITY, [0.0; 2]);
             return Ok(Self {
                 is_plain: true,
@@ -98,11 +100,10 @@ impl Design {
                 lacking: 1.0,
                 haphazard: 0.0,
                 trust: None,
-                scale: 1.0,
+                scale,
                 area,
             });
         }
-        let scale = (sizes[CONTROL] + sizes[CASE]) / curve.totals.weights.iter().sum::<f64>();
         let own @ Area { variance, sizes, df, inflation, lean, clustered, .. } = Area::new(curve)?;
         let mut whole = own;
         whole.lean.lacking = 0.0;

@@ -31,7 +31,7 @@ impl Fit {
         let pools = choose("a test of fit", method, &[("auto", true), ("pearson", false)])?;
         require!(
             self.design.is_plain,
-            "The test of fit needs independent rows without sampling weights. Compare the fitted curve with the empirical one by eye."
+            "The test of fit needs independent rows of equal weight. Compare the fitted curve with the empirical one by eye."
         );
         require!(
             self.method != Method::LeastSquares,
@@ -78,7 +78,7 @@ impl Fit {
     /// The groups end where the expected counts say, not where runs do: those depend on outcomes.
     fn pooled(&self, curve: &Curve) -> Categories {
         let ([controls, cases], levels) = (&curve.levels.weights, curve.levels.len());
-        let all: f64 = self.table.totals.iter().sum();
+        let (all, scale) = (self.table.totals.iter().sum::<f64>(), self.design.scale);
         let least = if levels > MOST_GROUPS { all / MOST_GROUPS as f64 } else { 0.0 };
         let (mut ends, mut open) = (vec![], [0.0; 2]);
         let runs = self.table.ranges(levels).zip(&self.table.counts);
@@ -86,7 +86,7 @@ impl Fit {
             runs.zip(expected(self.model, &self.table, &self.maximum))
         {
             for level in levels {
-                let share = (controls[level] + cases[level]) / (counts[0] + counts[1]);
+                let share = (controls[level] + cases[level]) * scale / (counts[0] + counts[1]);
                 open = plus(open, expected.map(|expected| expected * share));
                 if open[0].min(open[1]) >= LEAST_EXPECTED
                     && open[0] + open[1] >= least * (1.0 - 1e-9)
@@ -99,7 +99,7 @@ impl Fit {
         // What is left over goes into the last full group.
         ends.pop();
         let mut before = 0..;
-        let counts = controls.iter().zip(cases).map(|(&a, &b)| [a, b]);
+        let counts = controls.iter().zip(cases).map(|(a, b)| [a * scale, b * scale]);
         Categories::joining(counts, |_, _| {
             before.next().is_some_and(|level| ends.binary_search(&level).is_err())
         })
