@@ -23,6 +23,8 @@ CURVES = [
     rv.ModelCurve("contaminated", mu=2.0, alpha=0.5),
     rv.ModelCurve("contaminated", mu=2.5, alpha=0.9),
 ]
+# Where c is missed most often, and where d_a is.
+RIDGE_ENDS = [rv.ModelCurve("proper", d_a=0.1, c=-0.3), rv.ModelCurve("proper", d_a=0.8, c=0.0)]
 # The numbers of controls and cases, and whether the scores are ratings.
 SAMPLES = [*product([(10, 10), (25, 25), (200, 10), (100, 100)], [True]), ((25, 25), False)]
 # Where five ratings cut the curve, as the mean of its two rates.
@@ -82,13 +84,22 @@ def weighted(curve, sizes, is_rated, rng):
     return rv.roc(y, scores(curve, y, rng, is_rated), sample_weight=weights).fit(curve.model)
 
 
-def verified(curve, sizes, _, rng):
-    """Of those rated in the lowest three levels, one in ten is followed up."""
+def sampled_by_rating(curve, sizes, one_in, rng):
     y = outcomes(sizes)
     score = scores(curve, y, rng, is_rated=True)
-    weights = np.where(score < -1, 10, 1)
+    weights = np.array(one_in)[score + len(CUTS)]
     kept = rng.random(len(y)) * weights < 1
     return rv.roc(y[kept], score[kept], sample_weight=weights[kept]).fit(curve.model)
+
+
+def verified(curve, sizes, _, rng):
+    """Of those rated in the lowest three levels, one in ten is followed up."""
+    return sampled_by_rating(curve, sizes, [10, 10, 10, 1, 1], rng)
+
+
+def heavy_ends(curve, sizes, _, rng):
+    """Of those with the lowest or the highest rating, one in four is followed up."""
+    return sampled_by_rating(curve, sizes, [4, 1, 1, 1, 4], rng)
 
 
 def kernel(curve, sizes, _, rng):
@@ -210,6 +221,28 @@ GRIDS = [
         [Row("Binormal area, partial verification", QUESTIONS["area"], "wald")],
         cells(verified, CURVES[:2], [((360, 40), True), ((640, 160), True)]),
         400,
+    ),
+    *(
+        Grid(
+            [
+                *indices(curve.params, "A fit's parameters, heavy ends"),
+                Row("A fit's area, heavy ends", QUESTIONS["area"], "wald"),
+                Row("A fit's sensitivity, heavy ends", QUESTIONS["sensitivity"], "wald"),
+            ],
+            cells(heavy_ends, [curve], [((140, 140), True), ((400, 100), True)]),
+            300,
+            4,
+        )
+        for curve in CURVES[1::2]
+    ),
+    *(
+        Grid(
+            indices(["d_a", "c"], "Proper parameters, at the ends of the ridge"),
+            cells(draw, RIDGE_ENDS, MIDDLING[1:2]),
+            500,
+            4,
+        )
+        for draw in (plain, weighted, clustered)
     ),
     Grid(BANDS, [banded(it, (60, 60), False) for it in CURVES[:3]], 300),
     Grid(

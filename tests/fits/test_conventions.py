@@ -12,6 +12,7 @@ import rocval as rv
 from study import fits as study
 from study.harness import holds
 from study.random_tables import fault, random_table
+from tests.statistics.test_nesting import assert_nested
 
 CASES, CONTROLS = [2, 3, 2, 5, 20, 18], [16, 15, 10, 4, 3, 2]
 CURVE = rv.Curve.from_counts(CASES, CONTROLS)
@@ -114,13 +115,43 @@ def test_clusters_cost_the_shape_less_than_the_height():
     assert width(alike["b"]) / width(apart["b"]) < 0.9 * width(alike["a"]) / width(apart["a"])
 
 
+def everything(fit):
+    found = [fit.auc(), fit.sensitivity_at(0.9), *fit.indices().values()]
+    return np.ravel([numbers(estimate) for estimate in found])
+
+
 @each_model
-def test_equal_weights_leave_the_parameters_limits_alone(model):
-    y, x = Y.repeat(COUNT), X.repeat(COUNT)
-    plain, equal = (rv.roc(y, x, sample_weight=it).fit(model) for it in (None, np.full(100, 3.0)))
-    for name, index in plain.indices().items():
-        found = equal.indices()[name]
-        assert (found.low, found.high) == pytest.approx((index.low, index.high), rel=1e-3)
+@pytest.mark.parametrize("decimals", [0, 9])
+@pytest.mark.parametrize("weight", [0.1, 3.0])
+def test_equal_weights_change_nothing(model, decimals, weight):
+    y = np.repeat([0, 1], [90, 60])
+    x = np.random.default_rng(4).normal(1.2 * y, 1 + y / 2).round(decimals)
+    plain, equal = (rv.roc(y, x, sample_weight=w).fit(model) for w in (None, np.full(150, weight)))
+    assert everything(equal) == pytest.approx(everything(plain), rel=1e-5, nan_ok=True)
+    assert equal.goodness_of_fit().pvalue == pytest.approx(plain.goodness_of_fit().pvalue, rel=1e-5)
+
+
+@each_model
+def test_a_heavy_void_heeds_neither_scale_nor_order_and_nests(model):
+    people = [10, 31, 35, 30, 0, 4, 27, 31, 30, 12]
+    y, x = np.repeat([0, 1], 5).repeat(people), np.tile(np.arange(5), 2).repeat(people)
+    weights = np.where(x % 4, 1, 4)
+    fit = rv.roc(y, x, sample_weight=weights).fit(model)
+    other = rv.roc(y[::-1], -x[::-1], direction="lower", sample_weight=weights[::-1] * 0.037)
+    assert everything(other.fit(model)) == pytest.approx(everything(fit), rel=1e-5, nan_ok=True)
+    assert_nested(lambda **level: fit.indices(**level) | {"area": fit.auc(**level)})
+
+
+def test_the_level_holds_where_the_ends_are_heavy():
+    rng, curve = np.random.default_rng(5), rv.ModelCurve("contaminated", mu=2.0, alpha=0.5)
+    fits = (study.heavy_ends(curve, (140, 140), True, rng) for _ in range(800))
+    assert np.mean([holds(fit.indices()["mu"], 2.0) for fit in fits]) > 0.925
+
+
+def test_a_proper_c_holds_its_level_under_weights_where_d_a_is_small():
+    rng, curve = np.random.default_rng(5), rv.ModelCurve("proper", d_a=0.1, c=-0.3)
+    fits = (study.weighted(curve, (200, 20), True, rng) for _ in range(600))
+    assert np.mean([holds(fit.indices()["c"], -0.3) for fit in fits]) > 0.925
 
 
 def test_parameters_hold_their_level_under_partial_verification():

@@ -5,6 +5,7 @@ use super::fitted::{Design, curvature};
 use super::likelihood::{Information, quadratic_form};
 use super::models::Model;
 use super::reading::{Quantity, Reading};
+use crate::curve::df_of_sharing;
 use crate::estimate::Confidence;
 use crate::partial::Part;
 
@@ -12,16 +13,25 @@ use crate::partial::Part;
 /// Haphazard weights divide a deviate by 1 and this over the smaller class's size.
 const HAPHAZARD: f64 = 3.0;
 /// The upper deviate of the proper model's d_a is shortened by at most this share, and by half of
-/// that with so many people in the smaller class.
-const ONE_TAILED: [f64; 2] = [0.28, 50.0];
+/// that at so much [`Design::separation`].
+const ONE_TAILED: [f64; 2] = [0.24, 26.0];
 
 impl Reading {
     /// For the low limit and the high one.
     pub(super) fn deviates(&self, confidence: Confidence) -> [f64; 2] {
-        let z = confidence.with_df(self.fit.design.df).z;
+        let z = confidence.with_df(self.df_of_effect()).z;
         let (least, effects) = (self.least_deviate() * confidence.z, self.design_effects());
         let allowances = self.allowances();
         [0, 1].map(|end| (z * effects[end].sqrt()).max(least) * allowances[end].sqrt())
+    }
+
+    /// A cluster effect is a ratio of two sums over the same pulls, so only the share that comes
+    /// from sharing a cluster is uncertain. The binormal's parameters have no level to spare for
+    /// that, since no bound holds them in.
+    fn df_of_effect(&self) -> f64 {
+        let Design { df, fewest, trust, .. } = self.fit.design;
+        let is_bounded = matches!(self.quantity, Quantity::Index(_)) && self.fit.model.is_proper();
+        if is_bounded && trust.is_some() { df_of_sharing(df, fewest) } else { df }
     }
 
     /// As a share of the normal deviate. A sandwich runs low in small samples, so it may narrow the
@@ -59,25 +69,48 @@ impl Reading {
 
     /// Factors on the deviance at the low limit and the high one.
     fn allowances(&self) -> [f64; 2] {
-        match self.quantity {
+        let Design { fewest, lacking, haphazard, .. } = self.fit.design;
+        // A missing stratum bends the curve as well as moving it, so it counts twice.
+        let stratum = lacking.powf(4.0 * (1.0 - haphazard));
+        let own = match self.quantity {
             Quantity::Index(index) => {
-                let Design { fewest, lacking, haphazard, .. } = self.fit.design;
                 // No bound holds the binormal's in, so their deviance runs higher than an area's.
                 let unbounded = if self.fit.model.is_proper() { 1.0 } else { 1.0 + 1.0 / fewest };
-                // The proper model can trade d_a for c, so a small sample's lower limit is 0 and
-                // cannot miss. The upper one then takes its tail too.
-                let is_traded = self.fit.model == Model::Proper && index == 0;
-                let spared =
-                    f64::from(is_traded) * ONE_TAILED[0] / (1.0 + (fewest / ONE_TAILED[1]).powi(2));
-                // A missing stratum bends the curve as well as moving it, so it counts twice.
-                let weights = lacking.powf(2.0 * (1.0 - haphazard)) * self.haphazard_share();
-                [1.0, 1.0 - spared].map(|share| unbounded * (share * weights).powi(2))
+                self.index_shares(index).map(|share| unbounded * stratum * share * share)
             }
             Quantity::Curve(Some(part)) if !self.quantity.is_whole_area() => {
                 self.want_of_errors(part)
             }
             Quantity::Curve(_) => self.want_of_strata(),
+        };
+        // The people of a void may be those of that stratum, who are allowed for already.
+        let ends = self.want_of_ends();
+        [0, 1].map(|end| own[end] * (ends[end] / stratum).max(1.0))
+    }
+
+    /// The share of each deviate that is left.
+    fn index_shares(&self, index: usize) -> [f64; 2] {
+        let share = self.haphazard_share();
+        match (self.fit.model, index) {
+            // The proper model can trade d_a for c, so until the data tell shapes apart, the lower
+            // limit of d_a is 0 and cannot miss. The upper one then takes its tail too.
+            (Model::Proper, 0) => {
+                let told = (self.fit.design.separation() / ONE_TAILED[1]).powi(2);
+                [share, share * (1.0 - ONE_TAILED[0] / (1.0 + told))]
+            }
+            // Near d_a = 0 the area and the shape can each reject a true c, so it has none to spare.
+            (Model::Proper, 1) => [1.0; 2],
+            _ => [share; 2],
         }
+    }
+
+    /// The deviance that a void adds is charged at the weight of those who would be there.
+    fn want_of_ends(&self) -> [f64; 2] {
+        let fit = &*self.fit;
+        fit.design.voids.iter().fold([1.0; 2], |factors, void| {
+            let shares = fit.region().shares_of(void, |theta| self.quantity.at(fit.model, theta));
+            [0, 1].map(|end| factors[end] + shares[end] * (void.heaviness - 1.0))
+        })
     }
 
     /// A sample that misses a heavy person who is rated wrongly errs outward, away from a half. So

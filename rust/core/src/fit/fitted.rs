@@ -11,6 +11,7 @@ use super::maximum::{Finding, Maximum};
 use super::models::{Model, Theta};
 use super::region::Region;
 use super::shape::Shape;
+use super::void::Void;
 use crate::area::{Area, Lean};
 use crate::distributions::normal_quantile;
 use crate::error::{choose, require};
@@ -72,6 +73,7 @@ pub(super) struct Design {
     pub lean: Lean,
     /// The most by which heavy people whom a class may lack stretch a margin of the area.
     pub lacking: f64,
+    pub voids: Vec<Void>,
     /// From 0 towards 1, as unequal weights look like mere noise and not like strata.
     pub haphazard: f64,
     /// With clusters, how far a design effect below 1 is believed, from 0 towards 1.
@@ -98,6 +100,7 @@ impl Design {
                 leans,
                 lean: Lean::default(),
                 lacking: 1.0,
+                voids: vec![],
                 haphazard: 0.0,
                 trust: None,
                 scale,
@@ -114,12 +117,13 @@ impl Design {
         let leans = lean
             .variances(area, inflation * variance)
             .map(|gain| if variance > 0.0 { gain / variance } else { 0.0 });
-        // Strata show as a trend with the score, as a class that lacks its heavy people, or as one
-        // in which they hold most of the weight.
-        let kish = curve.kish_sizes();
+        // Strata show as a trend with the score, as a heavy end, as a class that lacks its heavy
+        // people, or as one in which they hold most of the weight.
+        let (kish, voids) = (curve.kish_sizes(), Void::all(curve));
         let evenness = [CONTROL, CASE].map(|class| kish[class] / curve.people[class]);
         let extremes = evenness.map(|evenness| evenness.powi(4).max(2.0 - 4.0 * evenness));
-        let strata = leans.into_iter().chain(extremes).fold(0.0, f64::max);
+        let ends = voids.iter().map(|void| void.belief);
+        let strata = leans.into_iter().chain(ends).chain(extremes).fold(0.0, f64::max);
         let haphazard = if clustered { 0.0 } else { (1.0 - strata).max(0.0) };
         // Under unequal weights a small sandwich mostly means that heavy people are missing.
         let trust = clustered.then(|| evenness[0].min(evenness[1]).powi(4) * df / (df + PRIOR_DF));
@@ -132,11 +136,19 @@ impl Design {
             leans,
             lean,
             lacking,
+            voids,
             haphazard,
             trust,
             scale,
             area,
         })
+    }
+
+    /// How well proper curves of different shapes can be told apart. They differ in proportion to
+    /// their height above the diagonal.
+    pub fn separation(&self) -> f64 {
+        let [controls, cases] = self.sizes;
+        2.0 / (1.0 / controls + 1.0 / cases) * (2.0 * self.area - 1.0).max(0.0).powi(2)
     }
 }
 

@@ -23,6 +23,7 @@ mod search;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod void;
 
 pub use compare::{Compared, Question, Target, compare_independent, compare_paired};
 pub use correlated::Correlated;

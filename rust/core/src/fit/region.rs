@@ -7,10 +7,11 @@
 use std::sync::OnceLock;
 
 use super::categories::Categories;
-use super::likelihood::{Likelihood, Point};
+use super::likelihood::{Likelihood, Point, each_cell};
 use super::maximum::{Finding, Maximum};
 use super::models::{Domain, HEIGHT, Model, SHAPE, Theta};
 use super::search::{ONLY_HEIGHT, cosine_steps};
+use super::void::Void;
 use crate::estimate::{Limits, union};
 use crate::ladder::nested;
 
@@ -60,8 +61,7 @@ impl Region {
     /// The limits at the deviate `z` of a quantity whose estimate is `centre`.
     pub fn limits(&self, of: impl Fn(Theta) -> f64, centre: f64, domain: Domain, z: f64) -> Limits {
         let traced = |knot: usize| {
-            let rings = self.outlines[knot].get_or_init(|| self.trace(DEVIATES[knot]));
-            rings
+            self.outline(knot)
                 .iter()
                 .map(|ring| self.extremes(ring, &of))
                 .fold([centre; 2], union)
@@ -84,6 +84,37 @@ impl Region {
         })
     }
 
+    /// At each of a quantity's usual limits, the share of the deviance that comes from expecting
+    /// people in a void.
+    pub fn shares_of(&self, void: &Void, of: impl Fn(Theta) -> f64) -> [f64; 2] {
+        let peak = self.maximum.peaks.first();
+        let cell = [if void.is_top { self.table.len() - 1 } else { 0 }, void.class];
+        let expected = |point: &Point| {
+            let mut chance = 0.0;
+            each_cell(self.model, point.theta, &point.thresholds, |it| {
+                chance += if [it.category, it.class] == cell { it.chance } else { 0.0 };
+            });
+            chance * self.table.totals[void.class]
+        };
+        let outline = self.outline(USUAL).iter().flatten();
+        let outline = Vec::from_iter(outline.map(|&theta| (theta, of(theta))));
+        [-1.0, 1.0].map(|sign| {
+            let limit = outline.iter().max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)));
+            let limit = limit.and_then(|limit| self.likelihood().at(limit.0, peak, LOOSE));
+            let gained = limit.map_or(0.0, |it| expected(&it) - peak.map_or(0.0, expected));
+            (gained / self.drop(DEVIATES[USUAL])).clamp(0.0, 1.0)
+        })
+    }
+
+    fn outline(&self, knot: usize) -> &[Vec<Theta>] {
+        self.outlines[knot].get_or_init(|| self.trace(DEVIATES[knot]))
+    }
+
+    /// How far the log-likelihood has fallen at this deviate.
+    fn drop(&self, z: f64) -> f64 {
+        z * z / 2.0 * self.bartlett
+    }
+
     /// The least and the most along a ring, with a parabola laid through the vertices about each.
     fn extremes(&self, ring: &[Theta], of: impl Fn(Theta) -> f64) -> Limits {
         let (values, bounds) =
@@ -101,7 +132,7 @@ impl Region {
     }
 
     fn trace(&self, z: f64) -> Vec<Vec<Theta>> {
-        let level = self.maximum.log_likelihood - z * z / 2.0 * self.bartlett;
+        let level = self.maximum.log_likelihood - self.drop(z);
         let tracer = Tracer { likelihood: self.likelihood(), level };
         let is_inside = |point: &Point| z > 0.0 && point.height > level;
         let [lowest, highest] = self.model.traits().bounds[SHAPE];
