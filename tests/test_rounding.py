@@ -149,3 +149,21 @@ def test_two_clusters_do_not_cancel_the_margins_of_phi_and_kappa():
 
     for found in (table.phi(prevalence=0.5), table.kappa(prevalence=0.5)):
         assert found.low < found.value < 0 < found.high
+
+
+def test_no_row_moves_the_volume():
+    def ask(*rows, **design):
+        return rv.multiclass.roc(*rows, [0, 1, 2], **design).vus()
+
+    assert_scale_and_order_change_nothing(ask, [digits("012012"), digits("011011")], "112512", None)
+
+
+def test_a_report_tests_a_fit_under_equal_weights():
+    def goodness(**design):
+        (fit,) = rv.validate(outcome, score, fit="binormal", **design).to_dict()["fits"]
+        return fit["goodness"]["pvalue"]
+
+    outcome = np.arange(300) % 2
+    score = np.random.default_rng(0).normal(outcome).round().clip(-2, 3)
+
+    assert goodness(sample_weight=np.full(300, 0.37)) == pytest.approx(goodness())

@@ -234,3 +234,27 @@ def test_equal_partial_areas_that_rest_on_one_person_are_covered(n_cases, lowest
     pair = Paired(Binormal(0.85, 3), Binormal(0.85, 3), 0.4)
     options = {"sensitivity": (lowest, 1), "n_studies": 4000, "rng": 1}
     assert rv.simulate.run(pair, (n_cases, 300), "partial_auc", **options)["coverage"][0] > 0.95
+
+
+def test_partial_areas_of_scales_that_seldom_disagree_are_covered():
+    pair = Paired(Binormal(0.92, 0.5).cut(5), Binormal(0.92).cut(5), 0.995)
+    options = {"sensitivity": (0.8, 1), "n_studies": 2000, "rng": 2}
+    assert rv.simulate.run(pair, (20, 20), "partial_auc", **options)["coverage"][0] > 0.925
+
+
+@pytest.mark.parametrize(
+    "compare",
+    [
+        lambda y, x, **design: rv.compare_paired(y > 0, x, x, **design),
+        lambda y, x, **design: rv.survival.compare_paired(2 - y, y > 0, x, x, horizon=1, **design),
+        lambda y, x, **design: rv.multiclass.compare_paired(y, x, x, [0, 1, 2], **design),
+    ],
+    ids=["AUC", "horizon", "volume"],
+)
+def test_copies_in_a_cluster_do_not_make_agreement_more_certain(compare):
+    y = np.arange(60) % 3
+    x = np.random.default_rng(0).normal(y).round().clip(0, 2)
+    alone = compare(y, x).estimate
+    copied = compare(y.repeat(10), x.repeat(10), cluster=np.arange(60).repeat(10)).estimate
+
+    assert copied.high > 0.7 * alone.high > 0

@@ -71,7 +71,7 @@ class Fit(Immutable):
 
     @property
     def covariance(self) -> Floats:
-        """Of the two ``params``, in their order. It is a sandwich with weights or clusters."""
+        """Of the two ``params``, in their order. A sandwich, with unequal weights or clusters."""
         return read_only(np.array(self._parametric("covariance").covariance()))
 
     @property

@@ -271,7 +271,7 @@ class Calibration(OfPeople[Counted]):
         options.one_of("side", side, SIDES)
         options.flag("progress", progress)
         options.one_of("method", method, get_args(SideMethod))
-        if method == "score" or (method == "auto" and not self._stated.is_plain):
+        if method == "score" or (method == "auto" and not self._counted.counts.is_plain):
             if n_resamples is not None or rng is not None:
                 raise InputError(
                     "The robust score test simulates nothing. Leave out n_resamples and rng."

@@ -67,11 +67,6 @@ impl Stated {
         Ok(Self { counts, risks, confidence, weighing })
     }
 
-    #[getter]
-    fn is_plain(&self) -> bool {
-        self.risks().is_plain()
-    }
-
     fn restated(&self, py: Python) -> PyResult<Counts> {
         detached(py, || calibration::restated(&self.counts.get().0, &self.risks).map(Counts))
     }

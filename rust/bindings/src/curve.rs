@@ -112,6 +112,11 @@ impl Counts {
     }
 
     #[getter]
+    fn is_plain(&self) -> bool {
+        self.0.is_plain()
+    }
+
+    #[getter]
     fn is_weighted(&self) -> bool {
         self.0.is_weighted()
     }

@@ -68,6 +68,10 @@ pub trait Measure: Sync {
     fn support_of_bootstrap(&self) -> f64 {
         self.support()
     }
+    /// For a share of pairs: as many independent controls and cases of equal weight would say as much.
+    fn sizes(&self) -> Option<[f64; 2]> {
+        None
+    }
     /// The degrees of freedom of the variance. Infinite unless clusters or weights make them few.
     fn df(&self) -> f64;
 }
@@ -135,6 +139,13 @@ pub fn margin_of_difference(a: [f64; 2], b: [f64; 2], correlation: f64) -> f64 {
 /// exactly, and the weights' scale or the rows' order must not then choose a branch.
 pub fn is_below(a: f64, b: f64) -> bool {
     a < (1.0 - 1e-9) * b
+}
+
+/// A term less a mean of such terms, and exactly 0 if they are one number but for rounding. Terms
+/// that do not vary would otherwise show a variance, and a design effect.
+#[inline(always)]
+pub fn deviation(term: f64, mean: f64) -> f64 {
+    if (term - mean).abs() < 1e-12 * mean.abs() { 0.0 } else { term - mean }
 }
 
 /// Zero where either variance is, since nothing is then known, and where only rounding gives a sign.

@@ -35,7 +35,7 @@ def of(sheet: Sheet, model: str, curve: Counted, score: str) -> Fitted | None:
         return Fitted(score, model, {"bandwidth": bandwidth}, None, band)
     indices = fit.indices(confidence_level=sheet.level)
     indices = {name: replace(estimate, notes=()) for name, estimate in indices.items()}
-    if curve.counts.is_weighted or curve.counts.is_clustered:
+    if not curve.counts.is_plain:
         return Fitted(score, model, indices, None, band)
     test = fit.goodness_of_fit(confidence_level=sheet.level)
     notes = tuple(note for note in test.notes if note not in fit.notes)

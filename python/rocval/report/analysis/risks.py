@@ -109,7 +109,7 @@ def _sets_few_apart(by_risk: Counted, base_rate: float) -> bool:
 def _tests(sheet: Sheet, plan: Plan, name: str, found: Calibration) -> None:
     sheet.test("calibration", name, found.test())
     sides, how = dict(_SIDES), dict[str, Any]()
-    if not found._stated.is_plain:
+    if not found._counted.counts.is_plain:
         del sides["both"]  # Its robust test is the one of the intercept and the slope again.
     else:
         how = {"n_resamples": plan.resamples(found._counted, _DRAWS_FOR_CHANCE), "rng": plan.seed}

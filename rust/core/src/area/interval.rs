@@ -253,6 +253,10 @@ impl Measure for Area {
         self.smaller_size() * self.value.min(1.0 - self.value)
     }
 
+    fn sizes(&self) -> Option<[f64; 2]> {
+        Some(self.sizes)
+    }
+
     fn df(&self) -> f64 {
         self.df
     }

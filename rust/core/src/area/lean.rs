@@ -91,9 +91,9 @@ impl Lean {
             return Self::default();
         }
         // For each class, the sums of the weights' powers, and of two of them times the derivative.
-        let mut classes = vec![([0.0; 4], [0.0; 2]); classes];
+        let mut by_class = vec![([0.0; 4], [0.0; 2]); classes];
         for (row, (class, slope)) in rows.enumerate() {
-            let ((people, weight), (sums, pulls)) = (weights.of(row), &mut classes[class]);
+            let ((people, weight), (sums, pulls)) = (weights.of(row), &mut by_class[class]);
             let terms = powers(if weight > 0.0 { people } else { 0.0 }, weight);
             *sums = std::array::from_fn(|power| sums[power] + terms[power]);
             *pulls = [pulls[0] + terms[1] * slope, pulls[1] + terms[2] * slope];
@@ -105,7 +105,7 @@ impl Lean {
             let size = weight * (weight / squares);
             ClassWeights { trend, size, people, excess: excess_weight(sums) }
         };
-        Self::of_classes(&Vec::from_iter(classes.into_iter().map(class)))
+        Self::of_classes(&Vec::from_iter(by_class.into_iter().map(class)))
     }
 
     /// Adds to a whole area's limits the margin of heavy people whom a class may lack. At worst the

@@ -2,9 +2,9 @@
 
 use super::isotonic::fitted;
 use super::mean::{Mean, mapped, without_interval};
-use super::risks::{Risks, Side, column, deviation, sums};
+use super::risks::{Risks, Side, column, sums};
 use crate::Result;
-use crate::estimate::{Estimate, Limits};
+use crate::estimate::{Estimate, Limits, deviation};
 use crate::input::{CASE, CONTROL};
 
 pub(super) const CONTRADICTED: &str = "A risk of exactly 0 or 1 met the opposite outcome, which it calls impossible. Risks are never clipped here: to get a finite answer, clip them yourself.";

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::risks::{Risks, Side, TIED, deviation, sums};
+use super::risks::{Risks, Side, TIED, sums};
 use crate::Result;
 use crate::curve::{allowance_for_clusters, bessel};
-use crate::estimate::{Confidence, Estimate, IMAGINED, Limits, NO_LIMITS, skewed_margin, union};
+use crate::estimate::{
+    Confidence, Estimate, IMAGINED, Limits, NO_LIMITS, deviation, skewed_margin, union,
+};
 use crate::input::{CASE, CONTROL};
 
 #[derive(Debug, Clone, Copy)]
@@ -157,7 +159,7 @@ impl Risks<'_> {
 
     /// Names the method in full, and explains an interval that is missing.
     pub(super) fn estimate(&self, value: f64, se: f64, limits: Limits, method: &str) -> Estimate {
-        let design = match (self.curve.clusters(), self.curve.is_weighted()) {
+        let design = match (self.curve.clusters(), self.curve.has_unequal_weights()) {
             (Some(_), _) => ", clustered",
             (None, true) => ", weighted",
             (None, false) => "",

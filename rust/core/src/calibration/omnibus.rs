@@ -36,7 +36,7 @@ impl Risks<'_> {
 
     /// The likelihood-ratio test where it is sound, or else the score test, joined with the bins'.
     pub fn default_test(&self, binned: Binned) -> Result<Test> {
-        if self.is_plain() && self.curve.people.iter().all(|&n| n >= FEWEST_FOR_LIKELIHOOD) {
+        if self.curve.is_plain() && self.curve.people.iter().all(|&n| n >= FEWEST_FOR_LIKELIHOOD) {
             let trend = self.likelihood_ratio_test()?;
             if !trend.pvalue.is_nan() {
                 return self.joined(trend, Side::Both, binned);
@@ -66,7 +66,7 @@ impl Risks<'_> {
         let worst = departures.into_iter().min_by(|a, b| a.pvalue.total_cmp(&b.pvalue));
         // A line can pass through any two bins, so they would add nothing.
         let Some(worst) = worst.filter(|_| bins > trend_df) else { return Ok(trend) };
-        let share = FOR_THE_TREND[usize::from(!self.is_plain())];
+        let share = FOR_THE_TREND[usize::from(!self.curve.is_plain())];
         let (by_trend, by_bins) = (trend.pvalue / share, bins * worst.pvalue / (1.0 - share));
         let mut test = Test {
             pvalue: by_trend.min(by_bins).min(1.0),

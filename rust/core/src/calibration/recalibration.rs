@@ -98,7 +98,7 @@ impl Risks<'_> {
             let typical = self.base_rate() * controls + (1.0 - self.base_rate()) * cases;
             let (value, model) = (fit.coefficient(place), fit.standard_error(place) * typical.sqrt());
             let limits = self.coefficient_limits(coefficient, value, model, mean);
-            let se = if self.is_plain() { model } else { sandwich };
+            let se = if self.curve.is_plain() { model } else { sandwich };
             let mut estimate = self.estimate(value, se, limits, "Wald, larger of model and sandwich");
             estimate.notes.extend((levels.len() < self.stated.len()).then(|| {
                 "Risks of exactly 0 or 1 all came true. They have no log odds and do not move this fit.".into()

@@ -121,11 +121,6 @@ impl<'a> Risks<'a> {
         running_sums(self.levels(Side::Both).map(|level| self.weight(level)))
     }
 
-    /// Whether the rows are independent and of equal weight, as the classical tests assume.
-    pub fn is_plain(&self) -> bool {
-        !self.curve.has_unequal_weights() && self.curve.clusters().is_none()
-    }
-
     /// How many people of equal weight weigh so much.
     pub(super) fn heads(&self, weight: f64) -> f64 {
         weight * (self.people() / self.total())
@@ -133,7 +128,7 @@ impl<'a> Risks<'a> {
 
     pub(super) fn require_plain(&self, what: &str) -> Result<()> {
         require!(
-            self.is_plain(),
+            self.curve.is_plain(),
             "{what} assumes independent rows of equal weight. Leave the method out to get the robust score test."
         );
         Ok(())
@@ -146,13 +141,6 @@ impl<'a> Risks<'a> {
         };
         rules_out(levels.clone().next(), 0.0, CASE) || rules_out(levels.last(), 1.0, CONTROL)
     }
-}
-
-/// A term less a mean of such terms, and exactly 0 if they are one number but for rounding. Terms
-/// that do not vary would otherwise show a design effect.
-#[inline(always)]
-pub(super) fn deviation(term: f64, mean: f64) -> f64 {
-    if (term - mean).abs() < TIED * mean.abs() { 0.0 } else { term - mean }
 }
 
 /// Adds up several terms over some levels, in an order that no number of threads changes.

@@ -73,7 +73,7 @@ impl Risks<'_> {
         let Deviate { z, mean, .. } =
             self.deviate(self.levels(Side::Both), |risk| 1.0 - 2.0 * risk)?;
         let method =
-            if self.is_plain() { "Spiegelhalter's z" } else { "Spiegelhalter's z, robust" };
+            if self.curve.is_plain() { "Spiegelhalter's z" } else { "Spiegelhalter's z, robust" };
         let df = mean.df.is_finite().then_some(mean.df);
         Ok(test(z, f_tail(z * z, 1.0, mean.df), df, self.brier()?, method))
     }

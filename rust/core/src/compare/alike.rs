@@ -92,8 +92,12 @@ impl Alike {
             }
             Rule::Longer => {
                 // Only the part of the deviate that the two do not share can set them apart.
-                let z = confidence.z * (1.0 - correlation.max(0.0)).sqrt();
-                let [a, b] = measures.map(|measure| margins(measure, Confidence { z }));
+                // A margin near a bound shrinks faster than its deviate, which is no gain here.
+                let apart = (1.0 - correlation.max(0.0)).sqrt();
+                let [a, b] = [0, 1].map(|i| {
+                    let nearer = margins(measures[i], Confidence { z: apart * confidence.z });
+                    [0, 1].map(|end| nearer[end].max(apart * own[i][end]))
+                });
                 let (longer, whole) =
                     ([a[0].max(b[1]), b[0].max(a[1])], combined(own, correlation));
                 [0, 1].map(|end| self.toward(whole[end], longer[end], 1.0).max(wald))

@@ -102,7 +102,8 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let is_whole = matches!(statistic, Statistic::Partial(part) if part.is_whole());
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
             Statistic::Auc => {
-                let [a, b] = curves.map(|it| distinct_pairs(it.kish_sizes(), it.levels.len()));
+                let sizes = |i: usize| both[i].sizes().unwrap_or(curves[i].kish_sizes());
+                let [a, b] = [0, 1].map(|i| distinct_pairs(sizes(i), curves[i].levels.len()));
                 Doubt::of_areas(both, (a * b).sqrt())
             }
             Statistic::AtCut { indicator, prevalence, .. } => {

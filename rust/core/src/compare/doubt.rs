@@ -5,7 +5,8 @@ use crate::estimate::{Confidence, Measure};
 use crate::table::formula::{NPV, PPV};
 use crate::table::{Indicator, Prevalence};
 
-/// Where no step is seen, a score interval leaves z² of them open. Three would do, by the rule of three.
+/// Where no step is seen, a score interval leaves z² of them open. At 95% this share of that is 3,
+/// as the rule of three has it.
 const OPEN: f64 = 0.8;
 
 /// What a difference allows for people whom the tools rate differently, and whom a sample may lack.

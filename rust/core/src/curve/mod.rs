@@ -177,6 +177,11 @@ impl Curve {
         weighted_df(weight * (weight / squares), people).is_finite()
     }
 
+    /// Whether the rows are independent and of equal weight, as the classical tests assume.
+    pub fn is_plain(&self) -> bool {
+        !self.has_unequal_weights() && self.clusters().is_none()
+    }
+
     pub fn paired_units(&self) -> Result<&Units> {
         let missing =
             || Error::Input("Pairing needs the rows, and this curve has only counts.".into());

@@ -16,6 +16,10 @@ const HAPHAZARD: f64 = 3.0;
 /// that at so much [`Design::separation`].
 const ONE_TAILED: [f64; 2] = [0.24, 26.0];
 
+// The places of the proper model's indices.
+const D_A: usize = 0;
+const C: usize = 1;
+
 impl Reading {
     /// For the low limit and the high one.
     pub(super) fn deviates(&self, confidence: Confidence) -> [f64; 2] {
@@ -94,12 +98,12 @@ impl Reading {
         match (self.fit.model, index) {
             // The proper model can trade d_a for c, so until the data tell shapes apart, the lower
             // limit of d_a is 0 and cannot miss. The upper one then takes its tail too.
-            (Model::Proper, 0) => {
+            (Model::Proper, D_A) => {
                 let told = (self.fit.design.separation() / ONE_TAILED[1]).powi(2);
                 [share, share * (1.0 - ONE_TAILED[0] / (1.0 + told))]
             }
             // Near d_a = 0 the area and the shape can each reject a true c, so it has none to spare.
-            (Model::Proper, 1) => [1.0; 2],
+            (Model::Proper, C) => [1.0; 2],
             _ => [share; 2],
         }
     }

@@ -89,7 +89,7 @@ impl Design {
         let (sizes, area) = (curve.people, curve.totals.area);
         let fewest = sizes[CONTROL].min(sizes[CASE]);
         let scale = (sizes[CONTROL] + sizes[CASE]) / curve.totals.weights.iter().sum::<f64>();
-        if !curve.has_unequal_weights() && curve.clusters().is_none() {
+        if curve.is_plain() {
             let (df, leans) = (f64::INFINITY, [0.0; 2]);
             return Ok(Self {
                 is_plain: true,

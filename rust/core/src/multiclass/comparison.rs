@@ -30,9 +30,14 @@ pub fn compare(
             }
         };
         let [low, middle, high] = [0, 1, 2].map(|class| a.members.sizes[class].kish_people());
+        // The share of them that clusters leave.
+        let left =
+            (first.precision.size * second.precision.size).sqrt() / low.min(middle).min(high);
         doubt = match model {
             // People change places with those of the next class.
-            Model::Empirical => Doubt::of_areas([&first, &second], middle * low.min(high)),
+            Model::Empirical => {
+                Doubt::of_areas([&first, &second], left * middle * left * low.min(high))
+            }
             // The smallest class's own correlation is the least certain.
             Model::Trinormal { .. } => {
                 let pairs = first.precision.size * second.precision.size;

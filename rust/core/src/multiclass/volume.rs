@@ -6,6 +6,7 @@
 
 use super::surface::Triple;
 use crate::Result;
+use crate::estimate::deviation;
 use crate::machine::memory;
 
 pub const BY_LUCK: f64 = 1.0 / 6.0;
@@ -35,7 +36,7 @@ pub fn with_slopes(weights: &[Triple], totals: Triple) -> Result<(f64, Vec<Tripl
     let varies = f64::from(volume > 0.0 && volume < 1.0 && weights.len() > 1);
     let (scale, centres) = (varies / all, totals.map(|total| varies * volume / total));
     for slope in &mut slopes {
-        *slope = [0, 1, 2].map(|class| scale * slope[class] - centres[class]);
+        *slope = [0, 1, 2].map(|class| deviation(scale * slope[class], centres[class]));
     }
     Ok((volume, slopes))
 }

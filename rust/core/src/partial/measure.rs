@@ -264,6 +264,10 @@ impl Measure for Partial {
         (sizes[0] * self.part.share_beyond()).min(sizes[1] * self.height.min(1.0 - self.height))
     }
 
+    fn sizes(&self) -> Option<[f64; 2]> {
+        self.area.sizes()
+    }
+
     fn df(&self) -> f64 {
         self.area.df
     }

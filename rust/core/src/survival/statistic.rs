@@ -184,8 +184,9 @@ impl Target {
         let (sample, ranking) = (cohort.sample(), cohort.ranking(self.score)?);
         let (correction, mut pairs) = (self.statistic.correction(), None);
         let mut area = |influence: &Influence, sizes: Sizes| {
-            pairs = Some(distinct_pairs(sizes.kish, ranking.n_levels()));
-            design.area(influence, sizes, correction).map(Box::new)
+            let area = design.area(influence, sizes, correction)?;
+            pairs = Some(distinct_pairs(area.sizes, ranking.n_levels()));
+            Result::Ok(Box::new(area))
         };
         let (measure, influence): (Box<dyn Measure>, _) = match self.statistic {
             Statistic::Auc => {
