@@ -136,13 +136,13 @@ class Calibration(OfPeople[Counted]):
         """The cases' mean risk less the controls'."""
         return self._named("discrimination_slope")
 
-    @property
+    @cached_property
     def miscalibration(self) -> Estimate:
         """How far the Brier score would fall with the isotonic fit in place of the risks.
 
         Chance alone makes it positive: :meth:`miscalibration_test` says by how much.
         """
-        return self._miscalibration["both"]
+        return self._named("miscalibration")
 
     @property
     def miscalibration_high(self) -> Estimate:

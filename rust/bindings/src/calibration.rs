@@ -82,6 +82,7 @@ impl Stated {
             "discrimination_slope" => risks.discrimination_slope(),
             "expected" => risks.mean_risk(),
             "discrimination" => Decomposition::new(risks).discrimination(),
+            "miscalibration" => Decomposition::new(risks).miscalibration_by_side()?(Side::Both),
             "uncertainty" => risks.uncertainty(),
             coefficient => risks.coefficient(coefficient.parse()?),
         });

@@ -85,9 +85,15 @@ impl<'a> Decomposition<'a> {
 
     /// The miscalibration below the base rate, above it, and in all: in the order of [`Side`].
     pub fn miscalibration(&self) -> Result<[Estimate; 3]> {
+        let on = self.miscalibration_by_side()?;
+        Ok([on(Side::Low)?, on(Side::High)?, on(Side::Both)?])
+    }
+
+    /// The sides share some sums, and each then takes two passes of its own.
+    pub fn miscalibration_by_side(&self) -> Result<impl Fn(Side) -> Result<Estimate>> {
         let (risks, rate, boundary) = (&self.risks, self.risks.base_rate(), self.risks.boundary());
         let (steps, typical) = (risks.steps(&self.pools)?, risks.weighing.comparable);
-        let compared = |side: Side, level: usize| {
+        let compared = move |side: Side, level: usize| {
             [risks.stated[level], self.fitted[level]].map(|risk| side.clamp(risk, rate))
         };
         let [low, high, by_rate, shifts @ ..] = sums(risks.levels(Side::Both), |level| {
@@ -110,8 +116,14 @@ impl<'a> Decomposition<'a> {
         .map(|sum| sum / risks.total());
         let [low, high] = [low.max(0.0), high.max(0.0)];
         let unevenness = risks.unevenness_within_sides();
-        // The base rate is estimated too, and moving it moves loss from one side to the other.
-        let on = |side: Side, value: f64, by_rate: f64, [square, noise]: [f64; 2]| {
+        let [a, b, c, d] = shifts;
+        Ok(move |side: Side| {
+            // The base rate is estimated too, and moving it moves loss from one side to the other.
+            let (value, by_rate, [square, noise]) = match side {
+                Side::Low => (low, -by_rate, [a, b]),
+                Side::High => (high, by_rate, [c, d]),
+                Side::Both => (low + high, 0.0, [a + c, b + d]),
+            };
             let influence = risks.mean(
                 risks.levels(Side::Both),
                 #[inline(always)]
@@ -129,13 +141,7 @@ impl<'a> Decomposition<'a> {
             let shift = Shift { square, noise, bulge: 0.0, discount: 1.0 + uneven };
             let estimate = self.estimate(side, value, influence, shift, chance);
             Ok(Estimate { se: estimate.se / sway.sqrt(), ..estimate })
-        };
-        let [a, b, c, d] = shifts;
-        Ok([
-            on(Side::Low, low, -by_rate, [a, b])?,
-            on(Side::High, high, by_rate, [c, d])?,
-            on(Side::Both, low + high, 0.0, [a + c, b + d])?,
-        ])
+        })
     }
 
     /// How much lower the Brier score of the fit is than that of the base rate.
