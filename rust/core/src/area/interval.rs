@@ -5,7 +5,9 @@ use std::str::FromStr;
 use super::{Area, hanley};
 use crate::distributions::boundary;
 use crate::error::choose;
-use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
+use crate::estimate::{
+    Confidence, Estimate, Limits, Measure, NO_LIMITS, is_below, union, wald, wilson,
+};
 use crate::{Curve, Error, Result};
 
 /// With fewer people than this on the wrong side, DeLong's variance is too uncertain to go by.
@@ -157,7 +159,7 @@ impl Area {
     fn needs_bound(&self) -> bool {
         let [controls, cases] = self.heads();
         let misranked = controls.min(cases) * self.value.min(1.0 - self.value);
-        misranked < 1.0 - 1e-9 || self.variance.is_nan()
+        is_below(misranked, 1.0) || self.variance.is_nan()
     }
 
     /// Newcombe's interval already allows for the few people whom unequal weights leave.

@@ -53,19 +53,22 @@ impl Alike {
             doubted: DOUBT,
             df: f64::INFINITY,
         };
+        let owed = |part: Part| {
+            let [a, b] = [0, 1].map(|i| owed_to_range(part, measures[i], curves[i]));
+            (a + b) / 2.0
+        };
         let mut new = match statistic {
+            Statistic::Partial(part) if part.is_point() => evened(owed(part), 0.4),
             Statistic::Partial(part) if !part.is_whole() => {
-                let [a, b] = [0, 1].map(|i| owed_to_range(part, measures[i], curves[i]));
                 let [m, n] = curves.map(|curve| curve.people[part.focus.classes()[1]]);
-                let of_areas = Self {
-                    shared: (a + b) / 2.0,
+                Self {
+                    shared: owed(part),
                     rule: Rule::Longer,
                     // With Wald's margin as a floor, the doubt can fade faster.
                     doubted: (measures[0].support() + measures[1].support()).max(1.0).recip(),
                     // Their variance rests on the people who make the heights.
                     df: 2.0 * (m.min(n) - 1.0).max(1.0),
-                };
-                if part.is_point() { evened(of_areas.shared, 0.4) } else { of_areas }
+                }
             }
             Statistic::Average { .. } => evened(1.0, 0.25),
             _ => return None,
