@@ -1,5 +1,6 @@
 //! The rows behind a curve, and the variances that need them.
 
+use std::iter::zip;
 use std::ops::Add;
 use std::sync::Arc;
 
@@ -134,6 +135,19 @@ impl Units {
         clusters: &Clusters,
         of_cell: impl Fn(Cell) -> [f64; 4] + Sync,
     ) -> Result<Vec<[f64; 4]>> {
+        self.add_by_cluster(clusters, of_cell, |sums, _, term, weight| {
+            add_scaled(sums, weight, term)
+        })
+    }
+
+    /// `add` is given a row's cluster's sums, its cell, what was looked up for that, and its weight.
+    /// The less that `look_up` does with what it loads, the more of its cache misses overlap.
+    fn add_by_cluster<T: Copy + Default>(
+        &self,
+        clusters: &Clusters,
+        look_up: impl Fn(Cell) -> T + Sync,
+        add: impl Fn(&mut [f64; 4], Cell, T, f64) + Sync,
+    ) -> Result<Vec<[f64; 4]>> {
         let weights = self.people.weights();
         // Each task has sums of its own, which pays only while those are small beside its rows.
         let tasks = 1 << (self.cells.len() / (2 * clusters.bound).max(TASK)).clamp(1, 8).ilog2();
@@ -149,18 +163,18 @@ impl Units {
                 (low as usize, high as usize + 1)
             };
             let mut sums: Vec<[f64; 4]> = memory::zeros(high - low)?;
-            // Looking up and adding in both miss the cache. Apart, each overlaps more of its misses.
-            let mut terms = [[0.0; 4]; 256];
-            vectorized!(for (batch, (ids, cells)) in
-                ids.chunks(256).zip(self.cells[rows.clone()].chunks(256)).enumerate()
-            {
-                terms.iter_mut().zip(cells).for_each(|(term, &cell)| *term = of_cell(cell));
-                for (row, (&id, &term)) in (rows.start + 256 * batch..).zip(ids.iter().zip(&terms))
-                {
-                    let (people, weight) = weights.of(row);
-                    add_scaled(&mut sums[id as usize - low], people * weight, term);
+            let mut found = [T::default(); 256];
+            let batches = ids.chunks(256).zip(self.cells[rows.clone()].chunks(256));
+            for (start, (ids, cells)) in rows.step_by(256).zip(batches) {
+                for ((found, &cell), &id) in found.iter_mut().zip(cells).zip(ids) {
+                    memory::prefetch(&sums[id as usize - low]);
+                    *found = look_up(cell);
                 }
-            });
+                for (row, ((&id, &cell), &found)) in (start..).zip(zip(ids, cells).zip(&found)) {
+                    let (people, weight) = weights.of(row);
+                    add(&mut sums[id as usize - low], cell, found, people * weight);
+                }
+            }
             Ok((low, sums))
         });
         let mut parts = parts.into_iter();
@@ -235,7 +249,7 @@ pub fn df_of_sharing(df: f64, size: f64) -> f64 {
     df / (1.0 - (df + 1.0) / size).max(1e-9).powi(2)
 }
 
-/// For each cluster: its controls' and its cases' pull on a statistic, then their weights.
+/// For each cluster: its controls' pull on a statistic and their weight, then the same of its cases.
 pub struct ClusterDeviations {
     sums: Vec<[f64; 4]>,
     /// How many clusters hold a control, a case, and either.
@@ -252,16 +266,12 @@ impl ClusterDeviations {
         clusters: &Clusters,
         slope: impl Fn(Cell) -> f64 + Sync,
     ) -> Result<Self> {
-        let sums = units.cluster_sums(
-            clusters,
-            #[inline(always)]
-            |cell| {
-                let (slope, case) = (slope(cell), f64::from(cell % 2));
-                [slope * (1.0 - case), slope * case, 1.0 - case, case]
-            },
-        )?;
+        let sums = units.add_by_cluster(clusters, &slope, |sums, cell, slope, weight| {
+            let own = &mut sums.as_chunks_mut::<2>().0[cell as usize % 2];
+            *own = [own[0] + weight * slope, own[1] + weight];
+        })?;
         let (mut holding, mut squares) = ([0u32; 3], [0.0; 2]);
-        for &[_, _, controls, cases] in &sums {
+        for &[_, controls, _, cases] in &sums {
             let held = [controls, cases, controls + cases];
             holding = std::array::from_fn(|i| holding[i] + u32::from(held[i] > 0.0));
             squares = [squares[0] + controls * controls, squares[1] + cases * cases];
@@ -282,6 +292,6 @@ impl ClusterDeviations {
         let (root, rest) = (a.sqrt(), (b - c * (c / a)).abs().sqrt());
         // A variance of 0 shows no design effect and no correlation, but one of 1e-34 would.
         let kept = |pull: f64| if pull.abs() < self.rounding { 0.0 } else { pull };
-        self.sums.iter().map(move |&[x, y, ..]| [root * x + c / root * y, rest * y].map(kept))
+        self.sums.iter().map(move |&[x, _, y, _]| [root * x + c / root * y, rest * y].map(kept))
     }
 }
