@@ -5,7 +5,7 @@ use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::skewed::Moments;
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
-use crate::compare::{Difference, Doubt, Hypothesis, Test};
+use crate::compare::{Difference, Doubt, Hypothesis, Test, distinct_pairs};
 use crate::estimate::{Confidence, Measure};
 use crate::machine::Watcher;
 use crate::resample::{BootstrapMethod, Bootstrapped, Options};
@@ -70,14 +70,16 @@ impl Cohort {
         let value = a.influence.value - b.influence.value;
         let influence = Influence::combined(value, [(&a.influence, 1.0), (&b.influence, -1.0)]);
         let both = [&*a.measure, &*b.measure];
-        let doubt = match targets[0].statistic {
-            Statistic::AtCut { indicator, prevalence, .. } => {
+        let pairs = |i: usize| {
+            let levels = self.ranking(targets[i].score)?.n_levels();
+            Result::Ok(both[i].sizes().map(|sizes| distinct_pairs(sizes, levels)))
+        };
+        let doubt = match (targets[0].statistic, pairs(0)?.zip(pairs(1)?)) {
+            (Statistic::AtCut { indicator, prevalence, .. }, _) => {
                 Doubt::of_indicator(both, indicator, prevalence)
             }
-            _ => a
-                .pairs
-                .zip(b.pairs)
-                .map_or_else(Doubt::default, |(a, b)| Doubt::of_areas(both, (a * b).sqrt())),
+            (_, Some((a, b))) => Doubt::of_areas(both, (a * b).sqrt()),
+            (_, None) => Doubt::default(),
         };
         let variance = design.variance(&influence, targets[0].statistic.correction())?;
         let measures = [a.measure, b.measure];

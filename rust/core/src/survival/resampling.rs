@@ -98,11 +98,8 @@ impl Cohort {
         let design = Design::new(self, ended);
         let &[first, second] = targets else { return targets[0].measure(self, ended, &design) };
         let found = self.difference([first, second], ended, &design)?;
-        Ok(found.map(|(difference, influence)| Measured {
-            pairs: None,
-            measure: Box::new(difference),
-            influence,
-        }))
+        Ok(found
+            .map(|(difference, influence)| Measured { measure: Box::new(difference), influence }))
     }
 
     /// With rows that are alike made one. The result has one order, whatever the rows' was.

@@ -8,7 +8,6 @@ use super::horizon::{Horizon, Sizes};
 use super::influence::{Design, Influence};
 use super::table::with_variance;
 use super::{conditional, cox};
-use crate::compare::distinct_pairs;
 use crate::curve::Correction;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Measure, NO_LIMITS, wald};
@@ -69,8 +68,6 @@ pub struct Target {
 pub(super) struct Measured {
     pub measure: Box<dyn Measure>,
     pub influence: Influence,
-    /// For a share of pairs: how many of equal weight would say as much.
-    pub pairs: Option<f64>,
 }
 
 impl Statistic {
@@ -182,11 +179,9 @@ impl Target {
         design: &Design,
     ) -> Result<Option<Measured>> {
         let (sample, ranking) = (cohort.sample(), cohort.ranking(self.score)?);
-        let (correction, mut pairs) = (self.statistic.correction(), None);
-        let mut area = |influence: &Influence, sizes: Sizes| {
-            let area = design.area(influence, sizes, correction)?;
-            pairs = Some(distinct_pairs(area.sizes, ranking.n_levels()));
-            Result::Ok(Box::new(area))
+        let correction = self.statistic.correction();
+        let area = |influence: &Influence, sizes: Sizes| {
+            design.area(influence, sizes, correction).map(Box::new)
         };
         let (measure, influence): (Box<dyn Measure>, _) = match self.statistic {
             Statistic::Auc => {
@@ -217,7 +212,7 @@ impl Target {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Measured { measure, influence, pairs }))
+        Ok(Some(Measured { measure, influence }))
     }
 }
 
@@ -230,8 +225,7 @@ impl Cohort {
     ) -> Result<Estimate> {
         let ended = target.prepare(self)?;
         let design = Design::new(self, ended);
-        let Some(Measured { measure, influence, .. }) = target.measure(self, ended, &design)?
-        else {
+        let Some(Measured { measure, influence }) = target.measure(self, ended, &design)? else {
             require!(method == Method::Auto, "{NO_FORMULA}");
             let (value, method) =
                 (target.value(self.sample(), ended)?, target.statistic.name().into());
