@@ -68,6 +68,21 @@ def test_any_text_is_sorted_as_python_sorts_it(ends):
     assert list(column.categories[column.values]) == ["x", *texts]
 
 
+@given(st.lists(st.text("a\0b", max_size=14), max_size=20), st.sampled_from(["x", "patient 000"]))
+def test_texts_that_all_start_alike_are_sorted_by_the_rest(ends, start):
+    texts = [start + "a" * padding + end for end in ["", *ends] for padding in (0, 9)]
+
+    assert list(as_column(texts, "text").categories) == sorted(set(texts))
+
+
+@pytest.mark.parametrize("stray", [" ", "\t", "\x1c", "\N{NO-BREAK SPACE}"])
+@pytest.mark.parametrize("id_", ["a000", "a255", "a256", "a599"])
+def test_a_stray_space_is_found_among_many_ids(stray, id_):
+    for untidy in (stray + id_, id_ + stray):
+        ids = [*(f"a{it:03}" for it in range(600)), untidy]
+        assert rv.roc(np.arange(601) % 2, np.arange(601), cluster=ids).n_clusters == 600
+
+
 def reading_key(text):
     pieces = re.split("([0-9]+)", text.lower())
     pieces[1::2] = map(int, pieces[1::2])

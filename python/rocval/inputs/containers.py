@@ -168,8 +168,15 @@ def from_codes(codes: NDArray[Any], labels: list[Any], name: str, ordered: bool 
     categories = np.fromiter(labels, dtype=object, count=len(labels))
     if not ordered:
         order = categories.argsort(kind="stable") if numeric else _core.text_order(labels)
-        categories, codes = categories[order], order.argsort().take(codes)
+        categories, codes = categories[order], places_in(order).take(codes)
     return Column(name, codes, categories, ordered, absent if absent.any() else None)
+
+
+def places_in(order: NDArray[Any]) -> NDArray[np.intp]:
+    """Where each index stands in an order. This is its ``argsort``, without the sort."""
+    places = np.empty(len(order), np.intp)
+    places[order] = np.arange(len(order))
+    return places
 
 
 def is_number(value: object) -> bool:

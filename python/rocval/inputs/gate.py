@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar
-from unicodedata import normalize
 
 import numpy as np
 
@@ -17,7 +16,8 @@ from rocval import _core
 from rocval.errors import InputError, option, plural, quoted
 from rocval.inputs import options, outcome, weights
 from rocval.inputs.column import Column, Fetched, Kind, Reading
-from rocval.inputs.containers import for_core, from_objects
+from rocval.inputs.containers import for_core
+from rocval.inputs.ids import as_ids
 from rocval.inputs.scale import Direction, Scale, rankable
 from rocval.inputs.sources import Wanted, fetch_rows
 
@@ -137,7 +137,7 @@ def gather(
     return Sample(
         next(columns),
         [next(columns) for _ in scores],
-        {name: _ids(next(columns)) if name == "cluster" else next(columns) for name in design},
+        {name: _of_design(name, next(columns)) for name in design},
         given,
         {name: _marked(next(columns)) for name in extra},
         n_unselected=fetched.n_unselected,
@@ -148,29 +148,8 @@ def _same_name(a: object, b: object) -> bool:
     return isinstance(a, str) and isinstance(b, str) and a == b
 
 
-def _ids(column: Column) -> Column:
-    """Ids that differ only by stray spaces, or by how their accents are stored, are one id."""
-    if column.categories is not None:
-        given = column.categories.tolist()
-        ids = [normalize("NFC", id_.strip()) if isinstance(id_, str) else id_ for id_ in given]
-        if ids != given and len(set(ids)) < len(ids):
-            merged = from_objects(ids, column.name)
-            column = replace(
-                column, values=merged.values[column.values], categories=merged.categories
-            )
-    return _marked(_by_size(column))
-
-
-def _by_size(column: Column) -> Column:
-    """Clusters are resampled in the order of their ids, and a CSV's "10" must follow its "9"."""
-    if column.categories is None or not len(column.categories):
-        return column
-    try:
-        order = column.categories.astype(np.float64).argsort(kind="stable")
-    except (ValueError, TypeError, OverflowError):
-        return column
-    codes = order.argsort().astype(column.values.dtype)[column.values]
-    return replace(column, values=codes, categories=column.categories[order])
+def _of_design(name: str, column: Column) -> Column:
+    return _marked(as_ids(column)) if name == "cluster" else column
 
 
 def _marked(column: Column) -> Column:

@@ -11,12 +11,17 @@ from numpy.typing import NDArray
 from rocval import _core
 from rocval.errors import InputError, listed, quoted
 from rocval.inputs.column import Column
-from rocval.inputs.containers import as_first_seen
+from rocval.inputs.containers import as_first_seen, places_in
+
+
+def tidy(text: str) -> str:
+    """Without its stray spaces, and with its accents stored in one way."""
+    return normalize("NFC", text.strip())
 
 
 def caseless(label: object) -> object:
     """Text without its letter case, its stray spaces, or how its accents are stored."""
-    return normalize("NFC", label.strip().casefold()) if isinstance(label, str) else label
+    return tidy(label.casefold()) if isinstance(label, str) else label
 
 
 def fold(label: object) -> Hashable:
@@ -53,7 +58,7 @@ def numbered(labels: list[Any], *, keep_order: bool) -> tuple[list[Any], NDArray
     codes, distinct = as_first_seen(labels)
     if not keep_order:
         order = _core.reading_order(distinct)
-        codes, distinct = order.argsort()[codes], list(map(distinct.__getitem__, order.tolist()))
+        codes, distinct = places_in(order)[codes], list(map(distinct.__getitem__, order.tolist()))
     return distinct, codes.astype(np.uint32)
 
 

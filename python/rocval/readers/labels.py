@@ -1,14 +1,13 @@
 """Modalities, readers, cases and lesions as codes, in an order that the rows' does not affect."""
 
 import re
-import unicodedata
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocval.inputs.column import Column
-from rocval.inputs.labels import numbered
+from rocval.inputs.labels import numbered, tidy
 
 Codes: TypeAlias = NDArray[np.uint32]
 
@@ -58,7 +57,7 @@ def named(labels: tuple[Any, ...], codes: NDArray[Any]) -> NDArray[Any]:
 def plain(label: Any) -> Any:
     """The one form of a label, wherever it was stored: 7, 7.0 and " 7" are 7. "07" is not."""
     if isinstance(label, str):
-        text = unicodedata.normalize("NFC", label.strip())
+        text = tidy(label)
         return int(whole[1]) if (whole := _WHOLE.fullmatch(text)) else text
     return int(label) if isinstance(label, float) and label.is_integer() else label
 

@@ -60,7 +60,7 @@ mod _core {
         stream::module as stream,
         survival::module as survival,
         table::{Cells, indicators},
-        text::{arrow_codes, list_codes, reading_order, text_codes, text_order},
+        text::{arrow_codes, list_codes, maybe_untidy, reading_order, text_codes, text_order},
         tools::module as tools,
     };
 

@@ -58,6 +58,25 @@ pub fn list_codes<'py>(
     Ok(Some((codes.into_pyarray(py), labels)))
 }
 
+/// The places of the texts that may have a space at either end, or accents.
+#[pyfunction]
+pub fn maybe_untidy(list: &Bound<PyList>) -> Vec<usize> {
+    let is_tidy = |text: &str| {
+        let ends = [text.as_bytes().first(), text.as_bytes().last()];
+        text.is_ascii() && ends.into_iter().all(|end| end.is_some_and(u8::is_ascii_graphic))
+    };
+    let is_doubtful = |item: &Bound<PyAny>| {
+        item.cast::<PyString>().is_ok_and(|text| !text.to_str().is_ok_and(is_tidy))
+    };
+    let mut places = vec![];
+    // Sorted texts lie all over memory. Taking a slice fetches many of them at once.
+    for start in (0..list.len()).step_by(256) {
+        let items = (start..).zip(list.get_slice(start, start + 256));
+        places.extend(items.filter(|(_, item)| is_doubtful(item)).map(|(place, _)| place));
+    }
+    places
+}
+
 #[pyfunction]
 pub fn text_order<'py>(list: &Bound<'py, PyList>) -> PyResult<Places<'py>> {
     ordered(list, Texts::order)

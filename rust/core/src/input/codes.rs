@@ -1,7 +1,7 @@
 //! Numbering the distinct texts of a column.
 //!
 //! Millions of ids outgrow the cache. A library's table would then wait twice on every row, for
-//! its slot and for the text there. This one asks for a whole batch of each ahead of their use.
+//! its slot and for a long text there. This one asks for a whole batch of each ahead of their use.
 
 use std::hash::BuildHasher;
 
@@ -14,11 +14,41 @@ use crate::machine::memory::{self, prefetch};
 const BATCH: usize = 128;
 const MOST_SLOTS_IN_CACHE: usize = 1 << 12;
 
+/// Most ids and labels are short enough to lie in their slot, which spares a visit to the text.
+#[derive(Clone, Copy, PartialEq)]
+enum Text<'a> {
+    /// Its length, and its first and last bytes, which may overlap.
+    Short(u8, u64, u64),
+    Long(&'a [u8]),
+}
+
+impl<'a> Text<'a> {
+    #[inline(always)]
+    fn new(text: &'a [u8]) -> Self {
+        fn ends<const N: usize>(text: &[u8]) -> Option<[[u8; N]; 2]> {
+            Some([*text.first_chunk()?, *text.last_chunk()?])
+        }
+        let [first, last] = if text.len() > 16 {
+            return Self::Long(text);
+        } else if let Some(ends) = ends(text) {
+            ends.map(u64::from_le_bytes)
+        } else if let Some(ends) = ends(text) {
+            ends.map(|end| u32::from_le_bytes(end).into())
+        } else if let &[first, ..] = text {
+            let [middle, last] = [text.len() / 2, text.len() - 1].map(|at| text[at]);
+            [u16::from_le_bytes([first, middle]).into(), last.into()]
+        } else {
+            [0; 2]
+        };
+        Self::Short(text.len() as u8, first, last)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Entry<'a> {
     hash: u32,
     code: u32,
-    text: &'a [u8],
+    text: Text<'a>,
 }
 
 /// Each entry is in the first free slot from its hash on. The slots are a power of two.
@@ -50,11 +80,20 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn fetch_ahead(&self, batch: &[(u32, &[u8])]) {
+    fn fetch_ahead(&self, batch: &[(u32, Text)]) {
         if self.0.len() > MOST_SLOTS_IN_CACHE {
-            batch.iter().for_each(|&(hash, _)| prefetch(&self.0[self.home(hash)]));
-            let likely = batch.iter().filter_map(|&(hash, _)| self.0[self.find(hash, |_| true)]);
-            likely.for_each(|entry| prefetch(entry.text.as_ptr()));
+            for &(hash, _) in batch {
+                // An entry, or the one after it, may reach into the next line of the cache.
+                let slot = self.0.as_ptr().wrapping_add(self.home(hash));
+                [slot, slot.wrapping_add(2)].into_iter().for_each(prefetch);
+            }
+            for &(hash, _) in batch.iter().filter(|(_, text)| matches!(text, Text::Long(_))) {
+                if let Some(Entry { text: Text::Long(text), .. }) =
+                    self.0[self.find(hash, |_| true)]
+                {
+                    prefetch(text.as_ptr());
+                }
+            }
         }
     }
 }
@@ -70,7 +109,8 @@ pub fn text_codes<'a>(
         require!(first_rows.len() < MOST, "A column can hold at most {MOST} different labels.");
         table.make_room(first_rows.len() + codes.len());
         batch.clear();
-        batch.extend(texts.by_ref().take(BATCH).map(|it| (FxBuildHasher.hash_one(it) as u32, it)));
+        let hashed = |text| (FxBuildHasher.hash_one(text) as u32, Text::new(text));
+        batch.extend(texts.by_ref().take(BATCH).map(hashed));
         table.fetch_ahead(&batch);
         for ((row, code), &(hash, text)) in (start..).zip(codes).zip(&batch) {
             let slot = table.find(hash, |entry| entry.text == text);
@@ -91,6 +131,19 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn every_byte_and_the_length_tell_texts_apart() {
+        for (len, byte) in (0..20).flat_map(|len| [(len, 0), (len, b'a')]) {
+            let texts = [vec![byte; len], vec![byte; len + 1]];
+            assert!(Text::new(&texts[0]) != Text::new(&texts[1]));
+            for at in 0..len {
+                let mut other = texts[0].clone();
+                other[at] = b'b';
+                assert!(Text::new(&texts[0]) != Text::new(&other));
+            }
+        }
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(8))]

@@ -26,13 +26,23 @@ impl Texts {
 
     /// Their places, sorted by code point.
     pub fn order(&self) -> Vec<usize> {
-        // Most comparisons are settled by the first bytes, without a visit to the text.
-        let start = |text: &[u8]| {
-            u128::from_be_bytes(std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)))
+        // A text's place, below the first bytes that are its own, sorts as one number.
+        const PLACE_BITS: u32 = 40;
+        let first = self.iter().next().unwrap_or_default();
+        let shared = self.iter().fold(first.len(), |shared, text| {
+            first[..shared].iter().zip(text).take_while(|(a, b)| a == b).count()
+        });
+        let key = |(text, place): (&[u8], u128)| {
+            let start = std::array::from_fn(|at| text.get(shared + at).copied().unwrap_or(0));
+            u128::from_be_bytes(start) >> PLACE_BITS << PLACE_BITS | place
         };
-        let mut keyed: Vec<_> = self.iter().zip(0..).map(|(it, at)| (start(it), it, at)).collect();
-        threads::sort_by_key(&mut keyed, |key| *key);
-        keyed.into_iter().map(|(.., place)| place).collect()
+        let place = |key: u128| (key % (1 << PLACE_BITS)) as usize;
+        let mut keys = Vec::from_iter(self.iter().zip(0..).map(key));
+        threads::sort_by_key(&mut keys, |&key| key);
+        for alike in keys.chunk_by_mut(|a, b| a >> PLACE_BITS == b >> PLACE_BITS) {
+            threads::sort_by_key(alike, |&key| (self.get(place(key)), key));
+        }
+        keys.into_iter().map(place).collect()
     }
 
     /// Their places with numbers first, by size, and then text whatever its letter case, with
