@@ -92,16 +92,16 @@ def test_a_copy_of_a_group_does_not_differ_in_its_calibration(visits, timed):
     assert set(found.subgroups.tests["pvalue"]) == {1}
 
 
-def test_the_same_peoples_areas_get_the_paired_interval():
-    rng, outcome = np.random.default_rng(1), np.arange(30) % 2
-    first, second = rng.normal(size=30) + 0.4 * rng.normal(size=(2, 30)) + 1.5 * outcome
-    stacked = np.tile(outcome, 2), np.append(first, second), 0.5, np.repeat([1, 2], 30)
+@pytest.mark.parametrize("copies", [1, 10])
+def test_the_same_peoples_areas_get_the_paired_interval(copies):
+    rng, person = np.random.default_rng(1), np.arange(30).repeat(copies)
+    outcome, noise = person % 2, rng.normal(size=30) + 0.4 * rng.normal(size=(2, 30))
+    first, second = noise[:, person] + 1.5 * outcome
+    stacked = np.tile(outcome, 2), np.append(first, second), 0.5, np.repeat([1, 2], len(person))
 
-    found = row(
-        rv.validate(*stacked, cluster=np.tile(np.arange(30), 2)).subgroups.differences, "auc"
-    )
+    found = row(rv.validate(*stacked, cluster=np.tile(person, 2)).subgroups.differences, "auc")
 
-    expected = rv.compare_paired(outcome, first, second, cluster=np.arange(30)).estimate
+    expected = rv.compare_paired(outcome, first, second, cluster=person).estimate
     assert [found["low"], found["high"]] == pytest.approx([expected.low, expected.high])
 
 

@@ -18,7 +18,7 @@ pub struct Evidence {
     /// What the variance is inversely proportional to, if the groups are alike. It goes by the
     /// numbers of people and not by the estimate, so a lucky result earns no extra weight.
     pub size: f64,
-    /// For a share of pairs: how many of equal weight would say as much.
+    /// For a share of pairs: how many independent ones of equal weight would say as much.
     pub pairs: Option<f64>,
     /// The pulls of the clusters that other groups share. All pulls' squares add up to 1.
     pub pulls: Vec<(u32, f64)>,
@@ -34,13 +34,13 @@ pub struct Size {
     is_binomial: bool,
     /// What the measure's variance counts twice.
     excess: f64,
-    /// See [`Evidence::pairs`].
-    pairs: Option<f64>,
+    /// For a share of pairs: how many levels the score has.
+    levels: Option<usize>,
 }
 
 impl Size {
     fn new(precision: f64, people: f64) -> Self {
-        Self { precision, people, is_binomial: false, excess: 0.0, pairs: None }
+        Self { precision, people, is_binomial: false, excess: 0.0, levels: None }
     }
 
     /// For what sets the cases against the controls, given Kish's size of each.
@@ -50,8 +50,7 @@ impl Size {
 
     /// For a share of the pairs of a case and a control.
     pub fn of_pairs(curve: &Curve) -> Self {
-        let sizes = curve.kish_sizes();
-        Self { pairs: Some(distinct_pairs(sizes, curve.levels.len())), ..Self::of_classes(sizes) }
+        Self { levels: Some(curve.levels.len()), ..Self::of_classes(curve.kish_sizes()) }
     }
 
     /// For this curve's AUC. DeLong's variance counts the pairs' own scatter in both classes,
@@ -128,7 +127,8 @@ impl Evidence {
                 clusters.shared.iter().map(|&(own, id)| (id, pulls[own as usize] / length));
             shared.extend(scaled.filter(|(_, pull)| pull.is_normal()));
         }
-        let (group, pairs, size) = (members.group, size.pairs, size.precision);
+        let pairs = measure.sizes().zip(size.levels).map(|(sizes, n)| distinct_pairs(sizes, n));
+        let (group, size) = (members.group, size.precision);
         Ok(Some(Self { group, measure, value, variance, df, size, pairs, pulls: shared }))
     }
 
