@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 import rocval as rv
-from rocval.simulate import Bigamma, Binormal, Custom, Paired
+from rocval.simulate import Bigamma, Binormal, Custom, Independent, Ordinal, Paired
 from study import part_designs
 from study.harness import Row
 from tests.inputs.test_any_argument import ODD_VALUES, fault
@@ -222,6 +222,48 @@ def test_the_skew_that_two_points_share_costs_no_power():
     pair = Paired(Binormal(0.9), Binormal(0.7), 0.6)
     found = rv.simulate.run(pair, (10, 200), "specificity", sensitivity=0.8, rng=1)
     assert found["power"][0] > 0.3
+    assert found["coverage"][0] > 0.925
+
+
+@pytest.mark.parametrize("tail", [np.square, np.sqrt, np.positive])
+@pytest.mark.parametrize(("below", "differ"), [(2, False), (12, True)])
+def test_two_areas_that_rest_on_three_cases_differ_by_their_ranks(tail, below, differ):
+    """So many of one sample's 30 cases lie below all of the other's."""
+    y, controls = np.repeat([0, 1], [1000, 30]), np.linspace(0, 1, 1000)
+    low, high = tail(np.linspace(0.001, 0.05, below)), np.linspace(0.9, 1, 30)
+    curves = [rv.roc(y, np.r_[controls, cases]) for cases in (high, np.r_[low, high[below:]])]
+    test = rv.compare_independent(*curves, "partial_auc", sensitivity=(0.9, 1))
+    assert (test.pvalue < 0.05) == differ
+
+
+def test_areas_with_an_open_limit_can_be_told_apart():
+    pair = Paired(Binormal(0.95), Binormal(0.75), 0.5)
+    found = rv.simulate.run(pair, (25, 25), "partial_auc", sensitivity=(0.9, 1), rng=1)
+    assert found["power"][0] > 0.35
+    assert found["coverage"][0] > 0.925
+
+
+@pytest.mark.parametrize(
+    ("pair", "size", "within"),
+    [
+        (Independent(Binormal(0.742, 1.5), Binormal(0.608)), (10, 12), (0.9, 1)),
+        (Paired(Binormal(0.838, 2), Binormal(0.676), 0.1), (10, 12), (0.9, 1)),
+        (Paired(Binormal(0.731, 2), Binormal(0.708, 4 / 3), 0.98), (20, 300), (0.6, 0.9)),
+    ],
+)
+def test_equal_areas_under_unlike_curves_are_covered(pair, size, within):
+    found = rv.simulate.run(pair, size, "partial_auc", sensitivity=within, n_studies=8000, rng=1)
+    assert found["coverage"][0] > 0.92
+
+
+@pytest.mark.parametrize(
+    ("statistic", "part"),
+    [("partial_auc", {"specificity": (0.5, 0.9)}), ("specificity", {"sensitivity": 0.7})],
+)
+@pytest.mark.parametrize("size", [(40, 60), (100, 500)])
+def test_parts_of_yes_or_no_tests_that_seldom_disagree_are_covered(statistic, part, size):
+    pair = Paired(Ordinal([0.35, 0.65], [0.66, 0.34]), Ordinal([0.33, 0.67], [0.64, 0.36]), 1)
+    found = rv.simulate.run(pair, size, statistic, n_studies=2000, rng=1, **part)
     assert found["coverage"][0] > 0.925
 
 

@@ -60,6 +60,11 @@ pub trait Measure: Sync {
     fn limits_in_difference(&self, confidence: Confidence) -> Limits {
         self.limits(confidence)
     }
+    /// How far below (0) or above (1) this estimate that of another sample can lie, if this one
+    /// has `ratio` times as many people.
+    fn margin_to_another(&self, side: usize, ratio: f64, confidence: Confidence) -> f64 {
+        (1.0 + ratio).sqrt() * (self.limits_in_difference(confidence)[side] - self.value()).abs()
+    }
     /// The default interval, with its name and whatever a reader should know.
     fn estimate(&self, confidence: Confidence) -> Estimate;
     /// How many people the estimate's variation rests on, such as the rarer of hits and misses.

@@ -10,7 +10,7 @@
 use std::f64::consts::SQRT_2;
 
 use crate::Curve;
-use crate::estimate::{Confidence, Limits, Measure, margin_of_difference};
+use crate::estimate::{Confidence, Limits, Measure, is_below, margin_of_difference};
 use crate::partial::Part;
 use crate::statistic::Statistic;
 
@@ -18,6 +18,10 @@ use crate::statistic::Statistic;
 const REGROWTH: f64 = 1.0 / 3.0;
 /// The share of the doubt about their correlation that evened margins need.
 const DOUBT: f64 = 0.4;
+/// The share of the deviate that a prediction needs, since the margins beside it stop some misses.
+const PREDICTING: f64 = 0.875;
+/// The share of an outward margin that is kept for a tail which only one of the curves has.
+const KEPT: f64 = 0.6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Alike {
@@ -35,9 +39,11 @@ pub(super) struct Alike {
 enum Rule {
     /// By MOVER, once each measure's two margins have moved this far to their mean.
     Evened(f64),
-    /// By the longer of the two margins that face each other, or by Wald's. Under a long tail, one
-    /// person sets two equal areas as far apart as an open limit allows, so none may be evened.
-    Longer,
+    /// By how far a second sample of one curve could lie on the `inward` side, where people were
+    /// seen. The other side's limit may be open, and each measure has only this share `kept`.
+    /// `ratios` has each curve's size over the other's, in the class where that is largest.
+    /// Evening the two would fail under a long tail, where one person sets equal areas far apart.
+    Predicted { inward: usize, kept: [f64; 2], ratios: [f64; 2] },
 }
 
 impl Alike {
@@ -61,11 +67,21 @@ impl Alike {
             Statistic::Partial(part) if part.is_point() => evened(owed(part), 0.4),
             Statistic::Partial(part) if !part.is_whole() => {
                 let [m, n] = curves.map(|curve| curve.people[part.focus.classes()[1]]);
+                let kept = curves.map(|curve| {
+                    let chance_of_nobody = libm::exp(-2.0 * people_beyond(part, curve));
+                    KEPT + (1.0 - KEPT) * chance_of_nobody
+                });
+                let [a, b] = curves.map(Curve::kish_sizes);
+                let ratios = [[a, b], [b, a]].map(|[a, b]| (a[0] / b[0]).max(a[1] / b[1]));
                 Self {
                     shared: owed(part),
-                    rule: Rule::Longer,
+                    rule: Rule::Predicted {
+                        inward: usize::from(!is_below(0.5, part.chance())),
+                        kept,
+                        ratios,
+                    },
                     // With Wald's margin as a floor, the doubt can fade faster.
-                    doubted: (measures[0].support() + measures[1].support()).max(1.0).recip(),
+                    doubted: (1.0 + measures[0].support() + measures[1].support()).recip(),
                     // Their variance rests on the people who make the heights.
                     df: 2.0 * (m.min(n) - 1.0).max(1.0),
                 }
@@ -93,17 +109,23 @@ impl Alike {
                 let evened = [0, 1].map(|i| self.evened(measures[i], own[i], evening, confidence));
                 combined(evened, correlation)
             }
-            Rule::Longer => {
+            Rule::Predicted { inward, kept, ratios } => {
                 // Only the part of the deviate that the two do not share can set them apart.
-                // A margin near a bound shrinks faster than its deviate, which is no gain here.
-                let apart = (1.0 - correlation.max(0.0)).sqrt();
-                let [a, b] = [0, 1].map(|i| {
-                    let nearer = margins(measures[i], Confidence { z: apart * confidence.z });
-                    [0, 1].map(|end| nearer[end].max(apart * own[i][end]))
-                });
-                let (longer, whole) =
-                    ([a[0].max(b[1]), b[0].max(a[1])], combined(own, correlation));
-                [0, 1].map(|end| self.toward(whole[end], longer[end], 1.0).max(wald))
+                let together = correlation.max(0.0);
+                let apart = (1.0 - together).sqrt();
+                let nearer = Confidence { z: PREDICTING * apart * confidence.z };
+                let margin = |i: usize, side: usize| match side == inward {
+                    true => measures[i].margin_to_another(side, ratios[i], nearer),
+                    false => kept[i] * apart * own[i][side],
+                };
+                let whole = combined(own, correlation);
+                [[0, 1], [1, 0]].map(|[falling, rising]| {
+                    let facing = margin(falling, 0).max(margin(rising, 1));
+                    // What they do share still parts them, if it moves one further than the other.
+                    let [a, b] = [own[falling], own[rising]];
+                    let unlike = together * together * (a[0] - b[0]).max(b[1] - a[1]).max(0.0);
+                    self.toward(whole[falling], facing.hypot(unlike), 1.0).max(wald)
+                })
             }
         }
     }
@@ -133,11 +155,15 @@ impl Alike {
 /// How much of a part's skew comes from having few people in its range. That of few hits or few
 /// misses is a plain share's, for which MOVER is right as it stands.
 fn owed_to_range(part: Part, measure: &dyn Measure, curve: &Curve) -> f64 {
-    let [along, up] = part.focus.classes().map(|class| curve.kish_sizes()[class]);
+    let (up, beyond) = (curve.kish_sizes()[part.focus.classes()[1]], people_beyond(part, curve));
     let height = (measure.value() - part.of_height(0.0)) / part.per_height();
-    let beyond = along * part.share_beyond();
     // A range with less than one person is read from someone outside it, and needs its open limit.
     ((up * height.min(1.0 - height) + 3.0) / beyond).min(1.0).min(4.0 * beyond * beyond)
+}
+
+/// Between the middle of the range and the nearer end of the curve.
+fn people_beyond(part: Part, curve: &Curve) -> f64 {
+    curve.kish_sizes()[part.focus.classes()[0]] * part.share_beyond()
 }
 
 /// How far a measure can fall, and rise.

@@ -100,17 +100,18 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let variance = sum_over_pairs(a, b, |a, b| (a - b) * (a - b));
         let support = both[0].support() + both[1].support();
         let is_whole = matches!(statistic, Statistic::Partial(part) if part.is_whole());
+        let sizes = [0, 1].map(|i| both[i].sizes().unwrap_or(curves[i].kish_sizes()));
+        let mean = |of: &dyn Fn(usize) -> f64| (of(0) * of(1)).sqrt();
+        let pairs = mean(&|i| distinct_pairs(sizes[i], curves[i].levels.len()));
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
-            Statistic::Auc => {
-                let sizes = |i: usize| both[i].sizes().unwrap_or(curves[i].kish_sizes());
-                let [a, b] = [0, 1].map(|i| distinct_pairs(sizes(i), curves[i].levels.len()));
-                Doubt::of_areas(both, (a * b).sqrt())
-            }
+            Statistic::Auc => Doubt::of_areas(both, pairs),
             Statistic::AtCut { indicator, prevalence, .. } => {
                 Doubt::of_indicator(both, indicator, prevalence)
             }
             Statistic::Average { .. } => Doubt::of_correlation(1.0 / support),
-            Statistic::Partial(_) => Doubt::of_correlation(0.5 / support),
+            Statistic::Partial(_) => {
+                Doubt::of_parts(both, pairs, mean(&|i| sizes[i][0].min(sizes[i][1])))
+            }
         };
         let alike = Alike::new(both, statistic, curves);
         let mut new = Self::new(measures, variance, doubt);
@@ -165,12 +166,18 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
     fn margins(&self, confidence: Confidence) -> Limits {
         let (measures, value) = (self.measures.each_ref().map(|measure| &**measure), self.value());
         let own = measures.map(|measure| alike::margins(measure, confidence));
-        let [fall, rise] = alike::combined(own, self.doubted_correlation(1.0));
-        // Tools that agree only by chance have the allowances of their own intervals.
-        let step = self.doubt.step * self.correlation().max(0.0);
-        let mut margins = [(-value, fall), (value, rise)]
-            .map(|(value, plain)| rise_by_steps(value, plain, step, confidence));
-        if let Some(alike) = self.alike.filter(|_| !margins[0].is_nan()) {
+        let by_steps = |[fall, rise]: Limits, step: f64| {
+            // Tools that agree only by chance have the allowances of their own intervals.
+            let step = step * self.correlation().max(0.0);
+            [(-value, fall), (value, rise)]
+                .map(|(value, plain)| rise_by_steps(value, plain, step, confidence))
+        };
+        let mut margins =
+            by_steps(alike::combined(own, self.doubted_correlation(1.0)), self.doubt.step);
+        if margins[0].is_nan() {
+            return margins;
+        }
+        if let Some(alike) = self.alike {
             let wald = confidence.with_df(self.df().min(alike.df)).z * self.variance.sqrt();
             let correlation = self.doubted_correlation(alike.doubted);
             let at_zero = alike.at_zero(measures, own, (correlation, wald), confidence);
@@ -178,6 +185,10 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
                 // A limit that the end of its range has cut short leaves the other measure no room.
                 margins[end] = margins[end].max(wald).min(alike::regrown(value, at_zero[end]));
             }
+        }
+        if self.doubt.step_of_floor > 0.0 {
+            let floor = by_steps([0.0; 2], self.doubt.step_of_floor);
+            margins = [0, 1].map(|end| margins[end].max(floor[end]));
         }
         margins
     }

@@ -16,18 +16,30 @@ pub struct Doubt {
     pub correlation: f64,
     /// How far one such person moves the difference, or 0 if the correlation allows for them.
     pub step: f64,
+    /// The same where steps only set a floor, as MOVER's margin is too lopsided to take them.
+    pub step_of_floor: f64,
 }
 
 impl Doubt {
     pub fn of_correlation(correlation: f64) -> Self {
-        Self { correlation, step: 0.0 }
+        Self { correlation, ..Self::default() }
     }
 
     /// `pairs` is from [`distinct_pairs`].
     pub fn of_areas(measures: [&dyn Measure; 2], pairs: f64) -> Self {
         // The steps allow for the one more pair.
         let left = by_chance(measures) - of_one_more_pair(measures, pairs);
-        Self { correlation: left.max(0.0), step: OPEN / pairs }
+        Self { step: OPEN / pairs, ..Self::of_correlation(left.max(0.0)) }
+    }
+
+    /// For parts of the curve, whose smaller class has so many `people`.
+    pub fn of_parts([a, b]: [&dyn Measure; 2], pairs: f64, people: f64) -> Self {
+        // An AUC's levels span 1. A part's are taken to span four of one person's deviations.
+        let span = 4.0 * (people * (a.variance() * b.variance()).sqrt()).sqrt();
+        Self {
+            step_of_floor: span / pairs,
+            ..Self::of_correlation(0.5 / (a.support() + b.support()))
+        }
     }
 
     /// A fitted area moves smoothly, and not in steps.

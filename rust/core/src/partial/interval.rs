@@ -30,6 +30,8 @@ pub(super) struct End {
     pub z: f64,
     /// The share of the deviate that the corners are spared, since the other limit cannot miss.
     pub spared: f64,
+    /// How many times as far as its limit each rate and share is moved.
+    pub stretch: f64,
 }
 
 /// Where the curve falls.
@@ -79,9 +81,10 @@ impl Outline {
     }
 
     /// How far the mean height moves with every corner at its limit.
-    fn moved(&self, part: Part, End { side, spared, .. }: End, z: f64) -> f64 {
+    fn moved(&self, part: Part, End { side, spared, stretch, .. }: End, z: f64) -> f64 {
         let people = self.people[0];
-        self.change(part, z / people.sqrt() / 2.0 + people.recip(), |[start, end]| {
+        let reach = stretch * (z / people.sqrt() / 2.0 + people.recip());
+        self.change(part, reach, |[start, end]| {
             // The ends of a tie move by whole people, so their limits miss more often as it is.
             let z = z * (1.0 - if end > start { spared / 2.0 } else { spared });
             // An area averages over the dips in the coverage of Wilson's limits. A point cannot.
@@ -90,8 +93,9 @@ impl Outline {
                 (true, 0) => lowest_share(rate, people, z),
                 (true, _) => 1.0 - lowest_share(1.0 - rate, people, z),
             };
-            let from = limit(start);
-            [from, if end > start { limit(end) } else { from }]
+            let to = |rate: f64| (stretch * limit(rate) - (stretch - 1.0) * rate).clamp(0.0, 1.0);
+            let from = to(start);
+            [from, if end > start { to(end) } else { from }]
         })
     }
 
@@ -106,7 +110,8 @@ impl Outline {
     /// The margin that each class gives, at a deviate of its own.
     fn margins(&self, part: Part, height: f64, end: End, z: [f64; 2]) -> [f64; 2] {
         let share = [height, 1.0 - height][end.side];
-        [self.moved(part, end, z[0]), (share - lowest_share(share, self.people[1], z[1])).abs()]
+        let up = (share - lowest_share(share, self.people[1], z[1])).abs();
+        [self.moved(part, end, z[0]), end.stretch * up]
     }
 
     fn is_tied_at(&self, rate: f64) -> bool {
@@ -129,7 +134,7 @@ impl Outline {
                 margin.max(margins([0.5, 0.75f64.sqrt()].map(|share| share * end.z)).iter().sum());
         }
         if self.lacking != [0.0; 2] {
-            margin = margin.hypot(self.for_lacking(part, height, end));
+            margin = margin.hypot(end.stretch * self.for_lacking(part, height, end));
         }
         [(height - margin).max(0.0), (height + margin).min(1.0)][end.side]
     }

@@ -9,7 +9,7 @@ use super::{Part, Walk};
 use crate::area::{Area, AreaMethod};
 use crate::curve::{Caution, ClusterDeviations, Correction, bessel};
 use crate::error::choose;
-use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, wald};
+use crate::estimate::{Confidence, Estimate, Limits, Measure, wald};
 use crate::machine::memory;
 use crate::{Curve, Result};
 
@@ -185,12 +185,11 @@ impl Partial {
         Ok(Self { part, height, variance, outline, sharing, scarcity, area })
     }
 
-    fn limits_of(&self, end: impl Fn(usize) -> End) -> Limits {
+    fn limit(&self, end: End) -> f64 {
         if self.height.is_nan() || self.df() == 0.0 {
-            return NO_LIMITS;
+            return f64::NAN;
         }
-        [0, 1]
-            .map(|side| self.part.of_height(self.outline.limit(self.part, self.height, end(side))))
+        self.part.of_height(self.outline.limit(self.part, self.height, end))
     }
 
     /// "auto" or "wald".
@@ -227,10 +226,15 @@ impl Measure for Partial {
         // Near an end of the curve, the limit for a range that lies beyond everyone seen is open
         // and hardly ever misses. So an area's other limit takes the chance that it leaves.
         let toward_end = if self.part.is_point() { 0.0 } else { 1.0 - 2.0 * self.part.chance() };
-        self.limits_of(|side| End {
-            side,
-            z: self.sharing.deviate(confidence, self.sharing.unseen[side]),
-            spared: (1.0 - ONE_SIDED) * self.scarcity * [-toward_end, toward_end][side].max(0.0),
+        [0, 1].map(|side| {
+            self.limit(End {
+                side,
+                z: self.sharing.deviate(confidence, self.sharing.unseen[side]),
+                spared: (1.0 - ONE_SIDED)
+                    * self.scarcity
+                    * [-toward_end, toward_end][side].max(0.0),
+                stretch: 1.0,
+            })
         })
     }
 
@@ -240,7 +244,15 @@ impl Measure for Partial {
             return self.area.limits_in_difference(confidence);
         }
         let z = self.sharing.deviate(confidence, 1.0);
-        self.limits_of(|side| End { side, z, spared: 0.0 })
+        [0, 1].map(|side| self.limit(End { side, z, spared: 0.0, stretch: 1.0 }))
+    }
+
+    /// By the score test of two shares, whose pooled share lies at Wilson's limit for a smaller
+    /// deviate. This goes by ranks, and so holds under any tail.
+    fn margin_to_another(&self, side: usize, ratio: f64, confidence: Confidence) -> f64 {
+        let stretch = 1.0 + ratio;
+        let z = self.sharing.deviate(confidence, 1.0) / stretch.sqrt();
+        (self.limit(End { side, z, spared: 0.0, stretch }) - self.value()).abs()
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {
