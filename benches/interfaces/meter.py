@@ -17,10 +17,14 @@ from rocval import _core
 _SECONDS_OF_REPEATS = 0.03
 _MOST_RUNS = 30
 _BYTES_A_ROW = 250
+_M_ARENA_MAX = -8
 _MODULES = [_core, *(module for _, module in getmembers(_core, ismodule))]
 _CLASSES = {name for module in _MODULES for name, _ in getmembers(module, isclass)}
 # The profiler is not told when a class of the extension is called, and these do little else.
 _CONSTRUCTING = {"Fit.__init__", "Calibration._stated"}
+
+# One heap for all threads, since `malloc_trim` leaves the end of any other in memory.
+ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class Cost(NamedTuple):
