@@ -149,6 +149,10 @@ def test_a_gap_costs_only_its_own_column_a_row(scores):
         (Y, np.ones((6, 0)), "no columns"),
         (Y, np.ones((6, 2, 2)), "shape"),
         (Y, [[1, 2]] * 5 + [[1]], "rows of equal length"),
+        (Y, [S] * 6, "rows or columns"),
+        (Y, [[1, 2]] * 5, "6 rows .* has 5"),
+        (Y, [S[:5]] * 2, "6 rows .* has 5"),
+        (pd.Series(Y), [pd.Series(S), pd.Series(S)[::-1]], "indexes"),
         (np.ones((6, 3)), np.ones((6, 2)), "a column for each"),
         (Y, pd.DataFrame(np.ones((6, 2)), columns=["s", "s"]), "two with one name"),
         (pd.Series(Y), pd.DataFrame({"a": S, "b": S})[::-1], "indexes"),
@@ -158,3 +162,22 @@ def test_a_gap_costs_only_its_own_column_a_row(scores):
 def test_matrices_that_do_not_line_up_are_refused(y, scores, message):
     with pytest.raises(rv.InputError, match=message):
         rv.auc(y, scores)
+
+
+@pytest.mark.parametrize("container", [list, np.array, pd.Series, pl.Series])
+def test_a_list_of_columns_is_their_matrix(container):
+    scores, classes = np.random.default_rng(0).dirichlet([1, 1, 1], 30), np.arange(30) % 3
+    y, columns = classes == 0, list(map(container, scores.T))
+
+    assert rv.auc(y, columns) == close(rv.auc(y, scores))
+    assert rv.auc_covariance(y, columns) == close(rv.auc_covariance(y, scores))
+    assert rv.compare_many(y, columns).to_dict() == rv.compare_many(y, scores).to_dict()
+    mean, same = (rv.multiclass.hand_till(classes, it, range(3)) for it in (columns, scores))
+    assert mean.to_dict() == same.to_dict()
+
+
+def test_series_in_a_list_keep_their_names_if_those_differ():
+    a, b = pd.Series(S, name="a"), pl.Series("b", S)
+
+    assert list(rv.auc_intervals(Y, [a, b])["score"]) == ["a", "b"]
+    assert list(rv.auc_intervals(Y, [a, a])["score"]) == [0, 1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
@@ -12,7 +12,7 @@ from rocval import _core
 from rocval.errors import InputError
 from rocval.inputs import gate, outcome
 from rocval.inputs.column import Column
-from rocval.inputs.containers import as_column, frame_names
+from rocval.inputs.containers import as_column, frame_names, is_several
 from rocval.inputs.gate import DataOptions, Sample
 from rocval.inputs.sources import aligned, check_indexes
 
@@ -27,9 +27,20 @@ def is_matrix(y_score: Any, given: DataOptions) -> bool:
     if isinstance(y_score, Mapping):
         return True
     if isinstance(y_score, list | tuple):
-        rows_are_lists = bool(y_score) and isinstance(y_score[0], list | tuple | np.ndarray)
-        return rows_are_lists or given.get("data") is not None
+        return (bool(y_score) and is_several(y_score[0])) or given.get("data") is not None
     return len(getattr(y_score, "shape", ())) == 2
+
+
+def is_list_of_columns(values: Any, y_true: Any) -> bool:
+    """As against a matrix written as a list of rows, which has one item for each outcome."""
+    if not isinstance(values, list | tuple) or not values or not is_several(values[0]):
+        return False
+    if not isinstance(values[0], Sized) or not (is_several(y_true) and isinstance(y_true, Sized)):
+        return True
+    if len(values) == len(values[0]) == len(y_true) > 1:
+        raise InputError("These lists could be rows or columns. Give a dict or a NumPy matrix.")
+    # The nearer length, so that a wrong one is reported as the user meant it.
+    return abs(len(values[0]) - len(y_true)) < abs(len(values) - len(y_true))
 
 
 class Matrix(NamedTuple):
@@ -59,9 +70,9 @@ class Matrix(NamedTuple):
         return [(answer, passed.n_dropped) for answer, passed in runs]
 
 
-def named_scores(y_score: Any, given: DataOptions) -> dict[Any, Any]:
+def named_scores(y_true: Any, y_score: Any, given: DataOptions) -> dict[Any, Any]:
     """Each column by its name or position."""
-    return dict(zip(*_split(y_score, "y_score", given), strict=True))
+    return dict(zip(*_split_scores(y_true, y_score, given), strict=True))
 
 
 def gather_scores(y_true: Any, scores: dict[Any, Any], given: DataOptions) -> Sample:
@@ -89,7 +100,7 @@ class Paired(NamedTuple):
 
 
 def gather_paired(y_true: Any, y_score: Any, given: DataOptions) -> Paired:
-    scores = list(named_scores(y_score, given).items())
+    scores = list(named_scores(y_true, y_score, given).items())
     gate.check_options(given, len(scores))
     is_named = given.get("data") is not None
     people = gather_scores(
@@ -115,7 +126,7 @@ def gather_paired(y_true: Any, y_score: Any, given: DataOptions) -> Paired:
 
 def gather(y_true: Any, y_score: Any, given: DataOptions) -> Matrix:
     gate.check_options(given)
-    names, scores = _split(y_score, "y_score", given)
+    names, scores = _split_scores(y_true, y_score, given)
     truths = [y_true] if given.get("data") is not None else _outcomes(y_true, names, given)
     if len(truths) not in (1, len(scores)):
         raise InputError(
@@ -141,6 +152,15 @@ def _outcomes(y_true: Any, scores_names: list[Any], given: DataOptions) -> _Colu
             "by position. Put them in one order."
         )
     return columns
+
+
+def _split_scores(y_true: Any, y_score: Any, given: DataOptions) -> tuple[list[Any], _Columns]:
+    if given.get("data") is not None or not is_list_of_columns(y_score, y_true):
+        return _split(y_score, "y_score", given)
+    names = [getattr(column, "name", None) for column in y_score]
+    are_named = all(isinstance(name, str) and name for name in names)
+    are_told_apart = are_named and len(set(names)) == len(names)
+    return names if are_told_apart else list(range(len(names))), list(y_score)
 
 
 def _split(values: Any, argument: str, given: DataOptions) -> tuple[list[Any], _Columns]:

@@ -45,8 +45,8 @@ def hand_till(
     Parameters
     ----------
     y_prob
-        A column for each class: a matrix, a frame, a list of column names, or a dict from each
-        class to its column. Only the order within a column matters, so logits will do.
+        A column for each class: a matrix, a frame, a list of columns or of their names, or a dict
+        from each class to its column. Only the order within a column matters, so logits will do.
     classes
         In the order of the columns, such as a model's ``classes_``. A dict needs none.
     method
@@ -114,7 +114,7 @@ def _columns(y_true: Any, y_prob: Any, classes: Any, given: gate.DataOptions) ->
             raise InputError("The keys of y_prob are the classes. Leave classes out.")
         columns, classes = dict(y_prob), list(y_prob)
     else:
-        columns = matrix.named_scores(y_prob, given)
+        columns = matrix.named_scores(y_true, y_prob, given)
     sample = matrix.gather_scores(y_true, columns, given)
     found = classify(sample, classes, "in the order of the columns")
     if len(columns) != len(found.classes):

@@ -32,7 +32,7 @@ def auc(
 ) -> Any:
     """The chance that a case outscores a control; ties count half.
 
-    Returns a float. A matrix, a frame or a dict of scores, or a list of column names, gives an
+    Returns a float. A matrix, a frame, or a dict or list of scores or of their names, gives an
     array with one AUC a column; ``y_true`` may then be a matrix too. A column with only one class
     gives NaN and a warning. For an interval, or the number of rows that ``nan_policy="omit"`` left
     out, use ``roc(...).auc()`` or :func:`auc_intervals`.
@@ -104,8 +104,8 @@ def auc_covariance(
 ) -> NDArray[np.float64]:
     """The covariance matrix of the AUCs of several scores on the same people.
 
-    ``y_score`` is a matrix, a frame or a dict with a column for each score, or with ``data=`` their
-    names. A row that lacks one score is left out of all.
+    ``y_score`` is a matrix, frame, dict or list with a column for each score, or with ``data=``
+    their names. A row that lacks one score is left out of all.
 
     References
     ----------

@@ -81,7 +81,7 @@ def compare_many(
         The outcome. Or, with no ``y_score``, a list or a dict of curves of different people,
         which the statistic may follow directly.
     y_score
-        A matrix, a frame or a dict with a column for each score, or with ``data=`` their names.
+        A matrix, frame, dict or list with a column for each score, or with ``data=`` their names.
         A row that lacks one score is left out of all.
     statistic
         ``"auc"``, an indicator such as ``"ppv"`` at ``threshold``, or an average over cut-offs.
@@ -161,7 +161,7 @@ def _holds_curves(given: Any) -> bool:
 
 
 def _of_rows(y_true: Any, y_score: Any, given: gate.DataOptions) -> dict[Any, Counted]:
-    scores = matrix.named_scores(y_score, given)
+    scores = matrix.named_scores(y_true, y_score, given)
     if len(scores) < 2:
         raise InputError(f"y_score has {plural(len(scores), 'column')}. Give two scores or more.")
     curves = count_paired(matrix.gather_scores(y_true, scores, given))

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, cast
 
 from rocval.errors import InputError, option, plural, quoted
 from rocval.inputs import matrix
-from rocval.inputs.containers import is_several
 from rocval.inputs.gate import DataOptions
 from rocval.report.analysis.describing import name_of
 
@@ -22,10 +21,10 @@ def named(argument: Any, noun: str, request: Request) -> dict[str, Any]:
     given = cast(DataOptions, request.data_options)
     if isinstance(argument, Mapping):
         pairs = [(str(name), values) for name, values in argument.items()]
-    elif given.get("data") is None and _is_list_of_columns(argument, request.y_true):
+    elif given.get("data") is None and matrix.is_list_of_columns(argument, request.y_true):
         pairs = [(name_of(values, ""), values) for values in argument]
     elif matrix.is_matrix(argument, given):
-        columns = matrix.named_scores(argument, given).items()
+        columns = matrix.named_scores(request.y_true, argument, given).items()
         pairs = [(name if isinstance(name, str) else "", values) for name, values in columns]
     else:
         return {name_of(argument, noun): argument}
@@ -64,14 +63,3 @@ def risks(request: Request, scores: Mapping[str, Any]) -> dict[str, Any]:
             )
         found[name] = None
     return found
-
-
-def _is_list_of_columns(argument: Any, y_true: Any) -> bool:
-    """As against a matrix written as a list of rows, which has one item for each outcome."""
-    if not isinstance(argument, list | tuple) or not argument or not is_several(argument[0]):
-        return False
-    if not isinstance(y_true, Sized) or len(argument) != len(y_true):
-        return True
-    if isinstance(argument[0], Sized) and len(argument[0]) == len(y_true):
-        raise InputError("These lists could be rows or columns. Give a dict or a NumPy matrix.")
-    return False
