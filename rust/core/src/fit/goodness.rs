@@ -12,7 +12,7 @@ use super::shape::Shape;
 use crate::compare::Test;
 use crate::distributions::chi_square_tail;
 use crate::error::{choose, require};
-use crate::estimate::Confidence;
+use crate::estimate::{Confidence, is_below};
 use crate::{Curve, Result};
 
 /// Levels are pooled until each class expects this many.
@@ -88,9 +88,7 @@ impl Fit {
             for level in levels {
                 let share = (controls[level] + cases[level]) * scale / (counts[0] + counts[1]);
                 open = plus(open, expected.map(|expected| expected * share));
-                if open[0].min(open[1]) >= LEAST_EXPECTED
-                    && open[0] + open[1] >= least * (1.0 - 1e-9)
-                {
+                if open[0].min(open[1]) >= LEAST_EXPECTED && !is_below(open[0] + open[1], least) {
                     ends.push(level);
                     open = [0.0; 2];
                 }

@@ -4,6 +4,7 @@
 //! them, its sandwich cannot see what they weigh.
 
 use crate::Curve;
+use crate::estimate::is_below;
 use crate::input::{CASE, CONTROL};
 
 // Both were found by simulation.
@@ -46,7 +47,7 @@ impl Void {
             if beyond[other][0] == 0.0 {
                 return None;
             }
-            if near[class][0] > (NEAR - 1e-9) * whole[0] {
+            if !is_below(near[class][0], NEAR * whole[0]) {
                 break;
             }
         }
