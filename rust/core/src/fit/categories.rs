@@ -41,7 +41,8 @@ impl Categories {
     /// Truth-state runs (Metz, Herman and Shen 1998): neighbours that hold only one and the same
     /// class are joined, which leaves the estimate as it is. Weights are multiplied by `scale`.
     pub fn runs([controls, cases]: [&[f64]; 2], scale: [f64; 2]) -> Self {
-        let levels = controls.iter().zip(cases).map(|(a, b)| [a * scale[CONTROL], b * scale[CASE]]);
+        let scaled = |(a, b): (&f64, &f64)| [a * scale[CONTROL], b * scale[CASE]].map(rounded);
+        let levels = controls.iter().zip(cases).map(scaled);
         Self::joining(levels, |run, next| plus(run, next).contains(&0.0))
     }
 
@@ -150,6 +151,13 @@ fn shared([mut end, mut next]: [[f64; 2]; 2]) -> [[f64; 2]; 2] {
         next[class] -= share;
     }
     [end, next]
+}
+
+/// To eleven digits. A search along a flat ridge can turn on the last bits of a count, which hang on
+/// the weights' scale and the rows' order.
+pub fn rounded(count: f64) -> f64 {
+    const LAST: u64 = 1 << 16;
+    f64::from_bits((count.to_bits() + LAST / 2) & !(LAST - 1))
 }
 
 pub fn plus(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::OnceLock;
 
-use super::categories::{Categories, plus};
+use super::categories::{Categories, plus, rounded};
 use super::influence::{self, Influence};
 use super::least_squares::Line;
 use super::likelihood::{Information, Likelihood, Matrix, Point, each_cell, times};
@@ -251,13 +251,13 @@ impl Fit {
     /// matter, and with each class at its effective size. For ratings it is the table itself.
     pub(super) fn region(&self) -> &Region {
         self.region.get_or_init(|| {
-            let sizes = self.design.sizes.map(|size| size.min(LARGEST));
+            let sizes = self.design.sizes.map(|size| rounded(size.min(LARGEST)));
             let table = self.table.stand_in(self.is_resized().then_some(sizes));
             let maximum = match table == self.table {
                 true => self.maximum.clone(),
                 false => Maximum::of(Likelihood::new(self.model, &table), None),
             };
-            Region::new(self.model, table, maximum, self.design.fewest)
+            Region::new(self.model, table, maximum, rounded(self.design.fewest))
         })
     }
 

@@ -13,6 +13,8 @@ pub const ONLY_HEIGHT: [bool; 2] = [true, false];
 
 /// The shapes that are tried in a search for every peak, less one.
 const SLICES: usize = 18;
+/// A log-likelihood that changes by no more than this is level.
+const LEVEL: f64 = 1e-3;
 
 /// From one end to the other in so many steps, which are shortest at the ends.
 pub fn cosine_steps([from, to]: Limits, steps: usize) -> impl Iterator<Item = f64> {
@@ -117,16 +119,22 @@ impl Likelihood<'_> {
         self.peaks_from(starts.map(|index| ridge[index].clone()).chain(others))
     }
 
-    /// The proper model's peaks that can lie between two slices: the two at d_a = 0, where the area
-    /// is 1/2 + (2/π) atan |c|, and those close about the diagonal.
+    /// Peaks that can lie between two slices. The proper model has two at d_a = 0, where the area is
+    /// 1/2 + (2/π) atan |c|, and some close about the diagonal. The contaminated has one at alpha = 1.
     fn hidden_starts(&self) -> Vec<Theta> {
-        if self.model != Model::Proper {
-            return vec![];
-        }
         let area = self.table.area();
-        let c = (PI / 2.0 * (area - 0.5)).tan().clamp(0.02, 0.99);
-        let starts = [[0.0, -c], [0.0, c], [0.1, -0.03], [0.1, 0.03]];
-        starts[..if area < 0.6 { 4 } else { 2 }].to_vec()
+        match self.model {
+            Model::Proper => {
+                let c = (PI / 2.0 * (area - 0.5)).tan().clamp(0.02, 0.99);
+                let starts = [[0.0, -c], [0.0, c], [0.1, -0.03], [0.1, 0.03]];
+                starts[..if area < 0.6 { 4 } else { 2 }].to_vec()
+            }
+            Model::Contaminated => {
+                let mu = SQRT_2 * normal_quantile(area.clamp(0.51, 0.999));
+                Vec::from_iter(self.model.theta([mu, 1.0]))
+            }
+            _ => vec![],
+        }
     }
 
     /// The proper model is level at d_a = 0, peak or not. If not, this is the peak beyond.
@@ -164,13 +172,15 @@ impl Likelihood<'_> {
             theta[axis] = bounds[axis][end];
             let distance = (theta[axis] - peak.theta[axis]).abs();
             if distance == 0.0
-                || inverse.is_some_and(|inverse| distance.powi(2) > 1e-3 * inverse[axis][axis])
+                || inverse.is_some_and(|inverse| distance.powi(2) > LEVEL * inverse[axis][axis])
             {
                 return None;
             }
             let is_free = [axis != HEIGHT, axis != SHAPE];
             let edge = self.climb(self.at(theta, Some(&peak), 0.1)?, is_free, 0.0)?;
-            (edge.height >= peak.height - 100.0 * self.noise(peak.height)).then_some(edge)
+            // An edge that is plainly higher lies on another hill.
+            let level = -100.0 * self.noise(peak.height)..=LEVEL;
+            level.contains(&(edge.height - peak.height)).then_some(edge)
         };
         [(HEIGHT, 0), (HEIGHT, 1), (SHAPE, 0), (SHAPE, 1)]
             .into_iter()
