@@ -142,6 +142,55 @@ def test_a_heavy_void_heeds_neither_scale_nor_order_and_nests(model):
     assert_nested(lambda **level: fit.indices(**level) | {"area": fit.auc(**level)})
 
 
+def rated(model, controls, cases, weights, scale=1, step=1):
+    """Each rating has a weight of its own. A step of -1 reverses the rows."""
+    y, x = np.repeat([0, 1], len(cases))[::step], np.tile(range(len(cases)), 2)[::step]
+    count = (controls + cases)[::step]
+    return rv.roc(y, x, count=count, sample_weight=np.array(weights)[x] * scale).fit(model)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        ("contaminated", [3, 11, 3, 3, 0], [0, 5, 22, 21, 12], [1, 1, 1, 1, 20]),
+        ("contaminated", [10, 7, 3, 0], [10, 60, 93, 37], [1, 1, 4, 20]),
+        ("contaminated", [62, 65, 73], [0, 4, 196], [4, 1, 20]),
+        ("proper", [53, 61, 47, 39, 0], [6, 3, 3, 6, 2], [1, 1, 1, 4, 1]),
+        ("bigamma", [103, 87, 0, 8, 2], [7, 13, 0, 0, 0], [1, 4, 4, 4, 4]),
+    ],
+)
+def test_a_flat_likelihood_heeds_neither_scale_nor_order(table):
+    wanted = pytest.approx(everything(rated(*table)), rel=1e-5, nan_ok=True)
+    for scale, step in [(7, 1), (7, -1), (0.0137, 1)]:
+        assert everything(rated(*table, scale, step)) == wanted
+
+
+def test_a_contaminated_peak_is_found_between_two_slices():
+    fit = rated("contaminated", [1, 3, 4, 0, 0], [0, 1, 19, 13, 27], [4, 1, 1, 20, 1])
+    assert fit.params["alpha"] == 1
+
+
+def test_a_sensitivity_holds_its_level_under_partial_verification():
+    rng, curve = np.random.default_rng(5), rv.ModelCurve("contaminated", mu=2.0, alpha=0.5)
+    fits = (study.verified(curve, (360, 40), True, rng) for _ in range(400))
+    truth = curve.sensitivity_at(0.9)
+    assert np.mean([holds(fit.sensitivity_at(0.9), truth) for fit in fits]) > 0.925
+
+
+def test_the_limits_of_a_proper_b_are_those_of_its_c():
+    rng = np.random.default_rng(5)
+    for _ in range(20):
+        found = study.weighted(study.CURVES[3], (100, 100), True, rng).indices()
+        b = np.array([found["b"].low, found["b"].high])
+        assert (b - 1) / (b + 1) == pytest.approx([found["c"].low, found["c"].high], abs=0.02)
+
+
+def test_a_limit_on_the_crease_is_the_equal_variance_models():
+    curve = rv.Curve.from_counts([5, 12, 20, 28, 35], [35, 28, 20, 12, 5])
+    proper, equal = (curve.fit(model).auc() for model in ("proper", "binormal"))
+    assert proper.high == pytest.approx(equal.high, abs=1e-3)
+
+
 def test_the_level_holds_where_the_ends_are_heavy():
     rng, curve = np.random.default_rng(5), rv.ModelCurve("contaminated", mu=2.0, alpha=0.5)
     fits = (study.heavy_ends(curve, (140, 140), True, rng) for _ in range(800))

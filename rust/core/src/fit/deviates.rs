@@ -3,39 +3,80 @@
 
 use super::fitted::{Design, curvature};
 use super::likelihood::{Information, quadratic_form};
-use super::models::Model;
+use super::models::{Domain, Model};
 use super::reading::{Quantity, Reading};
 use crate::curve::df_of_sharing;
+use crate::distributions::normal_quantile;
 use crate::estimate::Confidence;
 use crate::partial::Part;
 
-// Both were found by simulation.
+// These were found by simulation.
 /// Haphazard weights divide a deviate by 1 and this over the smaller class's size.
 const HAPHAZARD: f64 = 3.0;
-/// The upper deviate of the proper model's d_a is shortened by at most this share, and by half of
-/// that at so much [`Design::separation`].
-const ONE_TAILED: [f64; 2] = [0.24, 26.0];
+/// A deviate that takes both tails is shortened by at most this share, and by half of that at so
+/// much [`Design::separation`].
+const ONE_TAILED: [f64; 2] = [0.22, 12.0];
+/// This far from 0, a true c is hardly ever rejected in favour of one further out.
+const LOPSIDED: f64 = 0.2;
 
-// The places of the proper model's indices.
+// The places of the proper model's indices. Its b is a function of c alone.
 const D_A: usize = 0;
 const C: usize = 1;
+const B: usize = 3;
+
+/// Each is for the low limit and the high one. The interval holds all that they reach.
+pub(super) struct Deviates {
+    pub own: [f64; 2],
+    /// The people of a void may be those of a missing stratum, so this allows for them alone.
+    pub void: Option<[f64; 2]>,
+    /// For the proper model's shape, along d_a = 0. There the area and the shape can each reject a
+    /// true c, so nothing is spared.
+    pub ledge: Option<[f64; 2]>,
+}
 
 impl Reading {
-    /// For the low limit and the high one.
-    pub(super) fn deviates(&self, confidence: Confidence) -> [f64; 2] {
-        let z = confidence.with_df(self.df_of_effect()).z;
-        let (least, effects) = (self.least_deviate() * confidence.z, self.design_effects());
-        let allowances = self.allowances();
-        [0, 1].map(|end| (z * effects[end].sqrt()).max(least) * allowances[end].sqrt())
+    pub(super) fn deviates(&self, confidence: Confidence) -> Deviates {
+        let Design { df, lacking, haphazard, ref voids, .. } = self.fit.design;
+        let stratum = match self.quantity {
+            // It bends the curve as well as moving it, so it counts twice.
+            Quantity::Index(_) => lacking.powf(2.0 * (1.0 - haphazard)),
+            // The curve's own limits are moved for it.
+            Quantity::Curve(_) => 1.0,
+        };
+        let ends = self.want_of_ends().map(f64::sqrt);
+        let usual = product(self.designed(confidence, self.df_of_effect()), self.allowances());
+        let is_shape =
+            matches!((self.fit.model, self.quantity), (Model::Proper, Quantity::Index(C | B)));
+        Deviates {
+            own: product(usual, [stratum; 2]),
+            void: (!voids.is_empty()).then(|| product(usual, ends)),
+            ledge: is_shape
+                .then(|| product(self.designed(confidence, df), ends.map(|end| end.max(stratum)))),
+        }
+    }
+
+    /// Student's deviate times the root of the design effect.
+    fn designed(&self, confidence: Confidence, df: f64) -> [f64; 2] {
+        let (t, least) = (confidence.with_df(df).z, self.least_deviate() * confidence.z);
+        let z = t.min(confidence.z * self.fit.region().bartlett.sqrt());
+        let (effects, leans) = (self.design_effects(), self.leans());
+        [0, 1].map(|end| {
+            // Under weights, t allows for a variance that is too low for want of heavy people. If
+            // they all pull towards one limit, such a sample cannot miss at the other.
+            let is_clustered = self.fit.design.trust.is_some();
+            let spared = if is_clustered { 0.0 } else { leans[1 - end] - leans[end] };
+            ((t + spared.clamp(0.0, 1.0) * (z - t)) * effects[end].sqrt()).max(least)
+        })
     }
 
     /// A cluster effect is a ratio of two sums over the same pulls, so only the share that comes
     /// from sharing a cluster is uncertain. The binormal's parameters have no level to spare for
-    /// that, since no bound holds them in.
+    /// that, since no bound holds them in, and the proper d_a spends its own on one tail.
     fn df_of_effect(&self) -> f64 {
         let Design { df, fewest, trust, .. } = self.fit.design;
         let is_bounded = matches!(self.quantity, Quantity::Index(_)) && self.fit.model.is_proper();
-        if is_bounded && trust.is_some() { df_of_sharing(df, fewest) } else { df }
+        let is_spent = (self.fit.model, self.quantity) == (Model::Proper, Quantity::Index(D_A));
+        if is_bounded && !is_spent && trust.is_some() { df_of_sharing(df, fewest) } else { df }
     }
 
     /// As a share of the normal deviate. A sandwich runs low in small samples, so it may narrow the
@@ -71,41 +112,41 @@ impl Reading {
         trust.map_or(1.0, |trust| believed(trust).max((df + 1.0) / fewest).min(1.0))
     }
 
-    /// Factors on the deviance at the low limit and the high one.
+    /// Factors on the deviates.
     fn allowances(&self) -> [f64; 2] {
-        let Design { fewest, lacking, haphazard, .. } = self.fit.design;
-        // A missing stratum bends the curve as well as moving it, so it counts twice.
-        let stratum = lacking.powf(4.0 * (1.0 - haphazard));
         let own = match self.quantity {
-            Quantity::Index(index) => {
-                // No bound holds the binormal's in, so their deviance runs higher than an area's.
-                let unbounded = if self.fit.model.is_proper() { 1.0 } else { 1.0 + 1.0 / fewest };
-                self.index_shares(index).map(|share| unbounded * stratum * share * share)
-            }
+            Quantity::Index(index) => self.one_tailed(index).map(|it| it * self.haphazard_share()),
             Quantity::Curve(Some(part)) if !self.quantity.is_whole_area() => {
-                self.want_of_errors(part)
+                self.want_of_errors(part).map(f64::sqrt)
             }
             Quantity::Curve(_) => self.want_of_strata(),
         };
-        // The people of a void may be those of that stratum, who are allowed for already.
-        let ends = self.want_of_ends();
-        [0, 1].map(|end| own[end] * (ends[end] / stratum).max(1.0))
+        let raised = (1.0 + 1.0 / self.fit.design.fewest).sqrt();
+        match (self.fit.model, self.quantity) {
+            // No bound holds these in, so their deviance runs higher than an area's.
+            (Model::Binormal, Quantity::Index(_)) => product(own, [raised; 2]),
+            // This curve follows a sample's noise to either side of its crease, and both raise it.
+            (Model::Proper, Quantity::Curve(_)) => product(own, [raised, 1.0]),
+            _ => own,
+        }
     }
 
-    /// The share of each deviate that is left.
-    fn index_shares(&self, index: usize) -> [f64; 2] {
-        let share = self.haphazard_share();
-        match (self.fit.model, index) {
-            // The proper model can trade d_a for c, so until the data tell shapes apart, the lower
-            // limit of d_a is 0 and cannot miss. The upper one then takes its tail too.
-            (Model::Proper, D_A) => {
-                let told = (self.fit.design.separation() / ONE_TAILED[1]).powi(2);
-                [share, share * (1.0 - ONE_TAILED[0] / (1.0 + told))]
+    /// The share of each deviate that is left. The proper model can trade d_a for c, so until the
+    /// data tell shapes apart, its region runs out to d_a = 0 and to the furthest c that the area
+    /// allows. The limits on that side cannot miss, and the others take their tails too.
+    fn one_tailed(&self, index: usize) -> [f64; 2] {
+        let fit = &*self.fit;
+        let taken = match (fit.model, index) {
+            (Model::Proper, D_A) => [0.0, 1.0],
+            (Model::Proper, C | B) => {
+                let z = normal_quantile(0.95);
+                let [low, high] = fit.region().limits(|[_, c]| c, fit.theta[C], Domain::Signed, z);
+                [-low, high].map(|c| (c / LOPSIDED).clamp(0.0, 1.0))
             }
-            // Near d_a = 0 the area and the shape can each reject a true c, so it has none to spare.
-            (Model::Proper, C) => [1.0; 2],
-            _ => [share; 2],
-        }
+            _ => [0.0; 2],
+        };
+        let told = (fit.design.separation() / ONE_TAILED[1]).powi(2);
+        taken.map(|taken| 1.0 - taken * ONE_TAILED[0] / (1.0 + told))
     }
 
     /// The deviance that a void adds is charged at the weight of those who would be there.
@@ -120,7 +161,7 @@ impl Reading {
     /// A sample that misses a heavy person who is rated wrongly errs outward, away from a half. So
     /// unless weights come in strata, the outward limit needs less of what is allowed for them.
     fn want_of_strata(&self) -> [f64; 2] {
-        let spared = self.haphazard_share().powi(2);
+        let spared = self.haphazard_share();
         if self.value < 0.5 { [spared, 1.0] } else { [1.0, spared] }
     }
 
@@ -156,12 +197,15 @@ impl Reading {
         };
         // Student's t has made the allowance for a small sample that the region would make again.
         let twice = if fit.design.df.is_finite() { region.bartlett } else { 1.0 };
-        let leans = match (self.quantity, fit.design.leans) {
+        self.leans().map(|lean| effect * (fit.design.inflation + lean) / twice)
+    }
+
+    fn leans(&self) -> [f64; 2] {
+        match (self.quantity, self.fit.design.leans) {
             (Quantity::Curve(_), leans) => leans,
             // An index may move either way with the area.
             (Quantity::Index(_), [low, high]) => [low.max(high); 2],
-        };
-        leans.map(|lean| effect * (fit.design.inflation + lean) / twice)
+        }
     }
 
     /// The variance over the model's own in the table that stands in.
@@ -177,4 +221,8 @@ impl Reading {
         let effect = supposed.map(|supposed| self.variance / supposed);
         effect.filter(|effect| effect.is_finite() && is_free == fit.is_free)
     }
+}
+
+fn product(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+    [a[0] * b[0], a[1] * b[1]]
 }

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::deviates::Deviates;
 use super::fitted::{Design, Fit, Method};
 use super::likelihood::{Matrix, quadratic_form};
 use super::maximum::Finding;
@@ -107,16 +108,38 @@ impl Reading {
         Self { fit: fit.clone(), quantity, value, variance, widening: 1.0 }
     }
 
-    /// Profile-likelihood limits of the table that stands in. Where its estimate may be far from the
-    /// fitted one, they are moved over.
     fn profile(&self, confidence: Confidence) -> Limits {
-        let (fit, region) = (&*self.fit, self.fit.region());
+        let fit = &*self.fit;
         if fit.shape == Shape::Unknown
-            || region.maximum.shape == Shape::Unknown
+            || fit.region().maximum.shape == Shape::Unknown
             || fit.design.df == 0.0
         {
             return NO_LIMITS;
         }
+        let Deviates { own, void, ledge } = self.deviates(confidence);
+        let own = self.with_lacking(self.reach(own, |_| true, confidence), confidence);
+        let void = void.map(|void| self.reach(void, |_| true, confidence));
+        let ledge = ledge.map(|ledge| self.reach(ledge, |[d_a, _]| d_a == 0.0, confidence));
+        let [low, high] = void.into_iter().chain(ledge).fold(own, union);
+        match self.quantity {
+            // No proper curve lies below the diagonal.
+            Quantity::Curve(part) if fit.model.is_proper() => {
+                let diagonal = part.map_or(0.5, |part| 1.0 - (part.range[0] + part.range[1]) / 2.0);
+                [low.max(diagonal.min(self.value)), high]
+            }
+            _ => [low, high],
+        }
+    }
+
+    /// Profile-likelihood limits of the table that stands in, among the parameters that count.
+    /// Where its estimate may be far from the fitted one, they are moved over.
+    fn reach(
+        &self,
+        deviates: [f64; 2],
+        counts: fn(Theta) -> bool,
+        confidence: Confidence,
+    ) -> Limits {
+        let (fit, region) = (&*self.fit, self.fit.region());
         let (of, domain) =
             (|theta| self.quantity.at(fit.model, theta), self.quantity.domain(fit.model));
         let z = confidence.with_df(fit.design.df).z;
@@ -125,7 +148,7 @@ impl Reading {
         let nearest = centres.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let is_peak = fit.finding() == Finding::Peak && region.maximum.finding == Finding::Peak;
         let centre = nearest.filter(|_| is_peak).unwrap_or(self.value);
-        let deviates = self.deviates(confidence);
+        let of = |theta| if counts(theta) { of(theta) } else { centre };
         let mut limits = region.limits(of, centre, domain, deviates[0]);
         if deviates[1] != deviates[0] {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];
@@ -154,21 +177,14 @@ impl Reading {
                 wilson(self.value, fit.design.sizes[0].min(fit.design.sizes[1]), z / 2.0),
             ),
         };
-        let limits = union(limits, [self.value; 2]);
-        match self.quantity {
-            Quantity::Curve(part) => {
-                let [low, high] = self.with_lacking(limits, confidence);
-                // No proper curve lies below the diagonal.
-                let diagonal = part.map_or(0.5, |part| 1.0 - (part.range[0] + part.range[1]) / 2.0);
-                let lowest = if fit.model.is_proper() { diagonal.min(self.value) } else { 0.0 };
-                [low.max(lowest), high]
-            }
-            Quantity::Index(_) => limits,
-        }
+        union(limits, [self.value; 2])
     }
 
     /// Allows for a heavy stratum that a class may lack, as far as the model has room for one.
     fn with_lacking(&self, limits: Limits, confidence: Confidence) -> Limits {
+        if let Quantity::Index(_) = self.quantity {
+            return limits;
+        }
         let Design { mut lean, haphazard, .. } = self.fit.design;
         if self.quantity.is_whole_area() && !self.fit.model.is_proper() {
             // The binormal's region already reaches for such people, with curves that hook.

@@ -127,7 +127,10 @@ impl Region {
             let around = [ring.len() - 1, 0, 1].map(|step| (best + step) % ring.len());
             let [before, at, after] = around.map(|index| values[index]);
             let beyond = (after - before).powi(2) / (8.0 * (2.0 * at - before - after));
-            if around.into_iter().all(is_inside) && beyond.is_finite() { at + beyond } else { at }
+            // A ring has corners on a bound, and where it is cut off at one shape, as by the crease.
+            let is_cut = [0, 2].iter().any(|&side| ring[around[side]][SHAPE] == ring[best][SHAPE]);
+            let is_smooth = around.into_iter().all(is_inside) && !is_cut;
+            if is_smooth && beyond.is_finite() { at + beyond } else { at }
         })
     }
 
