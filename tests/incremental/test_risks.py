@@ -98,7 +98,7 @@ def test_one_case_gives_an_interval_for_the_controls_only():
         (S, {}, "percentages"),
         ([np.nan] + [0.5] * 5, {}, "missing value"),
         ([0.5] * 6, {"direction": "lower"}, "cannot apply"),
-        ([0.5] * 6, {"thresholds": [20]}, "between 0 and 1"),
+        ([0.5] * 6, {"thresholds": [20]}, "above 0 and below 1"),
         ([0.5] * 6, {"thresholds": [0.4, 0.2]}, "do not rise"),
         ([0.5] * 6, {"thresholds": []}, "Give from 1"),
         ([0.5] * 6, {"thresholds": range(10**12)}, "Give from 1"),

@@ -181,3 +181,14 @@ def test_series_in_a_list_keep_their_names_if_those_differ():
 
     assert list(rv.auc_intervals(Y, [a, b])["score"]) == ["a", "b"]
     assert list(rv.auc_intervals(Y, [a, a])["score"]) == [0, 1]
+
+
+def test_a_frames_own_column_names_serve_as_a_list():
+    frame = pd.DataFrame({"y": Y, "a": S, "b": S[::-1], "site": "north"})
+    scores, groups = frame.columns[1:3], frame.columns[3:]
+
+    assert list(rv.auc("y", scores, data=frame)) == list(rv.auc("y", ["a", "b"], data=frame))
+    reports = [
+        rv.validate("y", kind(scores), by=kind(groups), data=frame) for kind in (pd.Index, list)
+    ]
+    assert reports[0].to_text() == reports[1].to_text()

@@ -12,7 +12,7 @@ from rocval import _core
 from rocval.errors import InputError
 from rocval.inputs import gate, outcome
 from rocval.inputs.column import Column
-from rocval.inputs.containers import as_column, frame_names, is_several
+from rocval.inputs.containers import as_column, frame_names, is_several, library_of
 from rocval.inputs.gate import DataOptions, Sample
 from rocval.inputs.sources import aligned, check_indexes
 
@@ -24,11 +24,19 @@ _Columns: TypeAlias = "list[Any] | NDArray[Any]"
 
 
 def is_matrix(y_score: Any, given: DataOptions) -> bool:
-    if isinstance(y_score, Mapping):
+    if isinstance(y_score, Mapping) or are_names(y_score, given):
         return True
     if isinstance(y_score, list | tuple):
-        return (bool(y_score) and is_several(y_score[0])) or given.get("data") is not None
+        return bool(y_score) and is_several(y_score[0])
     return len(getattr(y_score, "shape", ())) == 2
+
+
+def are_names(values: Any, given: DataOptions) -> bool:
+    """Whether it lists columns of ``data=``, as a part of pandas' ``frame.columns`` does too."""
+    if given.get("data") is None:
+        return False
+    is_index = library_of(values) == "pandas" and hasattr(type(values), "nlevels")
+    return is_index or isinstance(values, list | tuple)
 
 
 def is_list_of_columns(values: Any, y_true: Any) -> bool:
@@ -169,7 +177,7 @@ def _split(values: Any, argument: str, given: DataOptions) -> tuple[list[Any], _
         return _each_once(list(values), argument), list(values.values())
     names = frame_names(values)
     if given.get("data") is not None:
-        columns = list(values) if isinstance(values, list | tuple) else [values]
+        columns = list(values) if are_names(values, given) else [values]
         return _each_once(list(map(str, columns)), argument), columns
     if names is not None:
         return names, [values[name] for name in _each_once(names, argument)]

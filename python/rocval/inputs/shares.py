@@ -20,7 +20,7 @@ def checked(
     column = as_column(given if isinstance(given, Sized) else first, name)
     shares: list[float] = as_floats(column).tolist() if column.missing() is None else []
     if not shares or not all(0 < s < 1 or (with_ends and s in (0, 1)) for s in shares):
-        span = "from 0 to 1" if with_ends else "between 0 and 1"
+        span = "from 0 to 1" if with_ends else "above 0 and below 1"
         raise InputError(
             f"{option(name)} takes shares {span}, not percentages or gaps. Give 0.1 for 10%."
         )

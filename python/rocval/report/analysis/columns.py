@@ -42,8 +42,8 @@ def groups(request: Request) -> dict[str, Any]:
     by = request.by
     if by is None:
         return {}
-    are_names = isinstance(by, list | tuple) and request.data_options.get("data") is not None
-    if are_names and (not by or len(set(map(repr, by))) < len(by)):
+    are_names = matrix.are_names(by, cast(DataOptions, request.data_options))
+    if are_names and not 0 < len(by) == len(set(map(repr, by))):
         raise InputError(f"{option('by')} takes one or more columns' names, each once.")
     return named(by, "group", request)
 
