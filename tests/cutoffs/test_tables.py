@@ -150,7 +150,7 @@ def test_base_rates_where_nobody_is_positive():
         (lambda curve: curve.bins([3, 5]).fold("moderate"), "Choose from"),
         (lambda _: simulated(500, decimals=9).curve().bins(), "Give the cut-offs"),
         (lambda curve: curve.by_percentile([10, 50]), "0.1 for 10%"),
-        (lambda curve: curve.across_base_rates(3, [0.1, None]), "shares between"),
+        (lambda curve: curve.across_base_rates(3, [0.1, None]), "shares above 0"),
         (lambda curve: curve.across_base_rates(3, method="wilson"), "does not apply"),
         (lambda curve: curve.predictiveness(1), "whole number"),
         (lambda curve: curve.predictiveness(None, confidence_level=0.9), "no limits"),
