@@ -72,6 +72,7 @@ class FollowUp:
 
     def excess_in_tenth(self, place):
         """The stated risks are right, so a bin's observed risk estimates its expected one."""
+        place = place * (len(self.tenths["risk"]) - 1) // 9  # Heavy people make the bins fewer.
         risk, low, high = (self.tenths[it][place] for it in ("risk", "rate_low", "rate_high"))
         return Interval(0.0, low - risk, high - risk)
 
@@ -180,13 +181,15 @@ def paired_indicators(name, *indicators):
     return pooled(name, asks, is_test=True)
 
 
+def in_tenths(words):
+    asks = {f"tenth {it + 1}": partial(FollowUp.excess_in_tenth, place=it) for it in (0, 5, 9)}
+    return pooled(f"Observed risk in a tenth{words}", asks)
+
+
 OTHERS = [
     Row("Youden's J", lambda it: it.table.youden(), WALD),
     Row("DOR", lambda it: it.table.dor(), WALD),
-    *pooled(
-        "Observed risk in a tenth",
-        {f"tenth {it + 1}": partial(FollowUp.excess_in_tenth, place=it) for it in (0, 5, 9)},
-    ),
+    *in_tenths(""),
     *paired_indicators("Paired indicators", "sensitivity", "ppv"),
 ]
 OF_COMPETING = [
@@ -278,4 +281,5 @@ GRIDS = [
     Grid(in_design("twenty alike sites"), cells(Sampling(0, 20, 0.4), settings=RARE), 400),
     Grid(in_design("case-cohort"), cells(kind=CaseCohort, settings=RARE), 400),
     Grid(in_design("high scorers oversampled"), cells(kind=HighScorers, settings=RARE), 400),
+    *(Grid(in_tenths(words), cells(it), 400) for words, it in SAMPLINGS.items() if words),
 ]

@@ -5,7 +5,7 @@ from math import exp, inf, isnan, nan, sqrt
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -48,13 +48,39 @@ def test_wilsons_intervals_are_scipys(ours, scipys, hits, misses):
         assert limits(share(x, hits + misses - x, method=ours)) == close(tuple(expected))
 
 
+@example(hits=1, misses=3)
+@example(hits=2, misses=1)
 @given(hits=st.integers(0, 60), misses=st.integers(1, 60))
 def test_the_default_for_a_share_is_agresti_and_coulls(hits, misses):
     n = hits + misses + Z**2
     centre = (hits + Z**2 / 2) / n
     margin = Z * sqrt(centre * (1 - centre) / n)
+    published = max(centre - margin, 0), min(centre + margin, 1)
+    exact = stats.binomtest(hits, hits + misses).proportion_ci(0.85)
+    expected = min(published[0], exact.low), max(published[1], exact.high)
 
-    assert limits(share(hits, misses)) == close((max(centre - margin, 0), min(centre + margin, 1)))
+    assert limits(share(hits, misses, method="agresti-coull")) == close(published)
+    assert limits(share(hits, misses)) == close(expected)
+    is_widened = share(hits, misses).method == "Agresti-Coull, widened for few people"
+    assert is_widened == (expected != published)
+
+
+@pytest.mark.parametrize("people", range(1, 10))
+def test_a_share_of_a_few_people_is_covered_whatever_it_is(people):
+    hits, truth = np.arange(people + 1), np.linspace(0, 1, 2001)[:, None]
+    low, high = np.transpose([limits(share(it, people - it)) for it in hits])
+    covered = stats.binom.pmf(hits, people, truth) * ((low <= truth) & (truth <= high))
+
+    assert covered.sum(axis=1).min() > 0.925 - 1e-9
+
+
+@given(st.integers(0, 6), st.integers(1, 6))
+def test_a_share_of_a_few_people_gets_wider_with_the_confidence(hits, misses):
+    levels = np.linspace(0.05, 0.999, 60)
+    low, high = np.transpose([limits(share(hits, misses, confidence_level=it)) for it in levels])
+
+    assert np.diff(low).max() <= 1e-12
+    assert np.diff(high).min() >= -1e-12
 
 
 @given(full_tables)

@@ -63,7 +63,7 @@ pub fn t_of_deviate(z: f64, df: f64) -> f64 {
     }
 }
 
-fn beta_cdf(x: f64, a: f64, b: f64) -> f64 {
+pub fn beta_cdf(x: f64, a: f64, b: f64) -> f64 {
     beta::checked_beta_reg(a, b, x).unwrap_or(f64::NAN)
 }
 

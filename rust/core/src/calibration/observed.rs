@@ -173,7 +173,7 @@ impl Risks<'_> {
             return Ok((observed(nobody.clone(), nobody), None));
         }
         let (share, value) = (self.share(levels.clone())?, cases / expected);
-        let limits = share.limits(ProportionMethod::AgrestiCoull, self.confidence);
+        let limits = share.limits(ProportionMethod::GuardedAgrestiCoull, self.confidence);
         let rate = self.estimate(share.value, share.variance.sqrt(), limits, "Agresti-Coull");
         if !value.is_finite() {
             let why = "Every stated risk here is 0, so no case is expected.";

@@ -37,8 +37,8 @@ pub struct Precision {
 /// The mean width of a share's default interval over all its binomial outcomes.
 fn mean_width(share: f64, people: f64, confidence: Confidence) -> f64 {
     let width = |share: f64| {
-        let [low, high] =
-            Proportion::plain(share, people).limits(ProportionMethod::AgrestiCoull, confidence);
+        let [low, high] = Proportion::plain(share, people)
+            .limits(ProportionMethod::GuardedAgrestiCoull, confidence);
         high - low
     };
     let (mean, sd) = (people * share, (people * share * (1.0 - share)).sqrt());

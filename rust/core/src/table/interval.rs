@@ -77,7 +77,7 @@ impl Reading {
         }
         Some(match (self.indicator.formula, method) {
             (F::Share(_) | F::Reciprocal(_) | F::Odds(_), M::Auto) => {
-                self.of_one_share(ProportionMethod::AgrestiCoull, confidence)
+                self.of_one_share(ProportionMethod::GuardedAgrestiCoull, confidence)
             }
             (F::Share(_) | F::Reciprocal(_) | F::Odds(_), M::Share(method)) => {
                 self.of_one_share(method, confidence)
@@ -144,11 +144,18 @@ impl Reading {
     }
 
     fn of_one_share(&self, method: ProportionMethod, confidence: Confidence) -> Interval {
-        let [low, high] = self.parts()[0].limits(method, confidence);
+        let share = self.parts()[0];
+        let [low, high] = share.limits(method, confidence);
         let name = match method {
-            ProportionMethod::AgrestiCoull | ProportionMethod::BoundedAgrestiCoull => {
-                "Agresti-Coull"
+            ProportionMethod::GuardedAgrestiCoull
+                if low <= high
+                    && [low, high] != share.limits(ProportionMethod::AgrestiCoull, confidence) =>
+            {
+                "Agresti-Coull, widened for few people"
             }
+            ProportionMethod::AgrestiCoull
+            | ProportionMethod::BoundedAgrestiCoull
+            | ProportionMethod::GuardedAgrestiCoull => "Agresti-Coull",
             ProportionMethod::Wilson => "Wilson",
             ProportionMethod::WilsonCorrected => "Wilson, continuity corrected",
             ProportionMethod::ClopperPearson => "Clopper-Pearson",

@@ -3,7 +3,7 @@
 use super::Table;
 use super::formula::{Formula, Share, sum_of};
 use crate::curve::{Caution, Unevenness, allowance_for_clusters, df_of_sharing};
-use crate::distributions::{beta_quantile, lowest_mean};
+use crate::distributions::{beta_cdf, beta_quantile, lowest_mean};
 use crate::estimate::{Confidence, Limits, NO_LIMITS, wald, wilson};
 
 /// A few clusters can agree by chance, so they may halve a standard error and no more.
@@ -19,6 +19,8 @@ pub enum ProportionMethod {
     /// Agresti and Coull's interval reaches 0 with a hit or two, which would make a ratio's
     /// infinite. This one stops where the exact limit for a rare count does.
     BoundedAgrestiCoull,
+    /// The default for a share by itself: Agresti and Coull's, but see [`guarded`].
+    GuardedAgrestiCoull,
     Wilson,
     WilsonCorrected,
     ClopperPearson,
@@ -201,6 +203,14 @@ impl Proportion {
                 let [low, high] = agresti_coull(x, n, z);
                 [low.max(lowest_mean(x, z) / n), high.min(1.0 - lowest_mean(self.misses, z) / n)]
             }
+            ProportionMethod::GuardedAgrestiCoull => {
+                let [low, high] = agresti_coull(x, n, z);
+                let lower = guarded(1.0 - high, [self.misses, x], confidence);
+                [
+                    guarded(low, [x, self.misses], confidence).unwrap_or(low),
+                    lower.map_or(high, |rest| 1.0 - rest),
+                ]
+            }
             ProportionMethod::ClopperPearson => beta_limits(0.0, 1.0),
             ProportionMethod::Jeffreys => beta_limits(0.5, 0.5),
         };
@@ -212,6 +222,17 @@ impl Proportion {
 fn agresti_coull(x: f64, n: f64, z: f64) -> Limits {
     let centre = 0.5 + (x - n / 2.0) / (n + z * z);
     wald(centre, (centre * (1.0 - centre) / (1.0 + n / (z * z))).sqrt(), 1.0, [0.0, 1.0])
+}
+
+/// With ten people or fewer, Agresti and Coull's `low` limit can lie above the truth up to 18% of
+/// the time. Where it does so too often, this gives the exact limit that misses just often enough.
+fn guarded(low: f64, [hits, misses]: [f64; 2], confidence: Confidence) -> Option<f64> {
+    if low <= 0.0 || hits <= 0.0 || hits + misses > 11.0 {
+        return None;
+    }
+    // As often as leaves a 95% interval 92.5%, since the other limit then hardly ever misses.
+    let most = 3.0 * confidence.tail().max(0.025);
+    (beta_cdf(low, hits, misses + 1.0) > most).then(|| beta_quantile(most, hits, misses + 1.0))
 }
 
 /// How alike a cluster's rows are is shown only by the clusters that hold the `rarer` of hits and
