@@ -123,7 +123,7 @@ impl<'a> Risks<'a> {
 
     /// How many people of equal weight weigh so much.
     pub(super) fn heads(&self, weight: f64) -> f64 {
-        weight * (self.people() / self.total())
+        weight * self.curve.people_per_weight()
     }
 
     pub(super) fn require_plain(&self, what: &str) -> Result<()> {

@@ -213,6 +213,11 @@ impl Curve {
         Unevenness::new(self.kish_sizes(), self.weighted_df()).with_excess(self.excess_weights())
     }
 
+    /// The factor that gives sampling weights a mean of 1.
+    pub fn people_per_weight(&self) -> f64 {
+        self.people.iter().sum::<f64>() / self.totals.weights.iter().sum::<f64>()
+    }
+
     /// Kish's size of each class: as many equal weights would give a mean the same precision.
     pub fn kish_sizes(&self) -> [f64; 2] {
         let Totals { weights, squares, .. } = &self.totals;

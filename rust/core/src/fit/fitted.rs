@@ -88,7 +88,7 @@ impl Design {
     fn new(curve: &Curve) -> Result<Self> {
         let (sizes, area) = (curve.people, curve.totals.area);
         let fewest = sizes[CONTROL].min(sizes[CASE]);
-        let scale = (sizes[CONTROL] + sizes[CASE]) / curve.totals.weights.iter().sum::<f64>();
+        let scale = curve.people_per_weight();
         if curve.is_plain() {
             let (df, leans) = (f64::INFINITY, [0.0; 2]);
             return Ok(Self {
