@@ -79,7 +79,7 @@ def test_an_estimate_past_the_margin_is_evidence_against():
 def test_identical_scores_are_not_equivalent_on_six_people():
     y, score = [0, 0, 0, 1, 1, 1], [1, 2, 4, 3, 5, 6]
     assert rv.compare_paired(y, score, score, margin=0.05).pvalue > 0.2
-    assert rv.compare_paired(Y, A, A, margin=0.05).pvalue < 0.001
+    assert rv.compare_paired(Y, A, A, margin=0.05).pvalue < 0.01
 
 
 def test_replicates_show_no_more_than_their_number():

@@ -30,7 +30,7 @@ pub fn fisher_limits(r: f64, people: f64, confidence: Confidence) -> Limits {
 /// A score and the outcome, both standardized.
 pub(super) struct Pair<'a> {
     pub scores: Standardized<'a>,
-    outcomes: [f64; 2],
+    pub outcomes: [f64; 2],
     pub r: f64,
     per_weight: f64,
 }

@@ -4,12 +4,13 @@ use super::biserial::{Pair, fisher_limits};
 use super::linear::Cholesky;
 use super::sample::Sample;
 use super::scaled::Standardized;
+use crate::compare::revision::reach;
 use crate::compare::{Difference, Doubt, Hypothesis, Test, sum_over_pairs};
 use crate::curve::Correction;
 use crate::distributions::t_cdf;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Measure, correlation, joint_margin};
-use crate::input::CASE;
+use crate::input::{CASE, CONTROL};
 use crate::{Error, Result};
 
 /// How r(j, k) stands to the correlation that it is compared with.
@@ -281,8 +282,9 @@ fn robust(
         }
     }
     let variance = a.variance() + b.variance() - 2.0 * dependence * a.spread.se() * b.spread.se();
+    let leap = if same_rows { leap(samples, pairs, dependence)? } else { 0.0 };
     let difference: Difference =
-        Difference::new([Box::new(a), Box::new(b)], variance.abs(), Doubt::default());
+        Difference::new([Box::new(a), Box::new(b)], variance.abs(), Doubt::of_leap(leap));
     let mut test = difference.test_of(question.1, question.2)?;
     if difference.value().abs() < 1e-13 && !variance.is_nan() && !question.1.has_margin() {
         // One score is the other in new units, and all that differs is rounding.
@@ -291,9 +293,29 @@ fn robust(
     Ok(test)
 }
 
+/// How far the difference moves with one person whom two scores, or two outcomes, set apart.
+fn leap([first, second]: [&Sample; 2], pairs: &[Pair; 2], dependence: f64) -> Result<f64> {
+    let odds = |of: &Sample| of.totals[CASE] / of.totals[CONTROL];
+    let people = &first.rows()?.people;
+    if std::ptr::eq(first, second) {
+        let scores = |row: usize| [0, 1].map(|i| pairs[i].scores.at(row));
+        let [controls, cases] = first.kish_sizes();
+        let spread = odds(first).sqrt() / (1.0 + odds(first));
+        return Ok(reach(people, first.len(), scores)? * spread / controls.min(cases));
+    }
+    let outcomes = |row: usize| {
+        [0, 1].map(|i| pairs[i].outcomes[usize::from([first, second][i].weights[CASE][row] > 0.0)])
+    };
+    // The mean square of the scores in the rarer class, at most.
+    let [a, b] = [(first, pairs[0].r), (second, pairs[1].r)]
+        .map(|(of, r)| 1.0 + r * r * (odds(of).max(1.0 / odds(of)) - 1.0));
+    let reach = reach(people, first.len(), outcomes)? * dependence.max(0.0);
+    Ok(reach * ((a + b) / 2.0).sqrt() / first.kish_size())
+}
+
 /// Each row's or cluster's pull on the correlation.
 fn pulls(sample: &Sample, pair: &Pair) -> Result<Vec<f64>> {
-    let units = sample.units.as_deref().ok_or(Error::Unclean)?;
+    let units = sample.rows()?;
     let Some((_, clusters)) = sample.clusters() else {
         return units.components(Correction::Pooled, |cell| pair.slope(cell));
     };

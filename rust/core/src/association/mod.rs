@@ -14,4 +14,5 @@ mod spread;
 mod streamed;
 
 pub use sample::Sample;
+pub(crate) use sample::{add, sum_rows};
 pub use streamed::streamed_point_biserial;

@@ -3,10 +3,11 @@
 use super::sample::{Sample, sum_rows};
 use super::spread::{Spread, margin_of_sum};
 use crate::Result;
-use crate::compare::{Alternative, Hypothesis, Test};
+use crate::compare::revision::reach;
+use crate::compare::{Alternative, Hypothesis, Test, least_margin};
 use crate::count::Cell;
 use crate::error::{choose, require};
-use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, union};
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
 
@@ -67,13 +68,15 @@ pub fn reclassify(
     let judge = Judge { sample, is_wald, hypothesis, confidence };
     let change = |row: usize| new.values[row] - old.values[row];
     let sign = |change: f64| f64::from(change > 0.0) - f64::from(change < 0.0);
+    let risks = |row: usize| [old.values[row], new.values[row]];
+    let reach = reach(&sample.rows()?.people, sample.len(), risks)?;
     let mut categorical = None;
     if !old.cuts.is_empty() {
         let (steps, tables) = cross(sample, old, new)?;
         categorical = Some((judge.moves(|row| f64::from(steps[row]))?, tables));
     }
     Ok(Reclassification {
-        idi: judge.idi(change)?,
+        idi: judge.idi(change, reach)?,
         continuous: judge.moves(|row| sign(change(row)))?,
         categorical,
     })
@@ -139,18 +142,22 @@ impl Judge<'_> {
         Ok([gain(&[CONTROL])?, gain(&[CASE])?, gain(&[CONTROL, CASE])?])
     }
 
-    fn idi(&self, change: impl Fn(usize) -> f64 + Sync) -> Result<Improvement> {
+    fn idi(&self, change: impl Fn(usize) -> f64 + Sync, reach: f64) -> Result<Improvement> {
         let gains = self.gains(&change)?;
         let [of_controls, of_cases] =
             self.unseen_variances(&change, [gains[CONTROL].0, gains[CASE].0]);
         let unseen = [of_controls, of_cases, of_controls + of_cases];
+        let [a, b] = self.sample.kish_sizes().map(|size| reach / size);
+        let leaps = [a, b, a.max(b)];
         self.improvement(|part, confidence| {
             let (value, spread) = gains[part];
             match self.is_wald {
                 true => by_wald(value, spread, spread.se(), part, confidence),
                 false => {
+                    let se = (spread.variance + unseen[part]).sqrt();
+                    let least = least_margin(leaps[part], confidence);
                     let limits =
-                        spread.limits(value, (spread.variance + unseen[part]).sqrt(), confidence);
+                        union(spread.limits(value, se, confidence), [value - least, value + least]);
                     estimate(
                         value,
                         spread,

@@ -96,7 +96,7 @@ impl<'a> Sample<'a> {
         fn taken<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
             rows.iter().map(|&row| values[row]).collect()
         }
-        let units = self.units.as_ref().ok_or(crate::Error::Unclean)?;
+        let units = self.rows()?;
         let People { count, sampling, clusters } = &*units.people;
         let people = People {
             count: count.as_ref().map(|count| taken(count, rows)),
@@ -117,6 +117,11 @@ impl<'a> Sample<'a> {
 
     pub(super) fn total(&self) -> f64 {
         self.totals[CONTROL] + self.totals[CASE]
+    }
+
+    /// Only for a sample made by [`Self::of_rows`].
+    pub(super) fn rows(&self) -> Result<&Units> {
+        self.units.as_deref().ok_or(crate::Error::Unclean)
     }
 
     pub(super) fn clusters(&self) -> Option<(&Units, &Clusters)> {

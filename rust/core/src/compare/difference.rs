@@ -4,8 +4,9 @@ use std::ops::Deref;
 
 use super::Hypothesis;
 use super::alike::{self, Alike};
-use super::doubt::{Doubt, distinct_pairs, rise_by_steps};
+use super::doubt::{Doubt, distinct_pairs, least_margin, rise_by_steps};
 use super::paired::{shared_people, tango};
+use super::revision::reach_in_ranks;
 use super::test::{Alternative, Test, deviate};
 use crate::estimate::{Confidence, Estimate, Limits, Measure, correlation, is_below, wald};
 use crate::ladder::Ladder;
@@ -53,7 +54,7 @@ impl Samples<'_> {
                 a,
                 [first, second],
                 [&a.components(first)?, &b.components(second)?],
-            ),
+            )?,
             _ => Difference::independent(measures, a, [first, second]),
         })
     }
@@ -95,7 +96,7 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         statistic: Statistic,
         curves: [&Curve; 2],
         [a, b]: [&[f64]; 2],
-    ) -> Self {
+    ) -> Result<Self> {
         let both = [&*measures[0], &*measures[1]];
         let variance = sum_over_pairs(a, b, |a, b| (a - b) * (a - b));
         let support = both[0].support() + both[1].support();
@@ -103,22 +104,28 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let sizes = [0, 1].map(|i| both[i].sizes().unwrap_or(curves[i].kish_sizes()));
         let mean = |of: &dyn Fn(usize) -> f64| (of(0) * of(1)).sqrt();
         let pairs = mean(&|i| distinct_pairs(sizes[i], curves[i].levels.len()));
+        let people = mean(&|i| sizes[i][0].min(sizes[i][1]));
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
-            Statistic::Auc => Doubt::of_areas(both, pairs),
+            Statistic::Auc => {
+                Doubt::of_areas(both, pairs).with_leap_in_ranks(both, (variance, people), || {
+                    let units = [curves[0].paired_units()?, curves[1].paired_units()?];
+                    let level = |row: usize| units.map(|units| units.cells[row] as usize / 2);
+                    let levels = curves.map(|curve| curve.levels.len());
+                    reach_in_ranks(units[0].people.weights(), units[0].cells.len(), levels, level)
+                })?
+            }
             Statistic::AtCut { indicator, prevalence, .. } => {
-                Doubt::of_indicator(both, indicator, prevalence)
+                Doubt::of_indicator(both, indicator, prevalence, variance)
             }
             Statistic::Average { .. } => Doubt::of_correlation(1.0 / support),
-            Statistic::Partial(_) => {
-                Doubt::of_parts(both, pairs, mean(&|i| sizes[i][0].min(sizes[i][1])))
-            }
+            Statistic::Partial(_) => Doubt::of_parts(both, pairs, people),
         };
         let alike = Alike::new(both, statistic, curves);
         let mut new = Self::new(measures, variance, doubt);
         if matches!(statistic, Statistic::Partial(_)) && !is_whole {
             new.ladder.get_or_insert_with(Ladder::new);
         }
-        Self { shared_people: shared_people(statistic, curves[0]), alike, ..new }
+        Ok(Self { shared_people: shared_people(statistic, curves[0]), alike, ..new })
     }
 
     pub(super) fn independent(measures: [M; 2], statistic: Statistic, curves: [&Curve; 2]) -> Self {
@@ -190,7 +197,7 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             let floor = by_steps([0.0; 2], self.doubt.step_of_floor);
             margins = [0, 1].map(|end| margins[end].max(floor[end]));
         }
-        margins
+        margins.map(|margin| margin.max(least_margin(self.doubt.leap, confidence)))
     }
 
     /// The variance of the difference on another scale, which has these slopes at the two values.

@@ -1,13 +1,17 @@
 //! Two tools can agree on a few people far better than they do on everyone.
 
 use super::paired::share_of;
-use crate::estimate::{Confidence, Measure};
+use crate::Result;
+use crate::estimate::{Confidence, Measure, correlation};
 use crate::table::formula::{NPV, PPV};
 use crate::table::{Indicator, Prevalence};
 
 /// Where no step is seen, a score interval leaves z² of them open. At 95% this share of that is 3,
 /// as the rule of three has it.
 const OPEN: f64 = 0.8;
+
+/// Estimates whose correlation is further than this from 1 show enough of how they differ.
+const APART: f64 = 0.2;
 
 /// What a difference allows for people whom the tools rate differently, and whom a sample may lack.
 #[derive(Clone, Copy, Default)]
@@ -18,11 +22,31 @@ pub struct Doubt {
     pub step: f64,
     /// The same where steps only set a floor, as MOVER's margin is too lopsided to take them.
     pub step_of_floor: f64,
+    /// How far one person whom a revision moves far would move it. See [`least_margin`].
+    pub leap: f64,
 }
 
 impl Doubt {
     pub fn of_correlation(correlation: f64) -> Self {
         Self { correlation, ..Self::default() }
+    }
+
+    pub fn of_leap(leap: f64) -> Self {
+        Self { leap, ..Self::default() }
+    }
+
+    /// For two shares of pairs whose difference has this `variance`, and whose smallest class has
+    /// so many `people`. `reach` is [`super::revision::reach_in_ranks`], and is seldom needed.
+    pub fn with_leap_in_ranks(
+        self,
+        measures: [&dyn Measure; 2],
+        (variance, people): (f64, f64),
+        reach: impl FnOnce() -> Result<f64>,
+    ) -> Result<Self> {
+        // Nobody can pass more than everybody, so moves worth two such people hide no more.
+        let hidden =
+            (1.0 - variance * people * people / 2.0).max(0.0) * closeness(measures, variance);
+        Ok(Self { leap: if hidden > 0.0 { hidden * reach()? / people } else { 0.0 }, ..self })
     }
 
     /// `pairs` is from [`distinct_pairs`].
@@ -62,12 +86,23 @@ impl Doubt {
         measures: [&dyn Measure; 2],
         indicator: &Indicator,
         prevalence: Option<Prevalence>,
+        variance: f64,
     ) -> Self {
         // Whom the tools rate differently is in one predictive value only, and so moves it less.
         let is_predictive = matches!(share_of(indicator, prevalence), Some(PPV | NPV));
         let share = if is_predictive { 0.125 } else { 1.0 };
-        Self::of_correlation(share * Self::at_cuts(measures).correlation)
+        // But someone with the rarer outcome moves it by nearly a whole person's share.
+        let [a, b] = measures.map(|it| it.variance() / it.value().min(1.0 - it.value()));
+        let close = if is_predictive { closeness(measures, variance) } else { 0.0 };
+        let leap = if close > 0.0 { close * (a * b).sqrt() } else { 0.0 };
+        Self { leap, ..Self::of_correlation(share * Self::at_cuts(measures).correlation) }
     }
+}
+
+/// From 1 for two estimates that move as one, down to 0 for those that are [`APART`].
+fn closeness(measures: [&dyn Measure; 2], variance: f64) -> f64 {
+    let [a, b] = measures.map(|measure| measure.variance());
+    (1.0 - (1.0 - correlation((a + b - variance) / 2.0, [a, b])) / APART).max(0.0)
 }
 
 /// On two or three misranked people, scores can agree all but perfectly by chance. On more they
@@ -86,6 +121,11 @@ fn of_one_more_pair([a, b]: [&dyn Measure; 2], pairs: f64) -> f64 {
 /// whole level of the other class at once.
 pub fn distinct_pairs([controls, cases]: [f64; 2], levels: usize) -> f64 {
     controls.min(cases) * controls.max(cases).min(levels as f64)
+}
+
+/// What a sample leaves open if it has none of the people who each move an estimate by `step`.
+pub fn least_margin(step: f64, confidence: Confidence) -> f64 {
+    OPEN * confidence.z.powi(2) * step
 }
 
 /// How far a difference can rise, if it is made of rare steps up and down and `plain` is the margin

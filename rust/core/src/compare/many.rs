@@ -84,7 +84,7 @@ impl Many {
                     target[0],
                     curves,
                     places.map(|place| &components[place][..]),
-                )
+                )?
             } else {
                 Difference::independent(measures, target[0], curves)
             };

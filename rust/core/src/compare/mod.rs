@@ -10,11 +10,12 @@ mod margin;
 mod methods;
 mod paired;
 mod ratio;
+pub(crate) mod revision;
 mod strata;
 mod test;
 
 pub use difference::{Difference, Samples, sum_over_pairs};
-pub(crate) use doubt::{Doubt, distinct_pairs};
+pub(crate) use doubt::{Doubt, distinct_pairs, least_margin};
 pub(crate) use gap::area_between;
 pub use gap::{Crossing, Path, crossings};
 pub use many::{Adjustment, Many, Pair};

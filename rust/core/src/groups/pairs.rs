@@ -27,13 +27,13 @@ pub fn contrasts(
             let correlation = shared.map_or(0.0, |(_, correlation)| correlation.clamp(-1.0, 1.0));
             let pair = [&evidence[place], &evidence[other]];
             let measures = pair.map(|own| &*own.measure as &dyn Measure);
-            let doubt = match (pair.map(|own| own.pairs), indicator) {
-                ([Some(a), Some(b)], _) => Doubt::of_areas(measures, (a * b).sqrt()),
-                (_, Some(indicator)) => Doubt::of_indicator(measures, indicator, None),
-                _ => Doubt::at_cuts(measures),
-            };
             let [a, b] = measures.map(|measure| measure.variance());
             let variance = (a + b - 2.0 * correlation * (a * b).sqrt()).max(0.0);
+            let doubt = match (pair.map(|own| own.pairs), indicator) {
+                ([Some(a), Some(b)], _) => Doubt::of_areas(measures, (a * b).sqrt()),
+                (_, Some(indicator)) => Doubt::of_indicator(measures, indicator, None, variance),
+                _ => Doubt::at_cuts(measures),
+            };
             let difference = Difference::new(measures, variance, doubt);
             tests.push((
                 pair.map(|own| own.group),

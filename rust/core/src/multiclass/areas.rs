@@ -44,8 +44,8 @@ pub struct Areas {
     pub parts: Vec<Area>,
 }
 
-/// An area, and its derivative by the weight of each row that it was found on.
-type Part = (Area, Vec<f64>);
+/// An area, its derivative by the weight of each row that it was found on, and its distinct scores.
+type Part = (Area, Vec<f64>, usize);
 
 impl Areas {
     /// From a column of scores for each class, or from one for [`Averaging::Ordered`].
@@ -54,7 +54,7 @@ impl Areas {
         require!(k >= 2 && columns.len() == needed, "This needs {needed} column(s) of scores.");
         let members = Members::new(&columns[0], k)?;
         let mut slopes: Vec<f64> = memory::zeros(members.classes.len())?;
-        let (value, parts) = match averaging {
+        let (value, parts, levels) = match averaging {
             Averaging::AgainstRest { by_size } => {
                 against_rest(columns, &members, by_size, &mut slopes, watcher)?
             }
@@ -67,6 +67,7 @@ impl Areas {
         let df = members.df_of(&by_class);
         // A class is in 2 of every k pairs, so one person moves the mean by that much less.
         let size = precision.size * (k as f64 / 2.0);
+        precision.step = 1.0 / (size * levels as f64);
         if averaging == Averaging::Ordered {
             let variances = imagined_in_order(&members, &parts, &by_class);
             precision.imagined = Some(Imagined { variances, size });
@@ -113,17 +114,18 @@ fn against_rest(
     by_size: bool,
     slopes: &mut [f64],
     watcher: Watcher,
-) -> Result<(f64, Vec<Area>)> {
+) -> Result<(f64, Vec<Area>, usize)> {
     let counts =
         Vec::from_iter(members.sizes.iter().map(|size| if by_size { size.weight } else { 1.0 }));
-    let (total, mut parts) = (counts.iter().sum::<f64>(), vec![]);
+    let (total, mut parts, mut most) = (counts.iter().sum::<f64>(), vec![], 0);
     let of_class = |class: usize| {
         let is_own = members.classes.iter().map(|&own| u8::from(usize::from(own) == class));
         part(&[Rows { outcome: Numbers::U8(&Vec::from_iter(is_own)), ..columns[class] }])
     };
     for wave in threads::ranges(columns.len(), at_once(slopes.len())) {
         for (class, found) in wave.clone().zip(threads::map(wave.clone(), of_class)) {
-            let ((area, own), share) = (found?, counts[class] / total);
+            let ((area, own, levels), share) = (found?, counts[class] / total);
+            most = most.max(levels);
             slopes.iter_mut().zip(own).for_each(|(sum, slope)| *sum += share * slope);
             parts.push(area);
         }
@@ -136,7 +138,7 @@ fn against_rest(
             *slope += (parts[members.class(row)].value - value) / total;
         }
     }
-    Ok((value, parts))
+    Ok((value, parts, most))
 }
 
 fn of_pairs(
@@ -144,7 +146,7 @@ fn of_pairs(
     members: &Members,
     slopes: &mut [f64],
     watcher: Watcher,
-) -> Result<(f64, Vec<Area>)> {
+) -> Result<(f64, Vec<Area>, usize)> {
     let (by_class, k) = (members.rows_by_class(), members.sizes.len());
     let pairs = Vec::from_iter(pairs(k));
     let keys = threads::map(columns, |rows| {
@@ -171,10 +173,11 @@ fn of_pairs(
         });
         Ok((part(&Vec::from_iter(judged))?, rows))
     };
-    let (mut parts, share) = (vec![], 1.0 / pairs.len() as f64);
+    let (mut parts, share, mut most) = (vec![], 1.0 / pairs.len() as f64, 0);
     for wave in pairs.chunks(at_once(2 * slopes.len() / k)) {
         for found in threads::map(wave, of_pair) {
-            let ((area, own), rows): (Part, Vec<u32>) = found?;
+            let ((area, own, levels), rows): (Part, Vec<u32>) = found?;
+            most = most.max(levels);
             for (&row, slope) in rows.iter().zip(own) {
                 slopes[row as usize] += share * slope;
             }
@@ -182,7 +185,7 @@ fn of_pairs(
         }
         watcher(wave.len() as f64)?;
     }
-    Ok((parts.iter().map(|area| area.value).sum::<f64>() / pairs.len() as f64, parts))
+    Ok((parts.iter().map(|area| area.value).sum::<f64>() / pairs.len() as f64, parts, most))
 }
 
 /// How many parts of so many rows to work on side by side, within memory and a short wait.
@@ -218,7 +221,7 @@ fn part(scores: &[Rows]) -> Result<Part> {
             ..area
         };
     }
-    Ok((area, slopes))
+    Ok((area, slopes, curves.iter().map(|curve| curve.levels.len()).fold(0, usize::max)))
 }
 
 /// Of a statistic with these derivatives by the weights of a curve's rows.

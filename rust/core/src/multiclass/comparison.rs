@@ -2,7 +2,8 @@
 
 use super::{Model, Surface, Trinormal};
 use crate::Result;
-use crate::compare::{Difference, Doubt};
+use crate::compare::revision::reach_in_ranks;
+use crate::compare::{Difference, Doubt, distinct_pairs};
 use crate::estimate::Measure;
 
 /// Fewer than one volume needs, since a difference rests on those out of order by either score.
@@ -36,7 +37,24 @@ pub fn compare(
         doubt = match model {
             // People change places with those of the next class.
             Model::Empirical => {
-                Doubt::of_areas([&first, &second], left * middle * left * low.min(high))
+                let sizes = [left * middle, left * low.min(high)];
+                let [of_a, of_b] = [a, b].map(|it| distinct_pairs(sizes, it.weights.len()));
+                let both: [&dyn Measure; 2] = [&first, &second];
+                let spread = (variance, sizes[0].min(sizes[1]));
+                Doubt::of_areas(both, (of_a * of_b).sqrt()).with_leap_in_ranks(
+                    both,
+                    spread,
+                    || {
+                        let (members, levels) = (&a.members, [a, b].map(|it| it.weights.len()));
+                        let level = |row: usize| [a.level(row), b.level(row)];
+                        reach_in_ranks(
+                            members.people.weights(),
+                            members.classes.len(),
+                            levels,
+                            level,
+                        )
+                    },
+                )?
             }
             // The smallest class's own correlation is the least certain.
             Model::Trinormal { .. } => {
@@ -47,7 +65,7 @@ pub fn compare(
     }
     let volumes = [first.value, second.value];
     let measures = [first, second].map(|mut volume| {
-        volume.precision.few = FEW_OF_EITHER;
+        (volume.precision.few, volume.precision.step) = (FEW_OF_EITHER, 0.0);
         Box::new(volume) as Box<dyn Measure>
     });
     Ok((Difference::new(measures, variance, doubt), volumes))

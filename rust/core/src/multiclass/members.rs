@@ -52,6 +52,8 @@ pub struct Precision {
     /// The squared share of an odd cluster that the sample may lack.
     pub unseen: f64,
     pub imagined: Option<Imagined>,
+    /// The least that one person of the smallest class can move the estimate by.
+    pub step: f64,
 }
 
 /// An allowance for people whom the sample may lack at the ends of the score.
@@ -182,6 +184,7 @@ impl Members {
                 variance: of_people,
                 size: least(&Size::kish_people),
                 few: FEW,
+                step: 0.0,
                 df,
                 inflation: 1.0,
                 lean,
@@ -202,6 +205,16 @@ impl Members {
         let is_crossed = clusters < self.sizes.iter().map(|size| size.units).sum();
         let unseen = f64::from(is_crossed) * (0.2 / clusters).powi(2);
         let size = least(&|size| size.kish_units.max(unlike * size.kish_people()));
-        Precision { variance, size, few: FEW, df, inflation, lean, unseen, imagined: None }
+        Precision {
+            variance,
+            size,
+            few: FEW,
+            df,
+            inflation,
+            lean,
+            unseen,
+            imagined: None,
+            step: 0.0,
+        }
     }
 }

@@ -120,7 +120,8 @@ impl Surface {
         let Model::Trinormal { likeliest } = model else {
             let (value, slopes) = volume::with_slopes(&self.weights, self.totals())?;
             let of_people = self.variance_of_people(&slopes);
-            let precision = self.members.precision(of_people, self.of_rows(&slopes));
+            let mut precision = self.members.precision(of_people, self.of_rows(&slopes));
+            precision.step = 1.0 / (precision.size * self.weights.len() as f64);
             let chance = Chance { value, precision, by_luck: volume::BY_LUCK, name: "placements" };
             return Ok((chance, slopes));
         };

@@ -5,6 +5,7 @@ use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::skewed::Moments;
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
+use crate::compare::revision::{reach, reach_in_ranks};
 use crate::compare::{Difference, Doubt, Hypothesis, Test, distinct_pairs};
 use crate::estimate::{Confidence, Measure};
 use crate::machine::Watcher;
@@ -74,14 +75,30 @@ impl Cohort {
             let levels = self.ranking(targets[i].score)?.n_levels();
             Result::Ok(both[i].sizes().map(|sizes| distinct_pairs(sizes, levels)))
         };
+        let variance = design.variance(&influence, targets[0].statistic.correction())?;
         let doubt = match (targets[0].statistic, pairs(0)?.zip(pairs(1)?)) {
             (Statistic::AtCut { indicator, prevalence, .. }, _) => {
-                Doubt::of_indicator(both, indicator, prevalence)
+                Doubt::of_indicator(both, indicator, prevalence, variance)
             }
-            (_, Some((a, b))) => Doubt::of_areas(both, (a * b).sqrt()),
+            (_, Some((a, b))) => {
+                let fewest = both.iter().filter_map(|it| it.sizes()).map(|[a, b]| a.min(b));
+                let people = fewest.product::<f64>().sqrt();
+                Doubt::of_areas(both, (a * b).sqrt()).with_leap_in_ranks(
+                    both,
+                    (variance, people),
+                    || {
+                        let ranked =
+                            [self.ranking(targets[0].score)?, self.ranking(targets[1].score)?];
+                        let (levels, weights) =
+                            (ranked.map(|it| it.n_levels()), self.people.weights());
+                        reach_in_ranks(weights, self.len(), levels, |row| {
+                            ranked.map(|it| it.level(row))
+                        })
+                    },
+                )?
+            }
             (_, None) => Doubt::default(),
         };
-        let variance = design.variance(&influence, targets[0].statistic.correction())?;
         let measures = [a.measure, b.measure];
         Ok(Some((Difference::new(measures, variance, doubt), influence)))
     }
@@ -102,6 +119,14 @@ impl Cohort {
         let gap = (at.brier(a) - at.brier(b), [-1.0, 1.0]);
         let (gap, influence) = at.linearised(design, gap, Moments::difference, stated, gaps)?;
         let measures: [Box<dyn Measure>; 2] = [Box::new(gap), Box::new(gap.exactly_zero())];
-        Ok((Difference::new(measures, gap.variance(), Doubt::default()), influence))
+        let reach = reach(&self.people, self.len(), |row| [a.risk(row), b.risk(row)])?;
+        // A loss moves by twice the risk's error for each unit that the risk does. The error is
+        // largest in the rarer class, and weighs as one of its people.
+        let sizes = at.sizes();
+        let totals = [0, 1].map(|class| sizes.kish[class] * sizes.typical[class]);
+        let total = totals[0] + totals[1];
+        let slope = |class: usize| 2.0 * totals[1 - class] / total * sizes.typical[class] / total;
+        let leap = reach * slope(0).max(slope(1));
+        Ok((Difference::new(measures, gap.variance(), Doubt::of_leap(leap)), influence))
     }
 }
