@@ -102,9 +102,9 @@ impl Measure for Chance {
             let [lowest, highest] = wilson(value, imagined.size, student.z);
             logit = union(logit, [low.max(lowest), high.min(highest)]);
         }
-        // Ties can hold the estimate at a ceiling short of 1, where it seems hardly to vary.
+        // Ties can hold the estimate at one value short of 1, where it seems hardly to vary.
         let least = least_margin(self.precision.step, confidence);
-        logit = union(logit, [(value + [-least, least][inward]).clamp(0.0, 1.0); 2]);
+        logit = union(logit, [(value - least).max(0.0), (value + least).min(1.0)]);
         // A sample that lacks the few who are out of order errs towards the nearer end only.
         match self.is_widened() {
             false => logit,
