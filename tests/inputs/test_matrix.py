@@ -150,6 +150,7 @@ def test_a_gap_costs_only_its_own_column_a_row(scores):
         (Y, np.ones((6, 2, 2)), "shape"),
         (Y, [[1, 2]] * 5 + [[1]], "rows of equal length"),
         (Y, [S] * 6, "rows or columns"),
+        ([Y, Y], [S, S], "rows or columns"),
         (Y, [[1, 2]] * 5, "6 rows .* has 5"),
         (Y, [S[:5]] * 2, "6 rows .* has 5"),
         (pd.Series(Y), [pd.Series(S), pd.Series(S)[::-1]], "indexes"),
@@ -192,3 +193,15 @@ def test_a_frames_own_column_names_serve_as_a_list():
         rv.validate("y", kind(scores), by=kind(groups), data=frame) for kind in (pd.Index, list)
     ]
     assert reports[0].to_text() == reports[1].to_text()
+
+
+@pytest.mark.parametrize("outcomes", [iter, lambda y: {"a": y, "b": y}, lambda y: np.c_[y, y]])
+@pytest.mark.parametrize("scores", [[S, S[::-1]], list(zip(S, S[::-1], strict=True))])
+def test_rows_are_told_from_columns_whatever_holds_the_outcomes(outcomes, scores):
+    assert rv.auc(outcomes(Y), scores) == close([rv.auc(Y, S), rv.auc(Y, S[::-1])])
+
+
+def test_named_series_in_another_order_than_the_classes_are_refused():
+    frame = pd.get_dummies(pd.Series(list("abcabc"))).astype(float)
+    with pytest.raises(rv.InputError, match="another order"):
+        rv.multiclass.hand_till(list("abcabc"), [frame.c, frame.b, frame.a], list("abc"))

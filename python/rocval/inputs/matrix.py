@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import replace
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -26,9 +27,7 @@ _Columns: TypeAlias = "list[Any] | NDArray[Any]"
 def is_matrix(y_score: Any, given: DataOptions) -> bool:
     if isinstance(y_score, Mapping) or are_names(y_score, given):
         return True
-    if isinstance(y_score, list | tuple):
-        return bool(y_score) and is_several(y_score[0])
-    return len(getattr(y_score, "shape", ())) == 2
+    return _is_nested(y_score) or len(getattr(y_score, "shape", ())) == 2
 
 
 def are_names(values: Any, given: DataOptions) -> bool:
@@ -41,14 +40,22 @@ def are_names(values: Any, given: DataOptions) -> bool:
 
 def is_list_of_columns(values: Any, y_true: Any) -> bool:
     """As against a matrix written as a list of rows, which has one item for each outcome."""
-    if not isinstance(values, list | tuple) or not values or not is_several(values[0]):
-        return False
-    if not isinstance(values[0], Sized) or not (is_several(y_true) and isinstance(y_true, Sized)):
-        return True
-    if len(values) == len(values[0]) == len(y_true) > 1:
+    if not _is_nested(values) or not isinstance(values[0], Sized):
+        return _is_nested(values)
+    across, along = len(values), len(values[0])
+    truth: Any = next(iter(y_true.values()), None) if isinstance(y_true, Mapping) else y_true
+    is_known = is_several(truth) and isinstance(truth, Sized)
+    people = len(truth) if is_known else max(across, along)
+    # Outcomes in a list of lists have no layout of their own to go by.
+    is_open = _is_nested(y_true) and people > 1 and length_hint(y_true[0]) > 1
+    if is_open or across == along == people > 1:
         raise InputError("These lists could be rows or columns. Give a dict or a NumPy matrix.")
     # The nearer length, so that a wrong one is reported as the user meant it.
-    return abs(len(values[0]) - len(y_true)) < abs(len(values) - len(y_true))
+    return abs(along - people) < abs(across - people)
+
+
+def _is_nested(values: Any) -> bool:
+    return isinstance(values, list | tuple) and bool(values) and is_several(values[0])
 
 
 class Matrix(NamedTuple):
@@ -134,6 +141,7 @@ def gather_paired(y_true: Any, y_score: Any, given: DataOptions) -> Paired:
 
 def gather(y_true: Any, y_score: Any, given: DataOptions) -> Matrix:
     gate.check_options(given)
+    y_true = list(y_true) if isinstance(y_true, Iterator) else y_true  # Each column reads it.
     names, scores = _split_scores(y_true, y_score, given)
     truths = [y_true] if given.get("data") is not None else _outcomes(y_true, names, given)
     if len(truths) not in (1, len(scores)):

@@ -123,7 +123,8 @@ def _columns(y_true: Any, y_prob: Any, classes: Any, given: gate.DataOptions) ->
             "probabilities. Give a column for each class, or use pairwise for a single score."
         )
     names, labels = list(map(fold, columns)), list(map(fold, found.classes))
-    is_named = given.get("data") is not None or frame_names(y_prob) is not None
+    # Columns without names are numbered from 0, which says nothing of their classes.
+    is_named = frame_names(y_prob) is not None or list(columns) != list(range(len(columns)))
     if is_named and names != labels and set(names) == set(labels):
         raise InputError(
             f"The columns are named {listed(map(quoted, columns))}, and the classes are in another "
