@@ -77,3 +77,12 @@ def test_the_recorded_options_run_a_report_at_a_horizon_again(cohort):
 
     assert rv.validate("fate", "total", data=cohort, **recorded) == report
     assert "horizon=300" in report.to_text()
+
+
+def test_the_methods_say_when_a_share_of_few_people_was_widened():
+    def text(copies):
+        report = rv.validate([0, 0, 0, 1, 1, 1] * copies, [1, 2, 4, 3, 5, 6] * copies, 5)
+        return " ".join(report.to_text().split())
+
+    assert "widened to exact limits" in text(1)
+    assert "widened to exact limits" not in text(10)

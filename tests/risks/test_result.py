@@ -165,3 +165,15 @@ def test_no_distance_reaches_past_1():
     result = rv.calibration([0, 1, 0, 1, 1, 0], [0.2, 0.3, 0.4, 0.5, 0.6, 0.7], cluster=[*"aaabbb"])
 
     assert [it.high for it in (result.ici, result.e50, result.e90, result.emax)] == [1] * 4
+
+
+def test_a_few_peoples_rate_has_one_interval_everywhere():
+    outcomes = [1, 0, 0, 0]
+    rate = rv.ConfusionTable(tp=1, fn=0, fp=3, tn=0).base_rate()
+    found = rv.calibration(outcomes, [0.025] * 4)
+    treat_all = rv.net_benefit(outcomes, [0.5] * 4, [0.025])
+
+    assert "widened" in rate.method
+    assert (found.observed.low, found.observed.method) == (close(rate.low), rate.method)
+    assert found.observed_expected.low == close(rate.low / 0.025)
+    assert treat_all["treat_all_low"][0] == close((rate.low - 0.025) / 0.975)

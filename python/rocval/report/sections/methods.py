@@ -145,8 +145,10 @@ def _area(report: ValidityReport) -> Iterator[str]:
 
 
 def _tables(report: ValidityReport) -> Iterator[str]:
-    if "Agresti-Coull" in _methods_of(report, "base_rate", "sensitivity", "specificity"):
-        yield "Proportions had adjusted Wald intervals (Agresti and Coull 1998)."
+    of_shares = _methods_of(report, "base_rate", "sensitivity", "specificity", "ppv", "npv")
+    if "Agresti-Coull" in of_shares:
+        few = ", widened to exact limits for ten people or fewer" * ("for few people" in of_shares)
+        yield f"Proportions had adjusted Wald intervals (Agresti and Coull 1998){few}."
     if "MOVER" in _methods_of(report, "youden"):
         restated = "restated predictive values, " * ("MOVER" in _methods_of(report, "ppv", "npv"))
         yield (

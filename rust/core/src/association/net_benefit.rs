@@ -48,7 +48,7 @@ impl Worth {
     /// Downwards and upwards.
     fn margins(&self, confidence: Confidence) -> Limits {
         self.share.map_or([0.0; 2], |share| {
-            let limits = share.limits(ProportionMethod::AgrestiCoull, confidence);
+            let limits = share.guarded().limits(ProportionMethod::AgrestiCoull, confidence);
             limits.map(|limit| self.each * (limit - share.value).abs())
         })
     }

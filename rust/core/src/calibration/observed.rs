@@ -55,7 +55,7 @@ impl Ratio {
     /// add. So the lower limit goes by the model.
     fn limits(&self, confidence: Confidence) -> Limits {
         let [seen, modelled] = [self.seen, self.modelled]
-            .map(|share| share.limits(ProportionMethod::BoundedAgrestiCoull, confidence));
+            .map(|share| share.guarded().limits(ProportionMethod::BoundedAgrestiCoull, confidence));
         [modelled[0], seen[1]].map(|limit| limit / self.risk)
     }
 }
@@ -173,8 +173,8 @@ impl Risks<'_> {
             return Ok((observed(nobody.clone(), nobody), None));
         }
         let (share, value) = (self.share(levels.clone())?, cases / expected);
-        let limits = share.limits(ProportionMethod::GuardedAgrestiCoull, self.confidence);
-        let rate = self.estimate(share.value, share.variance.sqrt(), limits, "Agresti-Coull");
+        let (limits, method) = share.default_interval(self.confidence);
+        let rate = self.estimate(share.value, share.variance.sqrt(), limits, method);
         if !value.is_finite() {
             let why = "Every stated risk here is 0, so no case is expected.";
             return Ok((observed(rate, without_interval(value, why)), None));

@@ -38,7 +38,8 @@ pub struct Precision {
 fn mean_width(share: f64, people: f64, confidence: Confidence) -> f64 {
     let width = |share: f64| {
         let [low, high] = Proportion::plain(share, people)
-            .limits(ProportionMethod::GuardedAgrestiCoull, confidence);
+            .guarded()
+            .limits(ProportionMethod::AgrestiCoull, confidence);
         high - low
     };
     let (mean, sd) = (people * share, (people * share * (1.0 - share)).sqrt());

@@ -77,7 +77,8 @@ impl Reading {
         }
         Some(match (self.indicator.formula, method) {
             (F::Share(_) | F::Reciprocal(_) | F::Odds(_), M::Auto) => {
-                self.of_one_share(ProportionMethod::GuardedAgrestiCoull, confidence)
+                let (limits, name) = self.parts()[0].default_interval(confidence);
+                (self.of_share(limits), name)
             }
             (F::Share(_) | F::Reciprocal(_) | F::Odds(_), M::Share(method)) => {
                 self.of_one_share(method, confidence)
@@ -144,25 +145,21 @@ impl Reading {
     }
 
     fn of_one_share(&self, method: ProportionMethod, confidence: Confidence) -> Interval {
-        let share = self.parts()[0];
-        let [low, high] = share.limits(method, confidence);
         let name = match method {
-            ProportionMethod::GuardedAgrestiCoull
-                if low <= high
-                    && [low, high] != share.limits(ProportionMethod::AgrestiCoull, confidence) =>
-            {
-                "Agresti-Coull, widened for few people"
+            ProportionMethod::AgrestiCoull | ProportionMethod::BoundedAgrestiCoull => {
+                "Agresti-Coull"
             }
-            ProportionMethod::AgrestiCoull
-            | ProportionMethod::BoundedAgrestiCoull
-            | ProportionMethod::GuardedAgrestiCoull => "Agresti-Coull",
             ProportionMethod::Wilson => "Wilson",
             ProportionMethod::WilsonCorrected => "Wilson, continuity corrected",
             ProportionMethod::ClopperPearson => "Clopper-Pearson",
             ProportionMethod::Jeffreys => "Jeffreys",
             ProportionMethod::Wald => "Wald",
         };
-        (self.of_odds([low, high].map(|p| p / (1.0 - p))), name)
+        (self.of_share(self.parts()[0].limits(method, confidence)), name)
+    }
+
+    fn of_share(&self, limits: Limits) -> Limits {
+        self.of_odds(limits.map(|p| p / (1.0 - p)))
     }
 
     /// The indicator's limits from those of its share's odds.

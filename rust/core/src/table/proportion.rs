@@ -19,8 +19,6 @@ pub enum ProportionMethod {
     /// Agresti and Coull's interval reaches 0 with a hit or two, which would make a ratio's
     /// infinite. This one stops where the exact limit for a rare count does.
     BoundedAgrestiCoull,
-    /// The default for a share by itself: Agresti and Coull's, but see [`guarded`].
-    GuardedAgrestiCoull,
     Wilson,
     WilsonCorrected,
     ClopperPearson,
@@ -48,6 +46,8 @@ pub struct Proportion {
     pub relief: [f64; 2],
     /// How many rows a typical row's cluster has in the share.
     pub rows: f64,
+    /// See [`Self::guarded`].
+    pub is_guarded: bool,
 }
 
 impl Proportion {
@@ -66,6 +66,7 @@ impl Proportion {
             clustered_df: f64::INFINITY,
             relief: [1.0; 2],
             rows: 1.0,
+            is_guarded: false,
         }
     }
 
@@ -129,7 +130,22 @@ impl Proportion {
             clustered_df,
             relief: [1.0; 2],
             rows,
+            is_guarded: false,
         }
+    }
+
+    /// With ten people or fewer, one of Agresti and Coull's limits can miss 18% of the time. A share
+    /// that is read by itself is guarded: where a limit misses too often, an exact one replaces it.
+    pub fn guarded(self) -> Self {
+        Self { is_guarded: true, ..self }
+    }
+
+    /// The default interval of a share by itself, and its name.
+    pub fn default_interval(self, confidence: Confidence) -> (Limits, &'static str) {
+        let [plain, limits] =
+            [self, self.guarded()].map(|it| it.limits(ProportionMethod::AgrestiCoull, confidence));
+        let is_widened = limits[0] < plain[0] || limits[1] > plain[1];
+        (limits, if is_widened { "Agresti-Coull, widened for few people" } else { "Agresti-Coull" })
     }
 
     /// Student's t is for a variance that is small by chance, but a rare count that is too high
@@ -185,7 +201,7 @@ impl Proportion {
             };
             [low, high]
         };
-        let limits = match method {
+        let [mut low, mut high] = match method {
             ProportionMethod::Wald => {
                 return wald(
                     self.value,
@@ -203,18 +219,14 @@ impl Proportion {
                 let [low, high] = agresti_coull(x, n, z);
                 [low.max(lowest_mean(x, z) / n), high.min(1.0 - lowest_mean(self.misses, z) / n)]
             }
-            ProportionMethod::GuardedAgrestiCoull => {
-                let [low, high] = agresti_coull(x, n, z);
-                let lower = guarded(1.0 - high, [self.misses, x], confidence);
-                [
-                    guarded(low, [x, self.misses], confidence).unwrap_or(low),
-                    lower.map_or(high, |rest| 1.0 - rest),
-                ]
-            }
             ProportionMethod::ClopperPearson => beta_limits(0.0, 1.0),
             ProportionMethod::Jeffreys => beta_limits(0.5, 0.5),
         };
-        let [low, high] = limits.map(|p| self.tilt * p / (self.tilt * p + (1.0 - p)));
+        if self.is_guarded {
+            low = safer_low(low, [x, self.misses], confidence).unwrap_or(low);
+            high = safer_low(1.0 - high, [self.misses, x], confidence).map_or(high, |it| 1.0 - it);
+        }
+        let [low, high] = [low, high].map(|p| self.tilt * p / (self.tilt * p + (1.0 - p)));
         [low.min(self.value), high.max(self.value)]
     }
 }
@@ -224,9 +236,8 @@ fn agresti_coull(x: f64, n: f64, z: f64) -> Limits {
     wald(centre, (centre * (1.0 - centre) / (1.0 + n / (z * z))).sqrt(), 1.0, [0.0, 1.0])
 }
 
-/// With ten people or fewer, Agresti and Coull's `low` limit can lie above the truth up to 18% of
-/// the time. Where it does so too often, this gives the exact limit that misses just often enough.
-fn guarded(low: f64, [hits, misses]: [f64; 2], confidence: Confidence) -> Option<f64> {
+/// If the `low` limit lies above the truth too often, the exact one that misses just often enough.
+fn safer_low(low: f64, [hits, misses]: [f64; 2], confidence: Confidence) -> Option<f64> {
     if low <= 0.0 || hits <= 0.0 || hits + misses > 11.0 {
         return None;
     }
