@@ -298,7 +298,8 @@ fn leap([first, second]: [&Sample; 2], pairs: &[Pair; 2], dependence: f64) -> Re
     let odds = |of: &Sample| of.totals[CASE] / of.totals[CONTROL];
     let people = &first.rows()?.people;
     if std::ptr::eq(first, second) {
-        let scores = |row: usize| [0, 1].map(|i| pairs[i].scores.at(row));
+        let [a, b] = [pairs[0].scores, pairs[1].scores];
+        let scores = move |row: usize| [a.at(row), b.at(row)];
         let [controls, cases] = first.kish_sizes();
         let spread = odds(first).sqrt() / (1.0 + odds(first));
         return Ok(reach(people, first.len(), scores)? * spread / controls.min(cases));

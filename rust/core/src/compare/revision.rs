@@ -54,7 +54,7 @@ fn reach_among(
 ) -> Result<f64> {
     let [total, squares, a, b] = sum_rows(rows, |row| {
         let ((count, weight), [a, b]) = (weights.of(row), scores(row));
-        [1.0, weight, a, b].map(|term| count * weight * term)
+        times(count * weight, [1.0, weight, a, b])
     });
     let (centres, people) = ([a / total, b / total], total * (total / squares));
     let per_weight = 1.0 / total;
@@ -65,7 +65,7 @@ fn reach_among(
     };
     let [of_a, of_b, covariance] = sum_rows(rows, |row| {
         let [a, b] = centred(row);
-        [a * a, b * b, a * b].map(|term| share(row) * term)
+        times(share(row), [a * a, b * b, a * b])
     });
     let agreement = correlation(covariance, [of_a, of_b]);
     if agreement <= 0.0 || of_a.min(of_b) < ROUNDING {
@@ -79,8 +79,7 @@ fn reach_among(
     let [second, fourth, kurtosis, scatter] = sum_rows(rows, |row| {
         let [a, b] = standard(row);
         let (square, own) = ((a - b).powi(2), weights.of(row).1 * per_weight);
-        [square, square * square, (a.powi(4) + b.powi(4)) / 2.0, own * square]
-            .map(|term| share(row) * term)
+        times(share(row), [square, square * square, (a.powi(4) + b.powi(4)) / 2.0, own * square])
     });
     // So many people, who each moved so far, would give the same moments.
     let (moved, seen) = match second > ROUNDING {
@@ -106,4 +105,10 @@ fn reach_among(
     }
     // Scores that seldom agree are not one revised, and their variance can be trusted.
     Ok(agreement.powi(4) * together * seen.max(across / (1.0 + moved)) * of_a.max(of_b).sqrt())
+}
+
+#[inline(always)]
+fn times<const N: usize>(factor: f64, mut terms: [f64; N]) -> [f64; N] {
+    terms.iter_mut().for_each(|term| *term *= factor);
+    terms
 }
