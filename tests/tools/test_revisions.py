@@ -120,3 +120,19 @@ def test_a_slight_revision_of_everybody_keeps_a_narrow_interval():
 
     for found in (ask(sample) for ask in (areas, correlations, idi)):
         assert found.high - found.low < 4.6 * found.se
+
+
+@pytest.mark.parametrize("as_copies", [False, True])
+@pytest.mark.parametrize("at_a_horizon", [False, True])
+def test_a_brier_score_allows_for_errors_that_the_sample_lacks(as_copies, at_a_horizon):
+    rng = np.random.default_rng(3)
+    y = rng.integers(2, size=EVERYONE)
+    is_high = (y == 1) | (rng.random(EVERYONE) < 0.17)
+    everyone = {"y": y, "risk": np.where(is_high, 0.85, 0.01)}
+
+    def brier(it, **design):
+        if not at_a_horizon:
+            return rv.calibration(it["y"], it["risk"], **design).brier
+        return rv.survival.brier(2 - 1.5 * it["y"], it["y"], it["risk"], horizon=1, **design)
+
+    assert coverage(brier, everyone, 20, as_copies=as_copies) >= 0.925

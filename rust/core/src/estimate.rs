@@ -105,6 +105,12 @@ pub fn skewed_margin(sign: f64, variance: f64, growth: f64, z: f64) -> f64 {
     shift + sign * (z * z * variance + shift * shift).sqrt()
 }
 
+/// How many of a cluster's `rows` an unseen person moves with, if they act as so many `alike`.
+/// Rows that are only a little alike drift together, which the variance shows, and do not leap.
+pub fn copies(alike: f64, rows: f64) -> f64 {
+    if rows > 1.0 { 1.0 + (alike - 1.0).powi(3) / (rows - 1.0).powi(2) } else { 1.0 }
+}
+
 /// The smallest interval that holds both. A missing limit gives way to the other.
 pub fn union(a: Limits, b: Limits) -> Limits {
     [a[0].min(b[0]), a[1].max(b[1])]

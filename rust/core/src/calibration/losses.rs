@@ -44,11 +44,12 @@ impl Risks<'_> {
     /// The mean of a loss, which cannot pass `most`.
     fn loss(&self, most: f64, term: impl Fn(usize) -> [f64; 2] + Sync) -> Result<Estimate> {
         let mean = self.mean_of_all(term)?;
-        let margins = if mean.doubts_skew {
+        let [down, up] = if mean.doubts_skew {
             self.margins_of_a_count(mean)
         } else {
             mean.margins(self.confidence)
         };
+        let margins = [down, mean.at_least_unseen(up, self.confidence)];
         Ok(self.linearised(mean.value, [0.0, most], mean, margins))
     }
 
@@ -70,8 +71,9 @@ impl Risks<'_> {
     /// For a statistic that grows as the risks spread. With a rare outcome most of their spread
     /// may be in a cluster that was not drawn, the more so as the mean risk differs by cluster.
     fn margins_of_a_spread(&self, mean: Mean, skew: f64) -> Result<Limits> {
+        let floored = |margins: Limits| margins.map(|it| mean.at_least_unseen(it, self.confidence));
         if mean.few.is_none() {
-            return Ok(mean.margins(self.confidence));
+            return Ok(floored(mean.margins(self.confidence)));
         }
         let risk = self.mean_of_all(|level| [self.stated[level]; 2])?;
         let between = (risk.variance - risk.plain_variance) / risk.variance.sqrt();
@@ -79,10 +81,10 @@ impl Risks<'_> {
         let [lower, upper] = [mean.of_classes().among(mean.df + 1.0), mean.without_long_tail()]
             .map(Mean::floored_by_unseen);
         let growth = skew * self.rarity() * varies.min(1.0) * upper.jackknife_variance().sqrt();
-        Ok([
+        Ok(floored([
             lower.margin(-1.0, upper.growth().min(0.0), self.confidence),
             upper.margin(1.0, upper.growth().max(growth), self.confidence),
-        ])
+        ]))
     }
 
     pub fn brier(&self) -> Result<Estimate> {

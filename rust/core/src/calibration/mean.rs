@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::risks::{Risks, Side, TIED, sums};
 use crate::Result;
+use crate::compare::at_least_a_leap;
 use crate::curve::{allowance_for_clusters, bessel};
 use crate::estimate::{
-    Confidence, Estimate, IMAGINED, Limits, NO_LIMITS, deviation, skewed_margin, union,
+    Confidence, Estimate, IMAGINED, Limits, NO_LIMITS, copies, deviation, skewed_margin, union,
 };
 use crate::input::{CASE, CONTROL};
 
@@ -22,6 +23,8 @@ pub(super) struct Mean {
     pub third_moment: f64,
     /// What one more case and one more control would add to the variance, wherever they fell.
     pub unseen: f64,
+    /// How far such a person would move the mean, with those rows of a cluster that are their copies.
+    pub leap: f64,
     /// See [`Risks::shifts`].
     pub shifts: Limits,
     /// Whether the sample's skew may only widen the interval. A few heavy people or clusters make
@@ -114,6 +117,7 @@ impl Risks<'_> {
             third_moment,
             // The more unequal the weights, the likelier it is that a heavy person is missing.
             unseen: unseen * (1.0 + self.unevenness()),
+            leap: unseen.sqrt(),
             shifts: self
                 .shifts(levels.clone(), |level, class| (term(level)[class] - value) * per_weight),
             doubts_skew: df.is_finite(),
@@ -213,8 +217,13 @@ impl Mean {
             ..self
         };
         // An unseen person may come with others like them.
-        let alike = (few.long_tail * mean.design_effect()).min(people * share_squares).max(1.0);
-        Self { unseen: self.unseen * alike * alike, ..mean }
+        let rows = (people * share_squares).max(1.0);
+        let alike = (few.long_tail * mean.design_effect()).min(rows);
+        // One lone row's large term hides how alike the others are, but their outcomes show it.
+        let mixed = (share_squares - classes[1] - classes[3]) / (2.0 * classes[0] * classes[2]);
+        let of_outcomes = (people * (share_squares - mixed)).min(rows);
+        let leap = self.leap * copies(alike.max(of_outcomes), rows);
+        Self { unseen: self.unseen * alike * alike, leap, ..mean }
     }
 
     /// For a statistic that sets the classes against each other, where a cluster's hold on the
@@ -301,6 +310,12 @@ impl Mean {
     pub fn shifted(&self, margin: f64, confidence: Confidence) -> f64 {
         let shift = self.shifts[usize::from(margin > 0.0)] * confidence.z / Confidence::USUAL.z;
         if shift > 0.0 { margin.hypot(shift).copysign(margin) } else { margin }
+    }
+
+    /// A sample may hold none of the people whom its mean mostly rests on, and then shows almost no
+    /// variance. So by the rule of three, no margin is less than three unseen people's pull.
+    pub fn at_least_unseen(&self, margin: f64, confidence: Confidence) -> f64 {
+        at_least_a_leap(margin, self.leap, confidence)
     }
 
     /// Both, by the sample's own skew.

@@ -128,6 +128,12 @@ pub fn least_margin(step: f64, confidence: Confidence) -> f64 {
     OPEN * confidence.z.powi(2) * step
 }
 
+/// A signed margin that is no less than [`least_margin`]. An undefined one stays so.
+pub fn at_least_a_leap(margin: f64, leap: f64, confidence: Confidence) -> f64 {
+    let least = least_margin(leap, confidence);
+    if margin.abs() < least { least.copysign(margin) } else { margin }
+}
+
 /// How far a difference can rise, if it is made of rare steps up and down and `plain` is the margin
 /// that its variance gives. This is Tango's score limit for two Poisson counts: the largest root of
 /// m³ = (plain² + k²) m + k² value, where k is what a sample without any step leaves open.

@@ -3,8 +3,9 @@
 //! A sample that lacks the few heavy people or the one bad cluster lacks their skew too, so the
 //! growth of a [`skewed_margin`] is not taken from the sample alone.
 
+use crate::compare::at_least_a_leap;
 use crate::curve::{bessel, weighted_df};
-use crate::estimate::{Confidence, IMAGINED, Limits, skewed_margin};
+use crate::estimate::{Confidence, IMAGINED, Limits, copies, skewed_margin};
 
 /// How much a class's uneven weights say about heavy people. Found by simulation, as is the next.
 const BORROWING: f64 = 8.0;
@@ -44,14 +45,18 @@ pub struct Skewed {
     /// The variance's derivative by the mean, on the way to each limit.
     pub growth: [f64; 2],
     pub df: f64,
+    /// How far an unseen person would move the mean towards each limit, if that sets a floor.
+    pub leaps: [f64; 2],
 }
 
 impl Skewed {
     /// From the value to each limit.
     pub fn margins(&self, confidence: Confidence) -> Limits {
         let z = confidence.with_df(self.df).z;
-        [(0, -1.0), (1, 1.0)]
-            .map(|(end, sign)| skewed_margin(sign, self.variance, self.growth[end], z))
+        [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
+            let margin = skewed_margin(sign, self.variance, self.growth[end], z);
+            at_least_a_leap(margin, self.leaps[end], confidence)
+        })
     }
 }
 
@@ -61,10 +66,10 @@ impl Moments {
     pub fn loss(&self) -> Skewed {
         let ([of_people, third_moment], [unseen, unseen_third]) =
             (self.of_people, self.unseen(0.0));
-        let (variance, df) = (self.variance(), self.df());
+        let (variance, df, leaps) = (self.variance(), self.df(), [0.0, self.leap()]);
         if !self.is_weighted && self.clusters.is_none() {
             let variance = variance + IMAGINED * unseen;
-            return Skewed { variance, growth: [ratio(third_moment, variance); 2], df };
+            return Skewed { variance, growth: [ratio(third_moment, variance); 2], df, leaps };
         }
         // A cluster's loss has a long tail, and an unseen person comes with others like them.
         let (tail, rows) = self.clusters.map_or((1.0, 1.0), |it| (bessel(it.df + 1.0), it.rows));
@@ -74,21 +79,22 @@ impl Moments {
             * ratio(variance + unseen, of_people + unseen);
         let gamma = 2.0 * tail * poisson;
         let growth = [seen.min(poisson), gamma.max(alike * ratio(heavy_third, heavy))];
-        Skewed { variance: at_least(variance, unseen), growth, df }
+        Skewed { variance: at_least(variance, unseen), growth, df, leaps }
     }
 
     /// A skill's divisor moves with the cases, so their number sets no degrees of freedom. It sets
     /// the classes against each other, so clusters count partly by the more bunched one.
     pub fn skill(&self) -> Skewed {
-        let unseen = self.unseen(0.0)[0];
+        let (unseen, leaps) = (self.unseen(0.0)[0], [self.leap(), 0.0]);
         let Some(InClusters { variance, df, of_a_class, .. }) = self.clusters else {
             let variance = self.of_people[0] + IMAGINED * unseen;
             // With few cases the sample's skew points wherever its error does.
             let growth = widening([ratio(self.of_people[1], variance); 2]);
-            return Skewed { variance, growth, df: self.pooled_df() };
+            return Skewed { variance, growth, df: self.pooled_df(), leaps };
         };
         let variance = at_least(variance, unseen);
-        Skewed { variance, growth: [0.0; 2], df: 2.0 / (1.0 / df + 1.0 / (of_a_class - 1.0)) }
+        let df = 2.0 / (1.0 / df + 1.0 / (of_a_class - 1.0));
+        Skewed { variance, growth: [0.0; 2], df, leaps }
     }
 
     /// A difference may rest on people at high risk who were not seen, so it is skewed as a mean
@@ -100,7 +106,19 @@ impl Moments {
         let foreseen = ratio(heavy_third, heavy) * ratio(variance, size * unseen).sqrt();
         let growth = ratio(self.of_people[1], variance) + SKEWING * foreseen;
         let of_losses = ratio(variance * value, value * value + variance);
-        Skewed { variance, growth: widening([growth, of_losses]), df: self.df() }
+        Skewed { variance, growth: widening([growth, of_losses]), df: self.df(), leaps: [0.0; 2] }
+    }
+
+    /// How far an unseen person would move the mean, with their copies in a cluster.
+    fn leap(&self) -> f64 {
+        let rows = self.clusters.map_or(1.0, |clusters| clusters.rows);
+        // One unseen person is taken to be heavy, but three would not all be.
+        let lighter = |class: usize| match self.is_weighted && self.people[class] > 0.0 {
+            true => self.kish[class] / self.people[class],
+            false => 1.0,
+        };
+        let square: f64 = (0..2).map(|class| lighter(class) * self.unseen[class][0]).sum();
+        square.sqrt() * copies(self.design_effect().min(rows), rows)
     }
 
     fn variance(&self) -> f64 {
