@@ -69,7 +69,7 @@ pub fn reclassify(
     let change = |row: usize| new.values[row] - old.values[row];
     let sign = |change: f64| f64::from(change > 0.0) - f64::from(change < 0.0);
     let risks = |row: usize| [old.values[row], new.values[row]];
-    let reach = reach(&sample.rows()?.people, sample.len(), risks)?;
+    let reach = if is_wald { 0.0 } else { reach(&sample.rows()?.people, sample.len(), risks)? };
     let mut categorical = None;
     if !old.cuts.is_empty() {
         let (steps, tables) = cross(sample, old, new)?;

@@ -4,6 +4,7 @@ use super::isotonic::fitted;
 use super::mean::{Mean, mapped, without_interval};
 use super::risks::{Risks, Side, column, sums};
 use crate::Result;
+use crate::compare::at_least_a_leap;
 use crate::estimate::{Estimate, Limits, deviation};
 use crate::input::{CASE, CONTROL};
 
@@ -49,7 +50,7 @@ impl Risks<'_> {
         } else {
             mean.margins(self.confidence)
         };
-        let margins = [down, mean.at_least_unseen(up, self.confidence)];
+        let margins = [down, at_least_a_leap(up, mean.leap, self.confidence)];
         Ok(self.linearised(mean.value, [0.0, most], mean, margins))
     }
 
@@ -71,7 +72,8 @@ impl Risks<'_> {
     /// For a statistic that grows as the risks spread. With a rare outcome most of their spread
     /// may be in a cluster that was not drawn, the more so as the mean risk differs by cluster.
     fn margins_of_a_spread(&self, mean: Mean, skew: f64) -> Result<Limits> {
-        let floored = |margins: Limits| margins.map(|it| mean.at_least_unseen(it, self.confidence));
+        let floored =
+            |margins: Limits| margins.map(|it| at_least_a_leap(it, mean.leap, self.confidence));
         if mean.few.is_none() {
             return Ok(floored(mean.margins(self.confidence)));
         }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::risks::{Risks, Side, TIED, sums};
 use crate::Result;
-use crate::compare::at_least_a_leap;
 use crate::curve::{allowance_for_clusters, bessel};
 use crate::estimate::{
     Confidence, Estimate, IMAGINED, Limits, NO_LIMITS, copies, deviation, skewed_margin, union,
@@ -23,7 +22,8 @@ pub(super) struct Mean {
     pub third_moment: f64,
     /// What one more case and one more control would add to the variance, wherever they fell.
     pub unseen: f64,
-    /// How far such a person would move the mean, with those rows of a cluster that are their copies.
+    /// How far such a person would move the mean, with their copies in a cluster. A sample may hold
+    /// none of those whom its mean rests on, so this sets a floor on the margins.
     pub leap: f64,
     /// See [`Risks::shifts`].
     pub shifts: Limits,
@@ -310,12 +310,6 @@ impl Mean {
     pub fn shifted(&self, margin: f64, confidence: Confidence) -> f64 {
         let shift = self.shifts[usize::from(margin > 0.0)] * confidence.z / Confidence::USUAL.z;
         if shift > 0.0 { margin.hypot(shift).copysign(margin) } else { margin }
-    }
-
-    /// A sample may hold none of the people whom its mean mostly rests on, and then shows almost no
-    /// variance. So by the rule of three, no margin is less than three unseen people's pull.
-    pub fn at_least_unseen(&self, margin: f64, confidence: Confidence) -> f64 {
-        at_least_a_leap(margin, self.leap, confidence)
     }
 
     /// Both, by the sample's own skew.
