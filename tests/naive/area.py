@@ -72,10 +72,10 @@ def auc_interval(people, method="auto", level=0.95):
     def wald():
         return max(area - z * sqrt(variance), 0), min(area + z * sqrt(variance), 1)
 
-    def logit():
+    def logit(unseen=0):
         if variance == 0:
             return area, area
-        centre, margin = log(area / (1 - area)), z * sqrt(variance) / (area * (1 - area))
+        centre, margin = log(area / (1 - area)), z * sqrt(variance + unseen) / (area * (1 - area))
         return 1 / (1 + exp(margin - centre)), 1 / (1 + exp(-margin - centre))
 
     def score(variance_at):
@@ -96,7 +96,10 @@ def auc_interval(people, method="auto", level=0.95):
 
     def auto():
         on_the_wrong_side = round(k * min(area, 1 - area), 9)
-        intervals = [] if isnan(variance) else [logit()]
+        ties = sum(a.score == b.score for a in people for b in people) / len(people) ** 2
+        step = min(ties, 0.5) / k
+        unseen = z**2 / 2 * max(step**2 - variance / 20, 0)
+        intervals = [] if isnan(variance) else [logit(unseen)]
         if on_the_wrong_side < 5 or variance == 0:
             intervals.append(newcombe())
         if on_the_wrong_side < 1:

@@ -31,13 +31,16 @@ pub struct Area {
     /// The factor by which uneven clusters make the variance run low.
     pub inflation: f64,
     pub lean: Lean,
+    /// See [`super::gap`]. 0 if ties cannot matter.
+    pub gap: f64,
     pub clustered: bool,
 }
 
 impl Area {
     pub fn new(curve: &Curve) -> Result<Self> {
         let area = Self::of_spread(curve, spread_of_people(curve));
-        let Some((units, clusters)) = curve.clusters() else { return Ok(area) };
+        let ties = || Ok(curve.chance_of_a_tie());
+        let Some((units, clusters)) = curve.clusters() else { return area.with_ties(ties) };
         let slopes = slopes(curve)?;
         let deviations = ClusterDeviations::new(units, clusters, |cell| slopes[cell as usize])?;
         let variance = deviations.components(Correction::ByClass).map(|[a, b]| a * a + b * b).sum();
@@ -45,7 +48,7 @@ impl Area {
             let kish = curve.totals.weights[class].powi(2) / deviations.squares[class];
             (deviations.holding[class], kish)
         });
-        Ok(area.in_clusters(variance, clusters))
+        area.in_clusters(variance, clusters).with_ties(ties)
     }
 
     /// From the curve's totals and its [`spread_of_people`].
@@ -81,6 +84,7 @@ impl Area {
             clustered_df: df,
             inflation: 1.0,
             lean,
+            gap: 0.0,
             clustered: false,
         }
     }

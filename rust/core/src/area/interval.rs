@@ -69,7 +69,7 @@ impl Area {
             AreaMethod::DeLong | AreaMethod::HanleyMcNeil | AreaMethod::HanleyMcNeilEmpirical => {
                 wald(self.value, self.variance.sqrt(), z, self.range())
             }
-            AreaMethod::Logit => self.logit(confidence.with_df(self.df)),
+            AreaMethod::Logit => self.logit(0.0, confidence.with_df(self.df)),
             AreaMethod::Newcombe => self.newcombe(z, [self.sizes; 2]),
             AreaMethod::Auto => self.widened(self.default_df() * self.relief(), confidence),
         }
@@ -78,7 +78,7 @@ impl Area {
     /// The logit interval on these degrees of freedom, with the default's allowances.
     fn widened(&self, df: f64, confidence: Confidence) -> Limits {
         let z = confidence.z;
-        let mut limits = self.logit(confidence.with_df(df));
+        let mut limits = self.logit(self.unseen_variance(confidence), confidence.with_df(df));
         if self.needs_newcombe() {
             // A sample without its few heavy errors lies too far from a half, not too near.
             // At a half, rounding in sums of weights must not choose the side.
@@ -116,6 +116,9 @@ impl Area {
             AreaMethod::Auto if self.needs_newcombe() => {
                 format!("{variance}, logit, widened to Newcombe's")
             }
+            AreaMethod::Auto if self.steps().is_finite() => {
+                format!("{variance}, logit, widened for ties")
+            }
             AreaMethod::Auto | AreaMethod::Logit => format!("{variance}, logit"),
         };
         let (limits, notes) =
@@ -142,7 +145,7 @@ impl Area {
         }
     }
 
-    fn smaller_size(&self) -> f64 {
+    pub(super) fn smaller_size(&self) -> f64 {
         self.sizes[0].min(self.sizes[1])
     }
 
@@ -179,12 +182,12 @@ impl Area {
         if self.clustered && self.df > 0.0 { (CROWD / misranked).max(1.0).powi(2) } else { 1.0 }
     }
 
-    fn logit(&self, confidence: Confidence) -> Limits {
+    fn logit(&self, unseen: f64, confidence: Confidence) -> Limits {
         let area = self.value;
         if self.variance == 0.0 {
             return [area; 2];
         }
-        logit_limits(area, self.variances(), confidence)
+        logit_limits(area, self.variances().map(|variance| variance + unseen), confidence)
     }
 
     /// For the low limit, and for the high one.
@@ -253,6 +256,10 @@ impl Measure for Area {
 
     fn support(&self) -> f64 {
         self.smaller_size() * self.value.min(1.0 - self.value)
+    }
+
+    fn support_of_bootstrap(&self) -> f64 {
+        self.support().min(self.steps())
     }
 
     fn sizes(&self) -> Option<[f64; 2]> {

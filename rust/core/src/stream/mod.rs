@@ -74,7 +74,12 @@ impl Streamed {
     }
 
     pub fn area(&self) -> Result<Area> {
-        Ok(Area::of_spread(&self.empty, self.sum(|part| Ok(spread_of_people(part)))?))
+        Area::of_spread(&self.empty, self.sum(|part| Ok(spread_of_people(part)))?)
+            .with_ties(|| self.chance_of_a_tie())
+    }
+
+    pub fn chance_of_a_tie(&self) -> Result<f64> {
+        Ok(self.sum(|part| Ok([part.chance_of_a_tie()]))?[0])
     }
 
     pub fn score(&self, level: usize) -> Result<Score> {

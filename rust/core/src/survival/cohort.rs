@@ -268,6 +268,11 @@ impl Sample<'_> {
         (0..self.cohort.len()).for_each(|row| weights[ranking.level(row)] += self.weight(row));
         weights
     }
+
+    pub fn chance_of_a_tie(&self, ranking: &Ranking) -> f64 {
+        let weights = self.weight_by_level(ranking);
+        crate::area::chance_of_a_tie(weights.iter().copied(), weights.iter().sum())
+    }
 }
 
 /// A counting sort on the times' ranks, and then on fate.

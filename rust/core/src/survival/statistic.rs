@@ -181,7 +181,10 @@ impl Target {
         let (sample, ranking) = (cohort.sample(), cohort.ranking(self.score)?);
         let correction = self.statistic.correction();
         let area = |influence: &Influence, sizes: Sizes| {
-            design.area(influence, sizes, correction).map(Box::new)
+            design
+                .area(influence, sizes, correction)?
+                .with_ties(|| Ok(sample.chance_of_a_tie(ranking)))
+                .map(Box::new)
         };
         let (measure, influence): (Box<dyn Measure>, _) = match self.statistic {
             Statistic::Auc => {

@@ -8,11 +8,21 @@
 
 use super::Averaged;
 use super::measure::Fit;
+use crate::area::gap;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wilson};
 
 /// The part of a person that is added for the low and for the high limit. Both were set by
 /// simulation, for a confidence of 95% and above.
-pub(super) const ADDED: [f64; 2] = [0.24, 0.06];
+const ADDED: [f64; 2] = [0.24, 0.06];
+
+/// The same on a yes/no score, where the mean hangs on small counts and does not run high.
+const ADDED_TO_COUNTS: [f64; 2] = [0.5, 1.0];
+
+/// For the low and the high limit, given the chance that two people tie.
+pub(super) fn parts_added(ties: f64) -> [f64; 2] {
+    let coarseness = (2.0 * gap(ties)).powi(2);
+    [0, 1].map(|side| ADDED[side].max(coarseness * ADDED_TO_COUNTS[side]))
+}
 
 impl Averaged {
     /// The variance that the mean would need, with the base held still, to account for this form's.

@@ -1,6 +1,6 @@
 //! An average as measured on a curve, with its variance by the delta method.
 
-use super::interval::ADDED;
+use super::interval::parts_added;
 use super::{AVERAGES, Average, End, Slopes, Sums, Walk};
 use crate::area::Area;
 use crate::count::Levels;
@@ -247,6 +247,11 @@ fn measure(
     let sample = Sample::new(curve)?;
     let is_long = curve.levels.len() > MANY_LEVELS || matches!(source, Source::Streamed(_));
     let ends = || averages.chunk_by(|a, b| a.end == b.end);
+    let ties = match source {
+        Source::Held(curve) => curve.chance_of_a_tie(),
+        Source::Streamed(streamed) => streamed.chance_of_a_tie()?,
+    };
+    let parts = parts_added(ties);
     let variants = |forms: &[Average]| {
         let end = forms[0].end;
         let hefts = match curve.weighted_df() == [f64::INFINITY; 2] {
@@ -257,7 +262,7 @@ fn measure(
             [0, 1].map(|class| heft[class] * (curve.totals.weights[class] / sample.sizes[class]))
         });
         let [[worst_hit, worst_miss], best] = [0, 1].map(|side| {
-            let [hit, miss] = end.turn(people[side]).map(|person| ADDED[side] * person);
+            let [hit, miss] = end.turn(people[side]).map(|person| parts[side] * person);
             [[hit, 0.0], [0.0, miss]].map(|pair| end.turn(pair))
         });
         Ok([(NOBODY, 0), ([worst_miss, worst_hit], 0), (best, 1)]

@@ -1,0 +1,61 @@
+//! The allowance for a score on which many people tie, such as a rare yes/no marker.
+//!
+//! An area then moves in steps, each a person who differs from the crowd. Its variance is that of
+//! a small count, and is too low just when the count is.
+
+use super::Area;
+use crate::estimate::Confidence;
+use crate::{Curve, Result};
+
+/// From this many steps on, their count is not small.
+const MANY: f64 = 20.0;
+
+/// How far a placement moves as its person leaves the crowd, given the chance that two people tie.
+/// On a yes/no score it is a half, and it is never more.
+pub fn gap(ties: f64) -> f64 {
+    ties.min(0.5)
+}
+
+impl Area {
+    /// Given the chance that two people tie, which is found only if it could matter.
+    pub fn with_ties(self, chance: impl FnOnce() -> Result<f64>) -> Result<Self> {
+        if (Self { gap: gap(1.0), ..self }).steps() >= MANY {
+            return Ok(self);
+        }
+        Ok(Self { gap: gap(chance()?), ..self })
+    }
+
+    /// How many steps by people of the smaller class would make the variance, if they are few.
+    pub(super) fn steps(&self) -> f64 {
+        match self.variance / self.step().powi(2) {
+            steps if steps < MANY => steps,
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// What the variance gains: z²/2 more steps, as Agresti and Coull add to a count. They fade as
+    /// the sample's own grow many.
+    pub(super) fn unseen_variance(&self, confidence: Confidence) -> f64 {
+        let fading = (1.0 - self.steps() / MANY).max(0.0);
+        fading * (confidence.z * self.step()).powi(2) / 2.0
+    }
+
+    fn step(&self) -> f64 {
+        self.gap / self.smaller_size()
+    }
+}
+
+/// The chance that two people tie at one of the levels with these weights, out of `total` in all.
+pub fn chance_of_a_tie(weights: impl Iterator<Item = f64>, total: f64) -> f64 {
+    let per_weight = 1.0 / total;
+    weights.map(|weight| (weight * per_weight).powi(2)).sum()
+}
+
+impl Curve {
+    /// For a part of a curve, the part of the whole one's chance.
+    pub fn chance_of_a_tie(&self) -> f64 {
+        let [controls, cases] = &self.levels.weights;
+        let weights = controls.iter().zip(cases).map(|(controls, cases)| controls + cases);
+        chance_of_a_tie(weights, self.totals.weights.iter().sum())
+    }
+}

@@ -1,0 +1,59 @@
+"""A yes/no marker that few people have, or few lack: every estimate hangs on a small count."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+import rocval as rv
+
+
+def tables(size, chances):
+    """Each likely number of positive cases and controls, and its chance."""
+    likely = [
+        [(count, mass) for count in range(n + 1) if (mass := binom.pmf(count, n, chance)) > 1e-4]
+        for n, chance in zip(size, chances, strict=True)
+    ]
+    return [((a, b), p * q) for (a, p), (b, q) in product(*likely)]
+
+
+def marked(size, positive):
+    return rv.Curve.from_counts(*([n - it, it] for n, it in zip(size, positive, strict=True)))
+
+
+def exact_coverage(ask, size, chances):
+    everyone = np.multiply(size, 100)
+    truth, held = ask(marked(everyone, np.round(everyone * chances))).value, 0
+    for positive, chance in tables(size, chances):
+        found = ask(marked(size, positive))
+        held += chance * (found.low <= truth <= found.high)
+    return held
+
+
+@pytest.mark.parametrize("size", [(25, 25), (30, 300), (100, 1000)])
+@pytest.mark.parametrize("chances", [(0.05, 0.02), (0.15, 0.05), (0.97, 0.5)])
+def test_the_area_keeps_its_level(size, chances):
+    assert exact_coverage(rv.Curve.auc, size, chances) >= 0.94
+
+
+@pytest.mark.parametrize("skill", ["ppv_skill", "npv_skill"])
+@pytest.mark.parametrize(("size", "chances"), [((5, 45), (0.2, 0.05)), ((45, 5), (0.95, 0.8))])
+def test_the_skills_keep_theirs(skill, size, chances):
+    assert exact_coverage(lambda curve: getattr(curve.averages(), skill), size, chances) >= 0.925
+
+
+def test_a_crowd_at_zero_counts_though_the_other_scores_all_differ():
+    y, score = np.repeat([1, 0], [30, 300]), np.zeros(330)
+    score[[0, *range(30, 45)]] = np.arange(1, 17)
+    default, published = (rv.roc(y, score).auc(method=method) for method in ("auto", "logit"))
+    assert default.method.endswith("widened for ties")
+    assert default.high - default.value > 1.5 * (published.high - published.value)
+
+
+def test_a_horizon_without_censoring_and_the_bootstrap_give_the_same_limits():
+    y, score = np.repeat([1, 0], [30, 300]), np.repeat([1, 0, 1, 0], [1, 29, 15, 285])
+    plain = rv.roc(y, score).auc()
+    timed = rv.survival.roc(2 - 1.5 * y, y, score, horizon=1).auc()
+    for other in (timed, rv.bootstrap(rv.roc(y, score), "auc", rng=1)):
+        assert (other.low, other.high) == pytest.approx((plain.low, plain.high))
