@@ -69,8 +69,9 @@ impl Region {
         };
         // An outline can miss a corner of a wide, flat region that a smaller one found.
         let at_knot = |knot: usize| match knot {
-            0 => [domain.clamp(centre); 2],
-            _ => nested(knot, USUAL, traced),
+            0 if !centre.is_nan() => [domain.clamp(centre); 2],
+            // With no estimate to close in on, the limits stop at the smallest outline.
+            _ => nested(knot.max(1), USUAL, traced),
         };
         if let Some(knot) = DEVIATES.iter().position(|deviate| (deviate - z).abs() < 1e-9) {
             return at_knot(knot);
