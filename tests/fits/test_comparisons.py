@@ -8,6 +8,7 @@ from scipy import stats
 
 import rocval as rv
 from study import fits as study
+from tests.naive import fits as naive
 
 FIRST = rv.Curve.from_counts([2, 3, 2, 5, 20, 18], [16, 15, 10, 4, 3, 2])
 SECOND = rv.Curve.from_counts([14, 6, 7, 10, 13], [37, 9, 10, 6, 4])
@@ -40,20 +41,46 @@ def test_indroc_is_the_difference_over_its_standard_error():
     assert [both.statistic, both.df, both.pvalue] == pytest.approx([chi2, 2, np.exp(-chi2 / 2)])
 
 
-def test_independent_curves_are_compared_in_d_a_and_c():
-    def working(fit):
-        a, b = fit.params.values()
-        root = np.hypot(1, b)
-        slopes = np.array([[2**0.5 / root, -(2**0.5) * a * b / root**3], [0, 2 / (1 + b) ** 2]])
-        return np.array([2**0.5 * a / root, (b - 1) / (b + 1)]), slopes @ fit.covariance @ slopes.T
+def test_independent_curves_take_the_lesser_of_two_score_statistics():
+    tables = [np.array([curve.controls, curve.cases]) for curve in (FIRST, SECOND)]
+    expected, pulls = zip(*naive.pulls_from_common_curve(tables), strict=True)
+    gap = np.subtract(*(np.einsum("ick,ck", *it) for it in zip(pulls, tables, strict=True)))
 
-    fits = FIRST.fit(), SECOND.fit()
-    (first, of_first), (second, of_second) = map(working, fits)
-    t2 = (first - second) @ np.linalg.solve(of_first + of_second, first - second)
-    n = stats.hmean([50, 50, 50, 66])
-    test = rv.compare_independent(*fits, "parameters")
-    expected = [t2, stats.f.sf(t2 * (n - 1) / n / 2, 2, n - 1)]
-    assert [test.statistic, test.pvalue] == pytest.approx(expected, rel=1e-5)
+    def statistic(counts):
+        each = (np.einsum("ick,jck,ck->ij", a, a, n) for a, n in zip(pulls, counts, strict=True))
+        return gap @ np.linalg.solve(sum(each), gap)
+
+    chi2 = min(statistic(tables), statistic(expected))
+    test = rv.compare_independent(FIRST.fit(), SECOND.fit(), "parameters")
+    assert [test.statistic, test.pvalue] == pytest.approx([chi2, np.exp(-chi2 / 2)], rel=1e-3)
+
+
+def test_paired_curves_take_the_score_statistic_of_each_persons_two_pulls():
+    tables = [np.histogram2d(Y, score, (2, 5))[0] for score in (A, B)]
+    (_, a), (_, b) = naive.pulls_from_common_curve(tables)
+    pulls = a[:, Y, A.astype(int)] - b[:, Y, B.astype(int)]
+    chi2 = pulls.sum(axis=1) @ np.linalg.solve(pulls @ pulls.T, pulls.sum(axis=1))
+
+    test = rv.compare_paired(Y, A, B, "parameters", fit="binormal")
+
+    assert test.statistic == pytest.approx(chi2, rel=1e-3)
+
+
+def test_one_stray_case_does_not_tell_two_curves_apart():
+    y, a = np.repeat([0, 1], 150), np.repeat([0, 1, 2, 1, 2, 3], [75, 70, 5, 5, 70, 75])
+    b = np.where(np.arange(300) == 150, 0, a)
+
+    assert rv.compare_paired(y, a, b, "parameters", fit="binormal").pvalue > 0.3
+    assert (
+        rv.compare_independent(*(rv.roc(y, it).fit() for it in (a, b)), "parameters").pvalue > 0.3
+    )
+
+
+def test_corroc_takes_equal_weights_as_none():
+    def compare(**design):
+        return numbers(rv.compare_paired(Y, A, B, fit="binormal", method="corroc", **design))
+
+    assert compare(sample_weight=np.full(len(Y), 0.3)) == pytest.approx(compare())
 
 
 @pytest.mark.parametrize("model", study.MODELS)

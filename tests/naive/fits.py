@@ -54,6 +54,28 @@ def best_on(curve, table):
     return -optimize.minimize(loss, start[:-1] - start[-1]).fun
 
 
+def pulls_from_common_curve(tables):
+    """For each table: each cell's expected count under the one binormal curve that fits both best,
+    and how far a person in it moves a and b in one of Fisher's steps from there."""
+    first = tables[0].shape[1] - 1
+
+    def own(x):
+        return [np.r_[x[:2], it] for it in (x[2:][:first], x[2:][first:])]
+
+    def logs(x):
+        return np.log(np.maximum(chances("binormal", x[:2], x[2:]), 1e-300))
+
+    def loss(x):
+        return -sum((table * logs(it)).sum() for table, it in zip(tables, own(x), strict=True))
+
+    start = np.concatenate([[1, 1], *(np.linspace(-0.5, 2, it.shape[1] - 1) for it in tables)])
+    for table, x in zip(tables, own(optimize.minimize(loss, start, tol=1e-9).x), strict=True):
+        scores = np.array([logs(x + h) - logs(x - h) for h in 1e-6 * np.eye(len(x))]) / 2e-6
+        expected = np.exp(logs(x)) * table.sum(axis=1, keepdims=True)
+        information = np.einsum("ick,jck,ck->ij", scores, scores, expected)
+        yield expected, np.einsum("ij,jck->ick", np.linalg.inv(information)[:2], scores)
+
+
 def draw(model, params, n_controls, n_cases, rng):
     """The outcomes and the scores of a sample from the model."""
     first, second = params

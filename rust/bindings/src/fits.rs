@@ -264,7 +264,8 @@ fn compare_independent(
     second: &Fit,
     asked: Asked,
 ) -> PyResult<ComparedFields> {
-    detached(py, || fit::compare_independent([&first.fit, &second.fit], asked.question()?))
+    let curves = [first, second].map(|fit| &fit.curve.get().0);
+    detached(py, || fit::compare_independent(curves, [&first.fit, &second.fit], asked.question()?))
         .map(compared)
 }
 

@@ -3,10 +3,11 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
+use super::common::Step;
 use super::correlated::Correlated;
 use super::fitted::{Fit, Method};
-use super::influence::products;
-use super::likelihood::Information;
+use super::influence::{self, Influence, products};
+use super::likelihood::{Information, Matrix};
 use super::models::{Model, Theta};
 use super::reading::{IntervalMethod, Quantity, Reading};
 use crate::association::linear::Cholesky;
@@ -19,6 +20,8 @@ use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, correlat
 use crate::machine::Watcher;
 use crate::partial::Part;
 use crate::{Curve, Result};
+
+const UNKNOWN: [[f64; 4]; 4] = [[f64::NAN; 4]; 4];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Target {
@@ -56,7 +59,11 @@ struct Joint {
     df: f64,
 }
 
-pub fn compare_independent(fits: [&Arc<Fit>; 2], question: Question) -> Result<Compared> {
+pub fn compare_independent(
+    curves: [&Curve; 2],
+    fits: [&Arc<Fit>; 2],
+    question: Question,
+) -> Result<Compared> {
     let methods = [("auto", None), ("wald", Some("Wald")), ("indroc", Some("INDROC"))];
     let wald_name = choose("a method for fits of different people", question.method, &methods)?;
     let [first, second] = fits.map(|fit| fit.model.name());
@@ -69,10 +76,25 @@ pub fn compare_independent(fits: [&Arc<Fit>; 2], question: Question) -> Result<C
         "Only fits by maximum likelihood can be compared. Fit again without the method."
     );
     question.check(fits[0].model)?;
-    let covariance = from_fn(|i| {
-        from_fn(|j| if i / 2 == j / 2 { fits[i / 2].covariance[i % 2][j % 2] } else { 0.0 })
-    });
-    question.between(fits, Joint::of(fits, covariance), wald_name, false)
+    let covariance = apart(fits.map(|fit| fit.covariance));
+    question.between(curves, fits, Joint::of(fits, covariance), wald_name, false)
+}
+
+/// The covariance of two curves' parameters, from different people.
+fn apart(each: [Matrix; 2]) -> [[f64; 4]; 4] {
+    from_fn(|i| from_fn(|j| if i / 2 == j / 2 { each[i / 2][i % 2][j % 2] } else { 0.0 }))
+}
+
+/// The same from the same people, by the sandwich.
+fn together(curves: [&Curve; 2], of: [Option<[Influence; 2]>; 2]) -> Result<[[f64; 4]; 4]> {
+    let [Some([a, b]), Some([c, d])] = of else { return Ok(UNKNOWN) };
+    let [first, second] = curves;
+    Ok(products(&[
+        a.components(first)?,
+        b.components(first)?,
+        c.components(second)?,
+        d.components(second)?,
+    ]))
 }
 
 /// `rated` says which rows have each score, if not all do.
@@ -106,14 +128,9 @@ pub fn compare_paired(
         Fit::new(curve, model, Method::Likelihood(Information::Expected), watcher).map(Arc::new)
     };
     let fits = [fit(curves[0])?, fit(curves[1])?];
-    let mut components = vec![];
-    for (fit, curve) in fits.iter().zip(curves) {
-        for influence in fit.influence(curve).iter().flatten() {
-            components.push(influence.components(curve)?);
-        }
-    }
-    let covariance = if components.len() == 4 { products(&components) } else { [[f64::NAN; 4]; 4] };
-    question.between(fits.each_ref(), Joint::of(fits.each_ref(), covariance), wald_name, true)
+    let fits = fits.each_ref();
+    let covariance = together(curves, [0, 1].map(|i| fits[i].influence(curves[i])))?;
+    question.between(curves, fits, Joint::of(fits, covariance), wald_name, true)
 }
 
 /// The curve of the rated rows. The others stay in line with the other score's, as nobody.
@@ -170,6 +187,7 @@ impl Question<'_> {
 
     fn between(
         self,
+        curves: [&Curve; 2],
         fits: [&Arc<Fit>; 2],
         joint: Joint,
         wald_name: Option<&str>,
@@ -193,15 +211,9 @@ impl Question<'_> {
             }
         };
         if self.target == Target::Curve {
-            let sizes = fits.iter().flat_map(|fit| fit.design.sizes);
             test = match wald_name {
-                Some(name) => joint.by_a_and_b(name, f64::INFINITY, test.estimate),
-                None if paired => {
-                    // A sandwich rests on the people whom the scores rate differently: about half.
-                    let df = (sizes.fold(f64::MAX, f64::min) + 1.0) / 2.0;
-                    joint.by_a_and_b("Hotelling", df, test.estimate)
-                }
-                None => joint.by_theta(4.0 / sizes.map(f64::recip).sum::<f64>(), test.estimate),
+                Some(name) => joint.by_a_and_b(name, test.estimate),
+                None => joint.by_score(curves, fits, paired, test.estimate)?,
             };
         }
         test.method = format!("{} fits, {}", joint.model.name(), test.method);
@@ -229,7 +241,7 @@ impl Question<'_> {
         let (model, quantity, z) = (Model::Binormal, self.quantity(), self.confidence.z);
         let (thetas, covariance, notes) = match &fitted {
             Ok(fitted) => (fitted.thetas, fitted.covariance, fitted.notes.clone()),
-            Err(reason) => ([[f64::NAN; 2]; 2], [[f64::NAN; 4]; 4], vec![reason.clone()]),
+            Err(reason) => ([[f64::NAN; 2]; 2], UNKNOWN, vec![reason.clone()]),
         };
         let joint = Joint {
             model,
@@ -252,7 +264,7 @@ impl Question<'_> {
         let apart = [lowest - highest, highest - lowest];
         let difference = estimate(values[0] - values[1], a + b - 2.0 * shared, apart);
         let test = if self.target == Target::Curve {
-            joint.by_a_and_b(name, f64::INFINITY, difference)
+            joint.by_a_and_b(name, difference)
         } else {
             let deviate =
                 if difference.value == 0.0 { 0.0 } else { difference.value / difference.se };
@@ -302,21 +314,47 @@ impl Joint {
     }
 
     /// The bivariate chi-square test that a and b are both the same (Metz and Kronman 1980).
-    fn by_a_and_b(&self, name: &str, df: f64, areas: Estimate) -> Test {
+    fn by_a_and_b(&self, name: &str, areas: Estimate) -> Test {
         let [first, second] = self.parameters();
         let gaps = [0, 1].map(|i| first[i].1 - second[i].1);
         let gradients = [0, 1]
             .map(|i| self.gradients(Quantity::Index(i)))
             .map(|[a, b]| from_fn(|k| a[k] - b[k]));
-        self.whole_curve(name, gaps, gradients, df, areas)
+        self.whole_curve(name, gaps, gradients, f64::INFINITY, areas)
     }
 
-    /// The same hypothesis in the working parameters, d_a and c. The variances of a and b grow with
-    /// their estimates, which leaves a test of those little power in small samples.
-    fn by_theta(&self, df: f64, areas: Estimate) -> Test {
-        let gaps = [0, 1].map(|i| self.thetas[0][i] - self.thetas[1][i]);
-        let gradients = [[1.0, 0.0, -1.0, 0.0], [0.0, 1.0, 0.0, -1.0]];
-        self.whole_curve("Hotelling", gaps, gradients, df, areas)
+    /// The score test of that hypothesis. Between different people it must hold by two covariances:
+    /// the sandwich runs low if a rare cell is empty, and the model's if someone is in it.
+    fn by_score(
+        &self,
+        curves: [&Curve; 2],
+        fits: [&Arc<Fit>; 2],
+        paired: bool,
+        areas: Estimate,
+    ) -> Result<Test> {
+        let test = |gaps, covariance| {
+            let gradients = [[1.0, 0.0, -1.0, 0.0], [0.0, 1.0, 0.0, -1.0]];
+            Self { covariance, ..*self }.whole_curve(
+                "score test",
+                gaps,
+                gradients,
+                self.df,
+                areas.clone(),
+            )
+        };
+        let Some([a, b]) = Step::of_both(curves, fits.map(|fit| &**fit)) else {
+            return Ok(test([f64::NAN; 2], UNKNOWN));
+        };
+        let gaps = [0, 1].map(|i| a.theta[i] - b.theta[i]);
+        if paired {
+            return Ok(test(gaps, together(curves, [a.influence, b.influence].map(Some))?));
+        }
+        let seen = [
+            influence::covariance(curves[0], &a.influence)?,
+            influence::covariance(curves[1], &b.influence)?,
+        ];
+        let [seen, expected] = [seen, [a.expected, b.expected]].map(|each| test(gaps, apart(each)));
+        Ok(if seen.pvalue > expected.pvalue { seen } else { expected })
     }
 
     fn whole_curve(
@@ -327,7 +365,6 @@ impl Joint {
         df: f64,
         areas: Estimate,
     ) -> Test {
-        let df = df.min(self.df);
         let factor = Cholesky::new(self.covariance_along(gradients).as_flattened(), 2, 1e-12);
         let statistic = match factor {
             Ok(factor) => factor.quadratic_form(&gaps),
@@ -341,7 +378,7 @@ impl Joint {
         };
         let note = match pvalue.is_nan() {
             true => {
-                "There is no test: it needs the covariance of both curves' parameters. Compare the areas."
+                "There is no test: the tables are too degenerate to tell both parameters. Compare the areas."
             }
             false => "The test is of a and b together. The estimate is the difference in area.",
         };

@@ -65,11 +65,12 @@ impl Correlated {
         watcher: Watcher,
     ) -> Result<std::result::Result<Self, String>> {
         require!(
-            !curves[0].is_weighted() && curves[0].clusters().is_none(),
-            "The bivariate binormal model needs independent rows without sampling weights. The default method allows for them."
+            curves.iter().all(|curve| curve.is_plain()),
+            "The bivariate binormal model needs independent rows of equal weight. The default method allows for weights and clusters."
         );
         let runs = curves.map(|curve| {
-            Categories::runs(curve.levels.weights.each_ref().map(Vec::as_slice), [1.0; 2])
+            let weights = curve.levels.weights.each_ref().map(Vec::as_slice);
+            Categories::runs(weights, [curve.people_per_weight(); 2])
         });
         let mut notes =
             Vec::from_iter(runs.iter().any(|runs| runs.len() > MOST_CATEGORIES).then(|| {

@@ -8,7 +8,7 @@ use crate::curve::{Correction, bessel};
 use crate::{Curve, Result};
 
 /// An estimate's derivative by the weight of each cell: two for each level, controls first.
-pub struct Influence(Vec<f64>);
+pub struct Influence(pub Vec<f64>);
 
 impl Influence {
     /// Takes out each class's mean, since the size of a class says nothing of the curve.

@@ -4,6 +4,7 @@
 //! covariance, the intervals and the words.
 
 mod categories;
+mod common;
 mod compare;
 mod correlated;
 mod deviates;

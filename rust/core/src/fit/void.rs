@@ -30,6 +30,11 @@ impl Void {
         places.filter_map(|(is_top, class)| Self::at(curve, is_top, class)).collect()
     }
 
+    /// Its category and class in a table of so many categories.
+    pub fn cell(&self, categories: usize) -> [usize; 2] {
+        [if self.is_top { categories - 1 } else { 0 }, self.class]
+    }
+
     /// The class's outermost people are taken to grow heavier towards the end as the other class
     /// does. Means are by weight, as Kish's are.
     fn at(curve: &Curve, is_top: bool, class: usize) -> Option<Self> {
