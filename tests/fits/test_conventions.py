@@ -340,3 +340,31 @@ def test_a_simultaneous_band_needs_no_allowance_for_few_errors_but_holds_the_poi
             fit.band(0.2, simultaneous=it, confidence_level=level) for it in (False, True)
         )
         assert whole["low"][0] <= point["low"][0] + 1e-9
+
+
+@each_model
+def test_a_fit_with_no_estimate_has_limits_at_any_confidence(model):
+    fit = rv.Curve.from_counts(cases=[0, 20], controls=[20, 0]).fit(model)
+    for name in fit.params:
+        found = [fit.indices(confidence_level=level)[name] for level in (0.2, 0.7, 0.95)]
+        ends = [it.low for it in found[::-1]] + [it.high for it in found]
+        assert (np.diff(ends) >= -1e-9 * np.abs(ends[1:])).all()
+
+
+@pytest.mark.parametrize("draw", [study.plain, study.weighted, study.clustered])
+def test_the_limits_of_a_proper_b_are_those_of_c(draw):
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        found = draw(study.CURVES[3], (40, 40), True, rng).indices(confidence_level=0.8)
+        c = np.array([found["c"].low, found["c"].high])
+        assert [found["b"].low, found["b"].high] == pytest.approx((1 + c) / (1 - c))
+
+
+def test_a_void_widens_a_limit_that_would_else_lie_another_way():
+    # None of the cases in the three lowest ratings, a third of them all, was followed up.
+    count, weight = [42, 38, 30, 82, 1, 17, 23], [10, 10, 10, 1, 1, 1, 1]
+    y, rating = [0, 0, 0, 0, 0, 1, 1], [1, 2, 3, 4, 5, 4, 5]
+
+    area = rv.roc(y, rating, count=count, sample_weight=weight).fit().auc()
+
+    assert area.low < rv.ModelCurve("binormal", a=1.2, b=0.5).auc()

@@ -10,6 +10,10 @@ use crate::distributions::normal_quantile;
 use crate::estimate::Confidence;
 use crate::partial::Part;
 
+/// Where nobody is seen, the likelihood ratio rules out an expected 1.9 people and an exact test 3.
+/// This factor on the deviance makes that up.
+const OF_NOBODY: f64 = 1.5;
+
 // These were found by simulation.
 /// Haphazard weights divide a deviate by 1 and this over the smaller class's size.
 const HAPHAZARD: f64 = 3.0;
@@ -19,10 +23,10 @@ const ONE_TAILED: [f64; 2] = [0.22, 12.0];
 /// This far from 0, a true c is hardly ever rejected in favour of one further out.
 const LOPSIDED: f64 = 0.2;
 
-// The places of the proper model's indices. Its b is a function of c alone.
+// The places of the proper model's indices.
 const D_A: usize = 0;
-const C: usize = 1;
-const B: usize = 3;
+pub(super) const C: usize = 1;
+pub(super) const B: usize = 3;
 
 /// Each is for the low limit and the high one. The interval holds all that they reach.
 pub(super) struct Deviates {
@@ -45,8 +49,7 @@ impl Reading {
         };
         let ends = self.want_of_ends().map(f64::sqrt);
         let usual = product(self.designed(confidence, self.df_of_effect()), self.allowances());
-        let is_shape =
-            matches!((self.fit.model, self.quantity), (Model::Proper, Quantity::Index(C | B)));
+        let is_shape = (self.fit.model, self.quantity) == (Model::Proper, Quantity::Index(C));
         Deviates {
             own: product(usual, [stratum; 2]),
             void: (!voids.is_empty()).then(|| product(usual, ends)),
@@ -121,14 +124,16 @@ impl Reading {
             }
             Quantity::Curve(_) => self.want_of_strata(),
         };
-        let raised = (1.0 + 1.0 / self.fit.design.fewest).sqrt();
         match (self.fit.model, self.quantity) {
             // No bound holds these in, so their deviance runs higher than an area's.
-            (Model::Binormal, Quantity::Index(_)) => product(own, [raised; 2]),
-            // This curve follows a sample's noise to either side of its crease, and both raise it.
-            (Model::Proper, Quantity::Curve(_)) => product(own, [raised, 1.0]),
+            (Model::Binormal, Quantity::Index(_)) => product(own, [self.raised(); 2]),
             _ => own,
         }
+    }
+
+    /// The factor on a margin whose deviance runs higher in a small sample than the region allows.
+    pub(super) fn raised(&self) -> f64 {
+        (1.0 + 1.0 / self.fit.design.fewest).sqrt()
     }
 
     /// The share of each deviate that is left. The proper model can trade d_a for c, so until the
@@ -138,7 +143,7 @@ impl Reading {
         let fit = &*self.fit;
         let taken = match (fit.model, index) {
             (Model::Proper, D_A) => [0.0, 1.0],
-            (Model::Proper, C | B) => {
+            (Model::Proper, C) => {
                 let z = normal_quantile(0.95);
                 let [low, high] = fit.region().limits(|[_, c]| c, fit.theta[C], Domain::Signed, z);
                 [-low, high].map(|c| (c / LOPSIDED).clamp(0.0, 1.0))
@@ -152,9 +157,11 @@ impl Reading {
     /// The deviance that a void adds is charged at the weight of those who would be there.
     fn want_of_ends(&self) -> [f64; 2] {
         let fit = &*self.fit;
+        let exact = if let Quantity::Curve(_) = self.quantity { OF_NOBODY } else { 1.0 };
         fit.design.voids.iter().fold([1.0; 2], |factors, void| {
             let shares = fit.region().shares_of(void, |theta| self.quantity.at(fit.model, theta));
-            [0, 1].map(|end| factors[end] + shares[end] * (void.heaviness - 1.0))
+            let charge = void.heaviness * exact.powf(void.belief);
+            [0, 1].map(|end| factors[end] + shares[end] * (charge - 1.0))
         })
     }
 
@@ -172,13 +179,12 @@ impl Reading {
         1.0 / (1.0 + HAPHAZARD * haphazard / sizes[0].min(sizes[1])).min(1.5)
     }
 
-    /// A part of the curve is much like a share. When nobody is rated wrongly, the likelihood ratio
-    /// rules out an expected 1.9 errors where an exact test needs 3. This makes that up at the
-    /// inward limit, and fades out by one and a half errors. A simultaneous band reaches 3 as it is.
+    /// A part of the curve is much like a share, so its inward limit takes [`OF_NOBODY`] if nobody is
+    /// rated wrongly. That fades out by one and a half errors. A simultaneous band has it already.
     fn want_of_errors(&self, part: Part) -> [f64; 2] {
         let people = self.fit.design.sizes[part.focus.classes()[1]];
         [1.0 - self.value, self.value]
-            .map(|wrong| ((1.5 - people * wrong / 3.0) / self.widening).max(1.0))
+            .map(|wrong| ((OF_NOBODY - people * wrong / 3.0) / self.widening).max(1.0))
     }
 
     /// Rao and Scott's correction: this estimate's variance over what the region supposes, at

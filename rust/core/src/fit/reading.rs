@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::deviates::Deviates;
+use super::deviates::{B, C, Deviates};
 use super::fitted::{Design, Fit, Method};
 use super::likelihood::{Matrix, quadratic_form};
 use super::maximum::Finding;
@@ -116,6 +116,11 @@ impl Reading {
         {
             return NO_LIMITS;
         }
+        if (fit.model, self.quantity) == (Model::Proper, Quantity::Index(B)) {
+            // It is a function of c alone.
+            let of_c = Self::new(&self.fit, Quantity::Index(C)).profile(confidence);
+            return of_c.map(|c| self.quantity.at(fit.model, [0.0, c]));
+        }
         let Deviates { own, void, ledge } = self.deviates(confidence);
         let own = self.with_lacking(self.reach(own, |_| true, confidence), confidence);
         let void = void.map(|void| self.reach(void, |_| true, confidence));
@@ -152,6 +157,12 @@ impl Reading {
         let mut limits = region.limits(of, centre, domain, deviates[0]);
         if deviates[1] != deviates[0] {
             limits[1] = region.limits(of, centre, domain, deviates[1])[1];
+        }
+        if let (Model::Proper, Quantity::Curve(_)) = (fit.model, self.quantity) {
+            // This curve follows a sample's noise to either side of its crease, and both raise it.
+            // The margin is stretched, since a longer deviate would need a second outline traced.
+            let [from, to] = [centre, limits[0]].map(|it| domain.level(it));
+            limits[0] = domain.restore(from + self.raised() * (to - from));
         }
         // A proper model's parameters trade along a flat ridge, on which the two estimates can lie
         // far apart. Limits moved that far would leave the ridge, or shrink to nothing at a bound.

@@ -85,11 +85,11 @@ impl Region {
         })
     }
 
-    /// At each of a quantity's usual limits, the share of the deviance that comes from expecting
-    /// people in a void.
+    /// At each of a quantity's limits, the share of the deviance that comes from expecting people in
+    /// a void. The usual limit may lie another way than one as far out as the void could take it.
     pub fn shares_of(&self, void: &Void, of: impl Fn(Theta) -> f64) -> [f64; 2] {
         let peak = self.maximum.peaks.first();
-        let cell = [if void.is_top { self.table.len() - 1 } else { 0 }, void.class];
+        let cell = void.cell(self.table.len());
         let expected = |point: &Point| {
             let mut chance = 0.0;
             each_cell(self.model, point.theta, &point.thresholds, |it| {
@@ -97,14 +97,16 @@ impl Region {
             });
             chance * self.table.totals[void.class]
         };
-        let outline = self.outline(USUAL).iter().flatten();
-        let outline = Vec::from_iter(outline.map(|&theta| (theta, of(theta))));
-        [-1.0, 1.0].map(|sign| {
-            let limit = outline.iter().max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)));
+        let share = |knot: usize, sign: f64| {
+            let outline = self.outline(knot).iter().flatten().map(|&theta| (theta, of(theta)));
+            let limit = outline.max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)));
             let limit = limit.and_then(|limit| self.likelihood().at(limit.0, peak, LOOSE));
             let gained = limit.map_or(0.0, |it| expected(&it) - peak.map_or(0.0, expected));
-            (gained / self.drop(DEVIATES[USUAL])).clamp(0.0, 1.0)
-        })
+            (gained / self.drop(DEVIATES[knot])).clamp(0.0, 1.0)
+        };
+        let furthest = DEVIATES[USUAL] * void.heaviness.sqrt();
+        let far = DEVIATES.iter().rposition(|&deviate| deviate <= furthest).unwrap_or(USUAL);
+        [-1.0, 1.0].map(|sign| share(USUAL, sign).max(share(far, sign)))
     }
 
     fn outline(&self, knot: usize) -> &[Vec<Theta>] {
