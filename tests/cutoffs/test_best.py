@@ -191,7 +191,7 @@ def test_a_small_cell_is_not_corrected_away(criterion, at_least):
 
 
 def test_intervals_after_a_requirement_take_back_part_of_a_person():
-    best = simulated(200).curve().best_cutoff("sensitivity", at_least=0.9, rng=1)
+    best = simulated(200, decimals=9).curve().best_cutoff("sensitivity", at_least=0.9, rng=1)
     table = pickle.loads(pickle.dumps(best.corrected))
     assert table.tp + 0.45 < best.apparent.tp
     found, cases, z = table.sensitivity(), table.tp + table.fn, ndtri(0.975)
@@ -344,4 +344,17 @@ def test_a_correction_in_clusters_is_doubted():
         if best.threshold is not None:
             found = best.corrected.sensitivity()
             covered.append(found.low <= ndtr(1.2 - best.threshold) <= found.high)
+    assert np.mean(covered) >= 0.925
+
+
+@pytest.mark.parametrize("rule", [{"criterion": "dor"}, {"criterion": "cost", "cost": 3}])
+def test_corrected_intervals_hold_their_level_on_a_short_scale(rule):
+    rng, y, cuts = np.random.default_rng(0), np.arange(40) < 10, np.linspace(-1.4, 0.2, 4)
+    covered = []
+    for _ in range(400):
+        curve = rv.roc(y, np.digitize(rng.normal(0.8 * y), cuts))
+        best = curve.best_cutoff(**rule, n_resamples=160, rng=rng)
+        if best.threshold:
+            true, found = ndtr(0.8 - cuts[best.threshold - 1]), best.corrected.sensitivity()
+            covered.append(found.low <= true <= found.high)
     assert np.mean(covered) >= 0.925

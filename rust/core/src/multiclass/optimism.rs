@@ -6,9 +6,9 @@
 use super::surface::Triple;
 use super::{BestCuts, Chance, Surface};
 use crate::Result;
-use crate::cutoffs::best::{SHARE_OF_GAP, never_drawn, where_less};
+use crate::cutoffs::best::{SHARE_OF_GAP, never_drawn, share_tied, where_less};
 use crate::error::require;
-use crate::estimate::{Estimate, Measure, NO_LIMITS};
+use crate::estimate::{Estimate, Measure, NO_LIMITS, union};
 use crate::machine::lanes::{Lanes, Times};
 use crate::machine::replicate::replicate;
 use crate::machine::{Watcher, threads};
@@ -35,7 +35,10 @@ pub fn corrected_youden(surface: &Surface, options: Options, watcher: Watcher) -
         let notes = vec!["There is no correction: the resamples left out nobody of some class. It needs two people or clusters in each.".into()];
         return Ok(Estimate { value: f64::NAN, se: f64::NAN, limits: NO_LIMITS, method, notes });
     }
-    let shares = [0, 1, 2].map(|c| (apparent[c] - SHARE_OF_GAP * gaps[c]).clamp(0.0, 1.0));
+    let less = |part: f64| {
+        [0, 1, 2].map(|c| (apparent[c] - part * SHARE_OF_GAP * gaps[c]).clamp(0.0, 1.0))
+    };
+    let shares = less(1.0);
 
     // The index rises in a straight line with the mean of the three shares.
     let (members, totals, [lower, upper]) = (&surface.members, surface.totals(), pairs[0]);
@@ -56,9 +59,14 @@ pub fn corrected_youden(surface: &Surface, options: Options, watcher: Watcher) -
         let [seen, expected] = [apparent, shares].map(|of| of[class] * (1.0 - of[class]));
         precision.variance += (expected - seen).max(0.0) / size.kish_units / 9.0;
     }
-    let value = shares.iter().sum::<f64>() / 3.0;
-    let mean = Chance { value, precision, by_luck: 1.0 / 3.0, name: "" };
-    let Estimate { se, limits, notes, .. } = mean.estimate(options.confidence);
+    let mean_of = |shares: Triple| {
+        let value = shares.iter().sum::<f64>() / 3.0;
+        Chance { value, precision, by_luck: 1.0 / 3.0, name: "" }.estimate(options.confidence)
+    };
+    let Estimate { value, se, limits, notes, .. } = mean_of(shares);
+    let people = members.sizes.iter().map(|size| size.kish_units).sum();
+    let limits =
+        union(limits, mean_of(less(1.0 - share_tied(surface.weights.len(), people))).limits);
     let index = |mean: f64| (3.0 * mean - 1.0) / 2.0;
     Ok(Estimate { value: index(value), se: 1.5 * se, limits: limits.map(index), method, notes })
 }

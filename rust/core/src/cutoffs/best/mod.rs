@@ -9,7 +9,7 @@ mod runs;
 mod validation;
 
 pub use choice::Choice;
-pub(crate) use optimism::SHARE_OF_GAP;
+pub(crate) use optimism::{SHARE_OF_GAP, share_tied};
 pub use rule::Rule;
 pub use validation::{Validation, validate};
 pub(crate) use validation::{never_drawn, where_less};

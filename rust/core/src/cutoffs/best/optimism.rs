@@ -86,13 +86,21 @@ pub fn doubted(corrected: Table, apparent: &Table, rule: &Rule) -> Table {
 
 /// One heavy person or cluster near the cut-off can make a correction far too large. So a part of it
 /// is in doubt, which with clusters falls as a class fills more than [`FEW_CLUSTERS`].
-pub fn part_in_doubt(table: &Table) -> f64 {
-    if table.weighted_df != [f64::INFINITY; 2] {
-        return 0.4;
-    }
+pub fn part_in_doubt(table: &Table, levels: usize) -> f64 {
     let [controls, cases] = CLASSES.map(|(right, wrong)| independent_size(table, right, wrong));
-    let fewness = (FEW_CLUSTERS / controls.min(cases)).min(1.0);
-    if table.clusters.is_some() { 0.5 * fewness * fewness } else { 0.0 }
+    let of_design = match table.clusters {
+        _ if table.weighted_df != [f64::INFINITY; 2] => 0.4,
+        Some(_) => 0.5 * (FEW_CLUSTERS / controls.min(cases)).min(1.0).powi(2),
+        None => 0.0,
+    };
+    share_tied(levels, controls + cases).max(of_design)
+}
+
+/// On a short scale the gap is large if two cut-offs happen to tie and nearly 0 if not, whatever the
+/// optimism is. So a correction is in doubt as far as independent people share scores.
+pub fn share_tied(levels: usize, people: f64) -> f64 {
+    // Rounding in sums of weights must not make a tie.
+    Some(1.0 - levels as f64 / people).filter(|&share| share > 1e-9).unwrap_or(0.0)
 }
 
 /// Kish's size of a class, with a cluster as one person.

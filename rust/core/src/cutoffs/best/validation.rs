@@ -93,7 +93,7 @@ pub fn validate(
             if rule.is_lopsided() {
                 table = optimism::doubted(table, &apparent, rule);
             }
-            let doubted = optimism::part_in_doubt(&apparent);
+            let doubted = optimism::part_in_doubt(&apparent, curve.levels.len());
             if doubted > 0.0 {
                 table.rivals.extend(by(1.0 - doubted));
             }
