@@ -215,3 +215,12 @@ def test_a_function_of_a_small_weighted_sample_has_no_default_interval(people, h
     found = rv.bootstrap(curve, rv.Curve.auc, 99, 1)
     assert (found.low < found.high) == has_interval
     assert any("'bca'" in note for note in found.notes) != has_interval
+
+
+def test_the_default_gives_way_where_two_scores_differ_on_few_people():
+    y, a = np.repeat([0, 0, 1, 1], [450, 50, 40, 10]), np.repeat([0, 1, 0, 1], [450, 50, 40, 10])
+    b = np.where(np.arange(550) < 12, 1, a)
+
+    found = rv.compare_paired(y, a, b, method="bootstrap", rng=1).estimate
+
+    assert limits(found) == limits(rv.compare_paired(y, a, b).estimate)

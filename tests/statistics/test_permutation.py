@@ -10,7 +10,7 @@ from scipy import stats
 
 import rocval as rv
 from tests import naive
-from tests.studies import S, Study, Y, close, simulated
+from tests.studies import S, Study, Y, close, noted, simulated
 
 DRAWS = {"n_resamples": 100_000, "rng": 1}
 SMALL = Study(
@@ -115,15 +115,23 @@ def test_for_paired_sensitivities_it_is_the_sign_test(only_a, only_b):
     )
 
 
-def on_a_common_scale(people, threshold):
-    """Positive or not at a cut-off, and otherwise weighted mid-ranks."""
+def on_a_common_scale(samples, thresholds):
+    """Positive or not at a cut-off, and otherwise weighted mid-ranks. Two levels that each hold
+    the other's mid-rank meet halfway."""
 
-    def position(score):
-        if threshold is not None:
-            return score >= threshold
-        return sum(p.weight * ((p.score < score) + (p.score == score) / 2) for p in people)
+    def span(people, score):
+        half = sum(p.weight for p in people if p.score == score) / 2
+        return sum(p.weight for p in people if p.score < score) + half, half
 
-    return [person._replace(score=position(person.score)) for person in people]
+    def position(side, score):
+        if thresholds[side] is not None:
+            return score >= thresholds[side]
+        (middle, half), others = span(samples[side], score), samples[1 - side]
+        spans = (span(others, other.score) for other in others)
+        near = (at for at, reach in spans if abs(at - middle) < min(half, reach))
+        return (middle + next(near, middle)) / 2
+
+    return [[p._replace(score=position(side, p.score)) for p in samples[side]] for side in (0, 1)]
 
 
 @pytest.mark.parametrize(("name", "thresholds"), [("auc", (None, None)), ("accuracy", (4, 40))])
@@ -134,7 +142,7 @@ def on_a_common_scale(people, threshold):
 )
 def test_paired_scores_against_every_way_of_swapping_them(design, name, thresholds):
     study = replace(SMALL, **{keyword: np.array(column) for keyword, column in design.items()})
-    both = list(map(on_a_common_scale, map(study.people, "ab"), thresholds))
+    both = on_a_common_scale([*map(study.people, "ab")], thresholds)
     units = naive.by_cluster(both[0])
 
     def statistic(swaps):
@@ -160,7 +168,7 @@ def test_paired_scores_against_every_way_of_swapping_them(design, name, threshol
 )
 def test_independent_samples_against_every_way_of_dealing_them(name, thresholds, within_classes):
     first, second = SMALL.take([0, 1, 3, 4, 5, 6]), SMALL.take([0, 1, 2, 4, 5, 7])
-    samples = map(on_a_common_scale, [first.people("a"), second.people("b")], thresholds)
+    samples = on_a_common_scale([first.people("a"), second.people("b")], thresholds)
     people = [person for sample in samples for person in sample]
 
     def statistic(chosen):
@@ -202,7 +210,36 @@ def test_p_is_never_zero_because_the_data_count_as_a_permutation():
 def test_rows_that_are_not_exchangeable_are_refused(design):
     curve = rv.roc(Y, S, **{design: [1, 1, 2, 2, 3, 3]})
 
-    with pytest.raises(rv.InputError, match="independent rows without sampling weights"):
+    with pytest.raises(rv.InputError, match="independent rows of equal weight"):
         rv.permutation_test(curve)
     with pytest.raises(rv.InputError, match="independent rows of equal weight"):
         rv.compare_independent(rv.roc(Y, S), curve, method="permutation")
+
+
+def test_equal_weights_count_as_none():
+    study = simulated(60)
+    weighted = rv.roc(study.y, study.b, sample_weight=np.full(60, 0.3))
+
+    found, plain = (rv.permutation_test(it, **DRAWS) for it in (weighted, study.curve("b")))
+
+    assert found.pvalue == close(plain.pvalue, abs=0.01)
+
+
+def test_two_ratings_that_are_alike_keep_their_ties_and_the_level():
+    rng, y, cuts = np.random.default_rng(0), np.arange(20) < 10, np.linspace(-0.7, 0.9, 4)
+    options = {"method": "permutation", "n_resamples": 199, "rng": rng}
+    pairs = np.digitize(rng.normal(2.2 * y, 1 - 0.4 * y, (300, 2, 20)), cuts)
+
+    tests = [rv.compare_paired(y, a, b, "average_ppv", **options) for a, b in pairs]
+
+    assert np.mean([test.pvalue <= 0.05 for test in tests]) < 0.065
+
+
+def test_a_rejection_that_rests_on_few_people_has_a_note():
+    coarse = rv.Curve.from_counts([0, 20], [60, 0])
+    fine = rv.Curve.from_counts([0, 4, 16], [52, 8, 0])
+
+    test = rv.compare_independent(coarse, fine, method="permutation", rng=1)
+
+    assert test.pvalue < 0.05
+    assert noted(test, "Trust the interval")

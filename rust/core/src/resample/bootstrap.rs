@@ -21,11 +21,18 @@ const LEAST_SUPPORT: f64 = 10.0;
 /// Replicates know nothing of heavy weights that the sample missed, and these take more to outgrow.
 const LEAST_WEIGHTED_SUPPORT: f64 = 50.0;
 pub(super) const LEAST_DF: f64 = 30.0;
+/// An analytic interval that is so many times Wald's allows for people whom no replicate can hold,
+/// such as the few on whom two scores differ.
+const MOST_WIDENING: f64 = 1.1;
 
 /// Whether the default bootstrap gives way to the analytic interval.
 pub fn is_thin(measure: &dyn Measure, is_weighted: bool) -> bool {
     let least_support = if is_weighted { LEAST_WEIGHTED_SUPPORT } else { LEAST_SUPPORT };
-    measure.support_of_bootstrap() < least_support || measure.df() < LEAST_DF
+    let is_widened = || {
+        let [low, high] = measure.limits(Confidence::USUAL);
+        high - low > MOST_WIDENING * 2.0 * Confidence::USUAL.z * measure.variance().sqrt()
+    };
+    measure.support_of_bootstrap() < least_support || measure.df() < LEAST_DF || is_widened()
 }
 
 impl Samples<'_> {

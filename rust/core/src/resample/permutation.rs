@@ -1,7 +1,7 @@
 //! Permutation tests. Every unit gets two slots, for those of it who are chosen and the others.
 
 use super::Options;
-use super::bootstrap::{Scratch, undefined_note};
+use super::bootstrap::{Scratch, is_thin, undefined_note};
 use super::draw::{Draw, Sampler, as_block};
 use super::frame::{Detail, Entry, Frame, Layout, Merging};
 use super::quantiles::Spread;
@@ -77,8 +77,8 @@ pub(super) fn under_shuffled_outcomes(
 
 fn require_plain(curve: &Curve) -> Result<()> {
     require!(
-        !curve.is_weighted() && curve.clusters().is_none(),
-        "This permutation test needs independent rows without sampling weights. With weights or clusters, use the analytic interval or the bootstrap."
+        curve.is_plain(),
+        "This permutation test needs independent rows of equal weight. With weights or clusters, use the analytic interval or the bootstrap."
     );
     Ok(())
 }
@@ -107,8 +107,8 @@ pub fn permutation_test(
             Exchange::new(samples, common_scale(curves, target), stratified)?.mixed(name)
         }
     };
-    let (estimate, target) =
-        (samples.measure(target)?.estimate(options.confidence), on_layout(samples, target));
+    let measure = samples.measure(target)?;
+    let (estimate, target) = (measure.estimate(options.confidence), on_layout(samples, target));
     let (observed, replicates) = shuffle.run(&[Target(&target)], options, watcher)?.remove(0);
 
     let spread = Spread::new(&replicates, observed);
@@ -116,6 +116,15 @@ pub fn permutation_test(
     let pvalue = alternative.pvalue(share_not(spread.above), share_not(spread.below));
     let mut notes = estimate.notes.clone();
     notes.extend(undefined_note(options.replicates, spread.defined));
+    let is_rejected = pvalue <= 2.0 * options.confidence.tail();
+    let holds_zero = estimate.limits[0] <= 0.0 && 0.0 <= estimate.limits[1];
+    if target.len() == 2
+        && is_rejected
+        && holds_zero
+        && is_thin(&*measure, samples.curves()[0].has_unequal_weights())
+    {
+        notes.push("Too few people are behind this difference for the test to hold its level if the scores differ in other ways, such as their ties. Trust the interval, which holds 0.".into());
+    }
     if observed.is_nan() {
         notes.push(
             "There is no test, because the statistic or its standard error is undefined.".into(),
@@ -136,7 +145,10 @@ fn on_layout(samples: Samples, target: &[Statistic]) -> Vec<Statistic> {
 }
 
 /// Puts two scores on one scale, so that they can be exchanged whatever their units: positive or
-/// not at a cut-off, and otherwise mid-ranks at the pooled base rate.
+/// not at a cut-off, and otherwise ranks at the pooled base rate.
+///
+/// Two levels that each hold the other's mid-rank become one. Else chance would part the same
+/// rating of two scores, and a mixture of them would lack the ties that each has.
 fn common_scale(curves: [&Curve; 2], target: &[Statistic]) -> Vec<Merging> {
     if let [Statistic::AtCut { cut: a, .. }, Statistic::AtCut { cut: b, .. }] = *target {
         let sides = |(curve, cut): (&Curve, usize)| {
@@ -144,33 +156,32 @@ fn common_scale(curves: [&Curve; 2], target: &[Statistic]) -> Vec<Merging> {
         };
         return curves.into_iter().zip([a, b]).map(sides).collect();
     }
-    let mid_ranks = curves.map(|curve| {
+    let spans = curves.map(|curve| {
         let [controls, cases] = &curve.levels.weights;
         let scale = [CONTROL, CASE].map(|class| {
             (curves[0].totals.weights[class] + curves[1].totals.weights[class])
                 / curve.totals.weights[class]
         });
         let mut below = 0.0f64;
-        let mid_rank = |(controls, cases): (&f64, &f64)| {
-            let weight = scale[CONTROL] * controls + scale[CASE] * cases;
-            below += weight;
-            below - weight / 2.0
+        let span = |(controls, cases): (&f64, &f64)| {
+            let half = (scale[CONTROL] * controls + scale[CASE] * cases) / 2.0;
+            below += 2.0 * half;
+            [below - half, half]
         };
-        controls.iter().zip(cases).map(mid_rank).collect::<Vec<f64>>()
+        controls.iter().zip(cases).map(span).collect::<Vec<[f64; 2]>>()
     });
     // Walks up both lists. A step always moves on, so rounding never merges one score's levels.
     let mut levels = [vec![], vec![]];
     for level in 0.. {
-        let next = [0, 1].map(|score| {
-            mid_ranks[score].get(levels[score].len()).copied().unwrap_or(f64::INFINITY)
+        let [[a, half_a], [b, half_b]] = [0, 1].map(|score| {
+            spans[score].get(levels[score].len()).copied().unwrap_or([f64::INFINITY, 0.0])
         });
-        let lowest = next[0].min(next[1]);
+        let lowest = a.min(b);
         if !lowest.is_finite() {
             break;
         }
-        (0..2)
-            .filter(|&score| next[score] <= lowest * (1.0 + 1e-12))
-            .for_each(|score| levels[score].push(level));
+        let reach = lowest + (half_a.min(half_b) * (1.0 - 1e-9)).max(lowest * 1e-12);
+        (0..2).filter(|&score| [a, b][score] <= reach).for_each(|score| levels[score].push(level));
     }
     levels.map(Merging).into()
 }
@@ -199,6 +210,12 @@ impl Exchange {
             return Ok(Self::of_scores(samples.frame(mergings, Some(false), false)?));
         }
         samples.curves().iter().try_for_each(|curve| require_plain(curve))?;
+        // People take their weights with them.
+        let [a, b] = [0, 1].map(|i| samples.curves()[i].people_per_weight());
+        require!(
+            (a / b - 1.0).abs() < 1e-9,
+            "To be permuted, both samples need the same weight. Leave the weights out."
+        );
         require!(
             samples.curves().iter().flat_map(|curve| curve.people).sum::<f64>()
                 <= f64::from(i32::MAX),
