@@ -13,6 +13,7 @@ from scipy import special, stats
 import rocval as rv
 from rocval.readers import Study, analyze
 from rocval.simulate import RoeMetz
+from study.panels import Panel, mean_of_all
 
 
 def frame(separation=(1.5, 1.2), readers=6, size=(30, 42), rng=3):
@@ -374,3 +375,30 @@ def test_without_normal_cases_the_error_names_the_figure_of_merit_for_that():
     study = Study.from_marks({"case": [1, 2], "lesion": [1, 1]}, marks)
     with pytest.raises(rv.InputError, match="metric='wafroc1'"):
         analyze(study, fixed="readers")
+
+
+def test_a_readers_fitted_area_has_the_fits_own_interval():
+    table = frame()
+    own = table[(table.modality == table.modality[0]) & (table.reader == table.reader[0])]
+    area = rv.roc(own.truth, own.rating).fit().auc()
+
+    readers = analyze(table, model="binormal").readers
+
+    assert [readers["low"][0], readers["high"][0]] == pytest.approx([area.low, area.high])
+
+
+def test_a_readers_share_of_few_cases_is_guarded():
+    table = {"reader": np.repeat([1, 2], 8), "case": np.tile(range(8), 2)}
+    table["truth"] = table["rating"] = table["case"] % 2
+
+    low = analyze(table, "sensitivity", threshold=1).readers["low"][0]
+
+    share = rv.ConfusionTable(tp=4, fn=0, fp=0, tn=4).sensitivity
+    assert low == pytest.approx(share().low)
+
+
+def test_many_readers_do_not_make_up_for_few_lesions():
+    panel, rng = Panel("lroc", 5, (6, 30), 3, shared=0.2), np.random.default_rng(0)
+    means = [analyze(panel.draw(rng)[0]).modalities for _ in range(200)]
+
+    assert np.mean([it["low"][0] <= mean_of_all(panel) <= it["high"][0] for it in means]) >= 0.925

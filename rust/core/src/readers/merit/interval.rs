@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::{Merit, NOISE, SIGNAL, Sample, Summary, View};
 use crate::area::{Area, Lean};
 use crate::estimate::{Confidence, Limits, Measure, union};
-use crate::fit::{Fit, Information, Method, Quantity};
+use crate::fit::{Finding, Fit, Information, Method, Quantity};
 use crate::input::{Numbers, Scores};
 use crate::machine::Watcher;
 use crate::partial::{Focus, Part, Partial, Scale};
-use crate::table::{Proportion, ProportionMethod};
+use crate::table::Proportion;
 use crate::{Curve, Result};
 
 /// So many errors, as independent cases would make them, steady the variance of a share.
@@ -23,8 +23,15 @@ const AS_A_BOUND: f64 = 0.85;
 pub struct Grounds {
     /// The cases on each side.
     pub sizes: [f64; 2],
-    /// For a part of a curve: each curve that it is a mean of, with its weight.
-    parts: Vec<(Arc<dyn Measure + Send>, f64)>,
+    /// For a fitted curve or a part of any: each curve that it is a mean of, with its weight.
+    parts: Vec<(Reading, f64)>,
+}
+
+#[derive(Clone)]
+struct Reading {
+    measure: Arc<dyn Measure + Send>,
+    /// Degenerate fits all err the same way, so their mean is no better than one.
+    is_degenerate: bool,
 }
 
 impl Grounds {
@@ -38,11 +45,11 @@ impl Grounds {
     }
 
     /// The mean of the curves' own limits, which allow for cases that the sample lacks.
-    fn own_limits(&self, z: f64) -> Option<Limits> {
-        let each = self
-            .parts
-            .iter()
-            .map(|(part, weight)| part.limits(Confidence { z }).map(|limit| weight * limit));
+    fn own_limits(&self, z: f64, narrowing: f64) -> Option<Limits> {
+        let each = self.parts.iter().map(|(part, weight)| {
+            let z = if part.is_degenerate { z } else { z * narrowing };
+            part.measure.limits(Confidence { z }).map(|limit| weight * limit)
+        });
         each.reduce(|a, b| [a[0] + b[0], a[1] + b[1]])
     }
 }
@@ -66,25 +73,26 @@ impl Merit {
             scale,
         };
         let (part, weight) = match (self.part(), self.summary) {
-            (Some(part), _) => (part, 1.0),
+            (part @ Some(_), _) | (part, Summary::Fitted(_)) => (part, 1.0),
             (_, Summary::AreaUpTo(noise)) if noise <= sites && noise / sites > 1e-8 => {
-                (of_noise([noise, 0.0], Scale::Raw), sites)
+                (Some(of_noise([noise, 0.0], Scale::Raw)), sites)
             }
             (_, Summary::Height { noise, .. }) if noise < sites => {
-                (of_noise([noise; 2], Scale::Jiang), 1.0)
+                (Some(of_noise([noise; 2], Scale::Jiang)), 1.0)
             }
             _ => return Ok(grounds),
         };
         let curve = curve_of(&levels)?;
-        let measure = match self.summary {
-            Summary::Fitted(fitted) => {
+        let (measure, is_degenerate) = match (self.summary, part) {
+            (Summary::Fitted(fitted), _) => {
                 let method = Method::Likelihood(Information::Expected);
-                Arc::new(Fit::new(&curve, fitted.model, method, watcher)?)
-                    .measure(Quantity::Curve(Some(part)))
+                let fit = Arc::new(Fit::new(&curve, fitted.model, method, watcher)?);
+                (fit.measure(Quantity::Curve(part)), fit.finding() != Finding::Peak)
             }
-            _ => Arc::new(Partial::new(&curve, part)?),
+            (_, Some(part)) => (Arc::new(Partial::new(&curve, part)?) as _, false),
+            (_, None) => return Ok(grounds),
         };
-        grounds.parts.push((measure, weight));
+        grounds.parts.push((Reading { measure, is_degenerate }, weight));
         Ok(grounds)
     }
 
@@ -97,7 +105,7 @@ impl Merit {
         confidence: Confidence,
     ) -> Limits {
         // A curve's own limits take marks as independent, which those of one case are not.
-        match grounds.own_limits(confidence.z).filter(|_| !self.is_froc()) {
+        match grounds.own_limits(confidence.z, 1.0).filter(|_| !self.is_froc()) {
             Some(limits) => self.holding(value, limits),
             None => self.limits_of_mean(value, variance, grounds, 1.0, confidence),
         }
@@ -127,21 +135,27 @@ impl Merit {
         let span = highest - lowest;
         let (share, variance) =
             (((value - lowest) / span).clamp(0.0, 1.0), variance / (span * span));
-        if matches!(self.summary, Summary::Area | Summary::Fitted(_)) && self.part().is_none() {
+        let rarer = share.min(1.0 - share);
+        let is_area = matches!(self.summary, Summary::Area | Summary::Fitted(_));
+        let (limits, gain) = if is_area && self.part().is_none() {
+            // A lesion that is never found loses all its pairs, as a case does for a share.
+            let gain =
+                if self.view == View::Roc { gain } else { trusted(grounds.sizes[SIGNAL] * rarer) };
             let sizes = grounds.sizes.map(|size| gain * size);
-            return Area::of_people(share, variance, sizes, sizes, Lean::default())
-                .limits(confidence);
-        }
-        let of_noise = self.part().is_some_and(|part| part.focus == Focus::Sensitivity);
-        let size = grounds.sizes[self.only_side().unwrap_or(if of_noise { NOISE } else { SIGNAL })];
-        let gain = trusted(size * share.min(1.0 - share));
-        // As a share of so many independent cases.
-        let padding = PADDING / (gain * size);
-        let cases = (share * (1.0 - share) + padding) / (variance + padding / (gain * size));
-        let limits = Proportion::plain(share, cases)
-            .limits(ProportionMethod::AgrestiCoull, confidence)
-            .map(|limit| lowest + span * limit);
-        let bound = grounds.own_limits(AS_A_BOUND * confidence.z / gain.sqrt());
+            let area = Area::of_people(share, variance, sizes, sizes, Lean::default());
+            (area.limits(confidence), gain)
+        } else {
+            let of_noise = self.part().is_some_and(|part| part.focus == Focus::Sensitivity);
+            let size =
+                grounds.sizes[self.only_side().unwrap_or(if of_noise { NOISE } else { SIGNAL })];
+            let gain = trusted(size * rarer);
+            // As a share of so many independent cases.
+            let padding = PADDING / (gain * size);
+            let cases = (share * (1.0 - share) + padding) / (variance + padding / (gain * size));
+            (Proportion::plain(share, cases).default_interval(confidence).0, gain)
+        };
+        let limits = limits.map(|limit| lowest + span * limit);
+        let bound = grounds.own_limits(confidence.z, AS_A_BOUND / gain.sqrt());
         bound.map_or(limits, |bound| self.holding(value, union(limits, bound)))
     }
 
