@@ -99,10 +99,11 @@ impl Measure for Averaged {
             ));
         }
         if self.df() == 0.0 {
-            notes.push(
-                "There is no interval: it needs two clusters with cases and two with controls."
-                    .into(),
-            );
+            let needs = match self.observed.base.contains(&0.0) {
+                true => "both cases and controls",
+                false => "two clusters with cases and two with controls",
+            };
+            notes.push(format!("There is no interval: it needs {needs}."));
         }
         notes.extend(self.prevalence.map(|prevalence| {
             format!("Restated for a base rate of {}, taken as known.", prevalence.classes()[1])

@@ -57,6 +57,10 @@ pub(super) struct Sample {
 
 impl Sample {
     fn new(curve: &Curve) -> Result<Self> {
+        if curve.people.contains(&0.0) {
+            let sizes = curve.kish_sizes();
+            return Ok(Self { sizes, df: 0.0, interval_df: [0.0; 2], inflation: 1.0 });
+        }
         if curve.clusters().is_some() {
             let Area { sizes, df, clustered_df, inflation, .. } = Area::new(curve)?;
             let interval_df = [clustered_df, 2.0 * clustered_df];
