@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::formula::sum_of;
 use crate::Result;
 use crate::count::Cell;
-use crate::curve::{Curve, Unevenness, allowance_for_clusters, bessel};
+use crate::curve::{Curve, Unevenness, allowance_for_clusters, bessel, weighted_df};
 use crate::estimate::{Estimate, is_below, union};
 use crate::input::{CASE, CONTROL};
 
@@ -170,6 +170,27 @@ impl Table {
         };
         let is_alone = self.clusters.is_none() && self.rivals.is_empty();
         (is_alone && self.weighted_df == counts.weighted_df && (0..4).all(fits)).then_some(counts)
+    }
+
+    /// The table without its clusters, and with each rating and each class rescaled until a person
+    /// typically weighs 1. That keeps the odds ratio, and turns weights that go by the outcome or by
+    /// the rating back into counts.
+    pub fn balanced(&self) -> Self {
+        let typical = [0, 1, 2, 3].map(|cell| self.squares[cell] / self.cells[cell]);
+        let people = [0, 1, 2, 3].map(|cell| (self.cells[cell] / typical[cell]).max(0.0));
+        // What no rescaling removes goes mostly to the small cells, and wholly to an empty one.
+        let per_person =
+            dot(SIGNS, typical.map(f64::ln)) / people.iter().map(|n| n.recip()).sum::<f64>();
+        let left = |cell: usize| match per_person.is_nan() {
+            true => 1.0,
+            false => (SIGNS[cell] * per_person / people[cell]).exp(),
+        };
+        let [cells, squares] =
+            [1, 2].map(|power| [0, 1, 2, 3].map(|cell| people[cell] * left(cell).powi(power)));
+        let new = Self { cells, squares, clusters: None, ..self.clone() };
+        let (before, after) = (self.kish_sizes(), new.kish_sizes());
+        let rows = |class: usize| 1.0 / (1.0 / before[class] - 1.0 / self.weighted_df[class]);
+        Self { weighted_df: [0, 1].map(|class| weighted_df(after[class], rows(class))), ..new }
     }
 
     pub fn total(&self) -> f64 {

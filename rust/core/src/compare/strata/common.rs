@@ -2,6 +2,7 @@
 
 use super::Strata;
 use crate::Result;
+use crate::association::add;
 use crate::compare::{Departure, Hypothesis, Test};
 use crate::error::require;
 use crate::estimate::{Confidence, Estimate, NO_LIMITS};
@@ -29,10 +30,6 @@ impl Diagonals {
 pub(super) fn products<'a>(tables: impl Iterator<Item = &'a Table>) -> [f64; 2] {
     let terms = tables.map(|table| Diagonals::new(table.cells).products);
     terms.fold([0.0; 2], add)
-}
-
-fn add(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
-    [a[0] + b[0], a[1] + b[1]]
 }
 
 impl Strata {
@@ -84,13 +81,17 @@ impl Strata {
         }
         if right == 0.0 || wrong == 0.0 {
             // The ratio r at which right - r wrong is z standard errors from 0.
-            let spread = self.sum(|table| {
-                let Diagonals { products, shares } = Diagonals::new(table.cells);
-                let one = table.total().recip() * Expected::new(table, 1.0).weight();
-                (shares[1] + one) * products[0] + (shares[0] + one) * products[1]
-            });
-            let limit =
-                (right + wrong).powi(2) / (z * z * spread * effect * self.weight_effect(1.0));
+            // An empty cell has no weight to show, so it takes that of its rating and its class.
+            let [sum, spread, weighted, plain] =
+                self.informative().fold([0.0; 4], |sums, (_, table)| {
+                    let table = table.balanced();
+                    let (Diagonals { products, shares }, even) =
+                        (Diagonals::new(table.cells), Expected::new(&table, 1.0));
+                    let one = even.weight() / table.total();
+                    let spread = (shares[1] + one) * products[0] + (shares[0] + one) * products[1];
+                    add(sums, [products[0] + products[1], spread, even.variance, even.information])
+                });
+            let limit = sum * sum / (z * z * spread * effect * weighted / plain);
             let limits = if wrong == 0.0 { [limit, value] } else { [value, 1.0 / limit] };
             method += ", score limit";
             notes.push("Every stratum has an empty cell on the same diagonal, so the odds ratio is 0 or infinite.".into());

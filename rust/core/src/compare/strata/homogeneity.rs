@@ -59,6 +59,9 @@ impl Strata {
         );
         let (used, alone): (Vec<_>, Vec<_>) =
             self.informative().partition(|(_, table)| clusters_in(table) > 1.0);
+        // Given its margins, a small stratum varies as counts do, and not as sums of weights.
+        let balanced = Vec::from_iter(used.iter().map(|(_, table)| table.balanced()));
+        let used = Vec::from_iter(used.iter().map(|&(stratum, _)| stratum).zip(&balanced));
         let estimate = self.odds_ratio(confidence);
         let mut notes = Vec::from_iter((!alone.is_empty()).then(|| {
             format!("Left out of this test, since one cluster cannot show how clusters vary: {} of the strata.", alone.len())
@@ -134,7 +137,9 @@ impl Strata {
             None => Inflation { effect: 1.0, unevenness: 1.0, df: f64::INFINITY },
             Some(clusters) => {
                 let slopes = used.iter().zip(&fitted).map(|(&(stratum, table), it)| {
-                    (stratum, it.slopes(it.residual / table.total()))
+                    let slopes = it.slopes(it.residual / table.total());
+                    let scale = |cell: usize| table.cells[cell] / self.tables[stratum].cells[cell];
+                    (stratum, [0, 1, 2, 3].map(|cell| slopes[cell] * scale(cell).max(0.0)))
                 });
                 let common = Vec::from_iter(leverages.iter().map(|leverage| leverage.sqrt()));
                 clusters.inflation(&self.tables, &Vec::from_iter(slopes), &common)
