@@ -4,7 +4,7 @@ use super::spread::margin_of_sum;
 use crate::estimate::{Confidence, Limits, correlation};
 use crate::input::{CASE, CONTROL};
 use crate::table::formula::{Formula, Share};
-use crate::table::{FN, FP, Prevalence, Proportion, ProportionMethod, TN, TP, Table};
+use crate::table::{FN, FP, Prevalence, Proportion, TN, TP, Table};
 use crate::{Curve, Result};
 
 /// A value, its standard error and its limits.
@@ -48,7 +48,7 @@ impl Worth {
     /// Downwards and upwards.
     fn margins(&self, confidence: Confidence) -> Limits {
         self.share.map_or([0.0; 2], |share| {
-            let limits = share.guarded().limits(ProportionMethod::AgrestiCoull, confidence);
+            let (limits, _) = share.default_interval(confidence);
             limits.map(|limit| self.each * (limit - share.value).abs())
         })
     }

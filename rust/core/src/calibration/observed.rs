@@ -54,8 +54,9 @@ impl Ratio {
     /// Chance cases may be heavy, and would then excuse themselves by the very variance that they
     /// add. So the lower limit goes by the model.
     fn limits(&self, confidence: Confidence) -> Limits {
-        let [seen, modelled] = [self.seen, self.modelled]
-            .map(|share| share.guarded().limits(ProportionMethod::BoundedAgrestiCoull, confidence));
+        let [seen, modelled] = [self.seen, self.modelled].map(|share| {
+            share.guard(share.limits(ProportionMethod::BoundedAgrestiCoull, confidence), confidence)
+        });
         [modelled[0], seen[1]].map(|limit| limit / self.risk)
     }
 }

@@ -9,7 +9,7 @@ use crate::error::{choose, require};
 use crate::estimate::Confidence;
 use crate::input::{CASE, CONTROL};
 use crate::machine::Watcher;
-use crate::table::{Proportion, ProportionMethod};
+use crate::table::Proportion;
 
 pub enum Subject {
     Area(Assumptions),
@@ -37,9 +37,7 @@ pub struct Precision {
 /// The mean width of a share's default interval over all its binomial outcomes.
 fn mean_width(share: f64, people: f64, confidence: Confidence) -> f64 {
     let width = |share: f64| {
-        let [low, high] = Proportion::plain(share, people)
-            .guarded()
-            .limits(ProportionMethod::AgrestiCoull, confidence);
+        let ([low, high], _) = Proportion::plain(share, people).default_interval(confidence);
         high - low
     };
     let (mean, sd) = (people * share, (people * share * (1.0 - share)).sqrt());

@@ -12,6 +12,8 @@ pub(super) const LEAST_EFFECT: f64 = 0.25;
 const DOUBT: f64 = 0.35;
 /// How many times a cell takes its class's [`Unevenness::stray`]. Found by simulation.
 const STRAYED: f64 = 2.0;
+/// With more people than this, no limit of Agresti and Coull's misses too often.
+const FEW: f64 = 11.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ProportionMethod {
@@ -46,8 +48,6 @@ pub struct Proportion {
     pub relief: [f64; 2],
     /// How many rows a typical row's cluster has in the share.
     pub rows: f64,
-    /// See [`Self::guarded`].
-    pub is_guarded: bool,
 }
 
 impl Proportion {
@@ -66,7 +66,6 @@ impl Proportion {
             clustered_df: f64::INFINITY,
             relief: [1.0; 2],
             rows: 1.0,
-            is_guarded: false,
         }
     }
 
@@ -130,22 +129,31 @@ impl Proportion {
             clustered_df,
             relief: [1.0; 2],
             rows,
-            is_guarded: false,
         }
     }
 
-    /// With ten people or fewer, one of Agresti and Coull's limits can miss 18% of the time. A share
-    /// that is read by itself is guarded: where a limit misses too often, an exact one replaces it.
-    pub fn guarded(self) -> Self {
-        Self { is_guarded: true, ..self }
-    }
-
     /// The default interval of a share by itself, and its name.
-    pub fn default_interval(self, confidence: Confidence) -> (Limits, &'static str) {
-        let [plain, limits] =
-            [self, self.guarded()].map(|it| it.limits(ProportionMethod::AgrestiCoull, confidence));
+    pub fn default_interval(&self, confidence: Confidence) -> (Limits, &'static str) {
+        let plain = self.limits(ProportionMethod::AgrestiCoull, confidence);
+        let limits = self.guard(plain, confidence);
         let is_widened = limits[0] < plain[0] || limits[1] > plain[1];
         (limits, if is_widened { "Agresti-Coull, widened for few people" } else { "Agresti-Coull" })
+    }
+
+    /// With ten people or fewer, one of Agresti and Coull's `limits` can miss 18% of the time.
+    /// Where one misses too often, an exact one replaces it.
+    pub fn guard(&self, limits: Limits, confidence: Confidence) -> Limits {
+        [0, 1].map(|end| {
+            let it = self.towards(end);
+            if it.hits + it.misses > FEW {
+                return limits[end];
+            }
+            // The high limit is the low one of the misses.
+            let turned = |share: f64| [share, 1.0 - share][end];
+            let counts = [[it.hits, it.misses], [it.misses, it.hits]][end];
+            safer_low(turned(tilted(limits[end], 1.0 / it.tilt)), counts, it.confidence(confidence))
+                .map_or(limits[end], |low| tilted(turned(low), it.tilt))
+        })
     }
 
     /// Student's t is for a variance that is small by chance, but a rare count that is too high
@@ -201,7 +209,7 @@ impl Proportion {
             };
             [low, high]
         };
-        let [mut low, mut high] = match method {
+        let limits = match method {
             ProportionMethod::Wald => {
                 return wald(
                     self.value,
@@ -222,13 +230,14 @@ impl Proportion {
             ProportionMethod::ClopperPearson => beta_limits(0.0, 1.0),
             ProportionMethod::Jeffreys => beta_limits(0.5, 0.5),
         };
-        if self.is_guarded {
-            low = safer_low(low, [x, self.misses], confidence).unwrap_or(low);
-            high = safer_low(1.0 - high, [self.misses, x], confidence).map_or(high, |it| 1.0 - it);
-        }
-        let [low, high] = [low, high].map(|p| self.tilt * p / (self.tilt * p + (1.0 - p)));
+        let [low, high] = limits.map(|share| tilted(share, self.tilt));
         [low.min(self.value), high.max(self.value)]
     }
+}
+
+/// The share whose odds are `tilt` times as high.
+fn tilted(share: f64, tilt: f64) -> f64 {
+    tilt * share / (tilt * share + (1.0 - share))
 }
 
 fn agresti_coull(x: f64, n: f64, z: f64) -> Limits {
@@ -238,7 +247,7 @@ fn agresti_coull(x: f64, n: f64, z: f64) -> Limits {
 
 /// If the `low` limit lies above the truth too often, the exact one that misses just often enough.
 fn safer_low(low: f64, [hits, misses]: [f64; 2], confidence: Confidence) -> Option<f64> {
-    if low <= 0.0 || hits <= 0.0 || hits + misses > 11.0 {
+    if !(low > 0.0 && hits > 0.0) {
         return None;
     }
     // As often as leaves a 95% interval 92.5%, since the other limit then hardly ever misses.
