@@ -41,6 +41,8 @@ pub struct Table {
     pub clusters: Option<ClusterSpread>,
     /// Where the cells are themselves in doubt: the other tables that they might be.
     pub rivals: Vec<Table>,
+    /// Whether this is one of those.
+    pub is_rival: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -87,6 +89,7 @@ impl Table {
             excess_weights: [0.0; 2],
             clusters: None,
             rivals: vec![],
+            is_rival: false,
         }
     }
 
@@ -124,6 +127,7 @@ impl Table {
             excess_weights: curve.excess_weights(),
             clusters: Self::cluster_spread(curve, cut)?,
             rivals: vec![],
+            is_rival: false,
         })
     }
 

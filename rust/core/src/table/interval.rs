@@ -76,6 +76,10 @@ impl Reading {
             return self.restated_interval(method, confidence);
         }
         Some(match (self.indicator.formula, method) {
+            // The table that it rivals is guarded for few people, and once is enough.
+            (F::Share(_) | F::Reciprocal(_) | F::Odds(_), M::Auto) if self.table.is_rival => {
+                self.of_one_share(ProportionMethod::AgrestiCoull, confidence)
+            }
             (F::Share(_) | F::Reciprocal(_) | F::Odds(_), M::Auto) => {
                 let (limits, name) = self.parts()[0].default_interval(confidence);
                 (self.of_share(limits), name)

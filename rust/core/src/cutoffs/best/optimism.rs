@@ -75,7 +75,7 @@ pub fn doubted(corrected: Table, apparent: &Table, rule: &Rule) -> Table {
                 more => (wrong, right, (1.0 + more / errors).max(0.0)),
             }
         });
-        moved(corrected.clone(), moves)
+        Table { is_rival: true, ..moved(corrected.clone(), moves) }
     };
     let rivals = vec![
         rival(|errors, seen, doubt| seen.max(errors - doubt).min(errors + doubt)),
