@@ -5,12 +5,13 @@ use super::linear::Cholesky;
 use super::sample::Sample;
 use super::scaled::Standardized;
 use crate::compare::revision::reach;
-use crate::compare::{Difference, Doubt, Hypothesis, Test, sum_over_pairs};
+use crate::compare::{Difference, Doubt, Hypothesis, Test};
 use crate::curve::Correction;
 use crate::distributions::t_cdf;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Measure, correlation, joint_margin};
 use crate::input::{CASE, CONTROL};
+use crate::machine::sum_over_pairs;
 use crate::{Error, Result};
 
 /// How r(j, k) stands to the correlation that it is compared with.

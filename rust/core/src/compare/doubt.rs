@@ -1,8 +1,10 @@
 //! Two tools can agree on a few people far better than they do on everyone.
 
 use super::paired::share_of;
+use super::revision::reach_in_ranks;
 use crate::Result;
-use crate::estimate::{Confidence, Measure, correlation};
+use crate::estimate::{Confidence, Limits, Measure, correlation};
+use crate::input::Weights;
 use crate::table::formula::{NPV, PPV};
 use crate::table::{Indicator, Prevalence};
 
@@ -20,10 +22,29 @@ pub struct Doubt {
     pub correlation: f64,
     /// How far one such person moves the difference, or 0 if the correlation allows for them.
     pub step: f64,
-    /// The same where steps only set a floor, as MOVER's margin is too lopsided to take them.
-    pub step_of_floor: f64,
-    /// How far one person whom a revision moves far would move it. See [`least_margin`].
+    /// How far one of them would move it where that only sets a floor. See [`least_margin`].
     pub leap: f64,
+}
+
+/// Two scores on the same people.
+#[derive(Clone, Copy)]
+pub struct Scales {
+    /// For each score, the effective sizes of two classes.
+    pub sizes: [[f64; 2]; 2],
+    pub levels: [usize; 2],
+}
+
+impl Scales {
+    fn pairs(self) -> f64 {
+        let [a, b] = [0, 1].map(|i| distinct_pairs(self.sizes[i], self.levels[i]));
+        (a * b).sqrt()
+    }
+
+    /// In the smaller class.
+    fn people(self) -> f64 {
+        let [a, b] = self.sizes.map(|[controls, cases]| controls.min(cases));
+        (a * b).sqrt()
+    }
 }
 
 impl Doubt {
@@ -35,18 +56,23 @@ impl Doubt {
         Self { leap, ..Self::default() }
     }
 
-    /// For two shares of pairs whose difference has this `variance`, and whose smallest class has
-    /// so many `people`. `reach` is [`super::revision::reach_in_ranks`], and is seldom needed.
-    pub fn with_leap_in_ranks(
-        self,
+    /// For two shares of pairs whose difference has this `variance`. Each of the `rows` has a
+    /// `level` on each scale.
+    pub fn of_rankings(
         measures: [&dyn Measure; 2],
-        (variance, people): (f64, f64),
-        reach: impl FnOnce() -> Result<f64>,
+        variance: f64,
+        scales: Scales,
+        (weights, rows): (Weights, usize),
+        level: impl Fn(usize) -> [usize; 2] + Sync,
     ) -> Result<Self> {
+        let (mut doubt, people) = (Self::of_areas(measures, scales.pairs()), scales.people());
         // Nobody can pass more than everybody, so moves worth two such people hide no more.
         let hidden =
             (1.0 - variance * people * people / 2.0).max(0.0) * closeness(measures, variance);
-        Ok(Self { leap: if hidden > 0.0 { hidden * reach()? / people } else { 0.0 }, ..self })
+        if hidden > 0.0 {
+            doubt.leap = hidden * reach_in_ranks(weights, rows, scales.levels, level)? / people;
+        }
+        Ok(doubt)
     }
 
     /// `pairs` is from [`distinct_pairs`].
@@ -56,12 +82,12 @@ impl Doubt {
         Self { step: OPEN / pairs, ..Self::of_correlation(left.max(0.0)) }
     }
 
-    /// For parts of the curve, whose smaller class has so many `people`.
-    pub fn of_parts([a, b]: [&dyn Measure; 2], pairs: f64, people: f64) -> Self {
-        // An AUC's levels span 1. A part's are taken to span four of one person's deviations.
-        let span = 4.0 * (people * (a.variance() * b.variance()).sqrt()).sqrt();
+    /// For parts of the curve, whose margins are too lopsided to take steps.
+    pub fn of_parts(measures @ [a, b]: [&dyn Measure; 2], variance: f64, scales: Scales) -> Self {
+        // An AUC's levels span 1. A part's are taken to span five of one person's deviations.
+        let span = 5.0 * (scales.people() * (a.variance() * b.variance()).sqrt()).sqrt();
         Self {
-            step_of_floor: span / pairs,
+            leap: agreement(measures, variance).max(0.0) * span / scales.pairs(),
             ..Self::of_correlation(0.5 / (a.support() + b.support()))
         }
     }
@@ -97,12 +123,31 @@ impl Doubt {
         let leap = if close > 0.0 { close * (a * b).sqrt() } else { 0.0 };
         Self { leap, ..Self::of_correlation(share * Self::at_cuts(measures).correlation) }
     }
+
+    /// How far a difference of this `value` can fall and rise, from its `plain` margins.
+    pub(super) fn by_steps(
+        self,
+        [fall, rise]: Limits,
+        value: f64,
+        correlation: f64,
+        confidence: Confidence,
+    ) -> Limits {
+        // Tools that agree only by chance have the allowances of their own intervals.
+        let step = self.step * correlation.max(0.0);
+        [(-value, fall), (value, rise)]
+            .map(|(value, plain)| rise_by_steps(value, plain, step, confidence))
+    }
+}
+
+/// The correlation of two estimates whose difference has this `variance`.
+pub(super) fn agreement(measures: [&dyn Measure; 2], variance: f64) -> f64 {
+    let [a, b] = measures.map(|measure| measure.variance());
+    correlation((a + b - variance) / 2.0, [a, b])
 }
 
 /// From 1 for two estimates that move as one, down to 0 for those that are [`APART`].
 fn closeness(measures: [&dyn Measure; 2], variance: f64) -> f64 {
-    let [a, b] = measures.map(|measure| measure.variance());
-    (1.0 - (1.0 - correlation((a + b - variance) / 2.0, [a, b])) / APART).max(0.0)
+    (1.0 - (1.0 - agreement(measures, variance)) / APART).max(0.0)
 }
 
 /// On two or three misranked people, scores can agree all but perfectly by chance. On more they
@@ -137,7 +182,7 @@ pub fn at_least_a_leap(margin: f64, leap: f64, confidence: Confidence) -> f64 {
 /// How far a difference can rise, if it is made of rare steps up and down and `plain` is the margin
 /// that its variance gives. This is Tango's score limit for two Poisson counts: the largest root of
 /// m³ = (plain² + k²) m + k² value, where k is what a sample without any step leaves open.
-pub(super) fn rise_by_steps(value: f64, plain: f64, step: f64, confidence: Confidence) -> f64 {
+fn rise_by_steps(value: f64, plain: f64, step: f64, confidence: Confidence) -> f64 {
     let k = confidence.z.powi(2) * step;
     if k == 0.0 || !plain.is_finite() {
         return plain;

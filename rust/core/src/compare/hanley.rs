@@ -3,9 +3,8 @@
 //! The paper averages the two scores' correlation among cases and among controls, and looks up
 //! in a table how closely the AUCs are then correlated.
 
-use super::difference::overstated;
 use super::methods::Question;
-use super::test::deviate;
+use super::test::{deviate, overstated};
 use super::{Samples, Test};
 use crate::area::{Area, AreaMethod};
 use crate::count::Cell;

@@ -14,8 +14,8 @@ pub(crate) mod revision;
 mod strata;
 mod test;
 
-pub use difference::{Difference, Samples, sum_over_pairs};
-pub(crate) use doubt::{Doubt, at_least_a_leap, distinct_pairs, least_margin};
+pub use difference::{Difference, Samples};
+pub(crate) use doubt::{Doubt, Scales, at_least_a_leap, distinct_pairs, least_margin};
 pub(crate) use gap::area_between;
 pub use gap::{Crossing, Path, crossings};
 pub use many::{Adjustment, Many, Pair};

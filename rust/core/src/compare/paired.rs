@@ -1,7 +1,7 @@
 //! Score tests of a share that two scores have on the same people.
 
 use super::methods::Question;
-use super::{Departure, Test, sum_over_pairs};
+use super::{Departure, Test};
 use crate::count::add_counts;
 use crate::curve::{Correction, weighted_df};
 use crate::distributions::boundary;
@@ -9,7 +9,7 @@ use crate::estimate::{Confidence, Estimate, Limits, Measure};
 use crate::input::BATCH;
 use crate::input::{CASE, CONTROL};
 use crate::machine::simd::vectorized;
-use crate::machine::threads;
+use crate::machine::{sum_over_pairs, threads};
 use crate::statistic::Statistic;
 use crate::table::formula::{ACCURACY, SENSITIVITY, SPECIFICITY};
 use crate::table::{Cells, Chances, Indicator, Prevalence, Share, Table, table_cell};

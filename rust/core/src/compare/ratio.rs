@@ -1,8 +1,7 @@
 //! Tests whose estimate is the first value over the second, not their difference.
 
-use super::difference::overstated;
 use super::methods::Question;
-use super::test::deviate;
+use super::test::{deviate, overstated};
 use super::{Departure, HomogeneityMethod, Strata, Test};
 use crate::Result;
 use crate::estimate::{Estimate, NO_LIMITS};

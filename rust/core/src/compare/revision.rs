@@ -24,7 +24,7 @@ pub fn reach(
 }
 
 /// The same for one row, as the share of people that it passes. `level` is below `levels`.
-pub fn reach_in_ranks(
+pub(super) fn reach_in_ranks(
     weights: Weights,
     rows: usize,
     levels: [usize; 2],

@@ -112,6 +112,10 @@ pub(super) fn deviate(value: f64, se: f64) -> f64 {
     if value == 0.0 && se == 0.0 { 0.0 } else { value / se }
 }
 
+pub(super) fn overstated(difference: f64, se: f64) -> Option<String> {
+    (se == 0.0 && difference != 0.0).then(|| "The estimated variance is 0, so this test overstates the evidence. The default method allows for that.".into())
+}
+
 pub(super) fn few_clusters(df: f64) -> Option<String> {
     match df {
         f64::INFINITY => None,

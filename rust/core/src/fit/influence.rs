@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use super::likelihood::Matrix;
-use crate::compare::sum_over_pairs;
 use crate::curve::{Correction, bessel};
+use crate::machine::sum_over_pairs;
 use crate::{Curve, Result};
 
 /// An estimate's derivative by the weight of each cell: two for each level, controls first.

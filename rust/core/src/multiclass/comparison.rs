@@ -2,8 +2,7 @@
 
 use super::{Model, Surface, Trinormal};
 use crate::Result;
-use crate::compare::revision::reach_in_ranks;
-use crate::compare::{Difference, Doubt, distinct_pairs};
+use crate::compare::{Difference, Doubt, Scales};
 use crate::estimate::Measure;
 
 /// Fewer than one volume needs, since a difference rests on those out of order by either score.
@@ -38,23 +37,11 @@ pub fn compare(
             // People change places with those of the next class.
             Model::Empirical => {
                 let sizes = [left * middle, left * low.min(high)];
-                let [of_a, of_b] = [a, b].map(|it| distinct_pairs(sizes, it.weights.len()));
-                let both: [&dyn Measure; 2] = [&first, &second];
-                let spread = (variance, sizes[0].min(sizes[1]));
-                Doubt::of_areas(both, (of_a * of_b).sqrt()).with_leap_in_ranks(
-                    both,
-                    spread,
-                    || {
-                        let (members, levels) = (&a.members, [a, b].map(|it| it.weights.len()));
-                        let level = |row: usize| [a.level(row), b.level(row)];
-                        reach_in_ranks(
-                            members.people.weights(),
-                            members.classes.len(),
-                            levels,
-                            level,
-                        )
-                    },
-                )?
+                let scales =
+                    Scales { sizes: [sizes; 2], levels: [a, b].map(|it| it.weights.len()) };
+                let rows = (a.members.people.weights(), a.members.classes.len());
+                let level = |row: usize| [a.level(row), b.level(row)];
+                Doubt::of_rankings([&first, &second], variance, scales, rows, level)?
             }
             // The smallest class's own correlation is the least certain.
             Model::Trinormal { .. } => {

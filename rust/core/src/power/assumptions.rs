@@ -2,12 +2,12 @@
 
 use super::Binormal;
 use super::binormal::empirical_covariance;
-use crate::compare::{Samples, sum_over_pairs};
+use crate::compare::Samples;
 use crate::curve::bessel;
 use crate::error::require;
 use crate::estimate::{Confidence, Limits, correlation};
 use crate::input::{CASE, CONTROL};
-use crate::machine::Watcher;
+use crate::machine::{Watcher, sum_over_pairs};
 use crate::partial::{self, Part};
 use crate::random::Seed;
 use crate::resample::Options;

@@ -5,8 +5,8 @@ use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::skewed::Moments;
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
-use crate::compare::revision::{reach, reach_in_ranks};
-use crate::compare::{Difference, Doubt, Hypothesis, Test, distinct_pairs};
+use crate::compare::revision::reach;
+use crate::compare::{Difference, Doubt, Hypothesis, Scales, Test};
 use crate::estimate::{Confidence, Measure};
 use crate::machine::Watcher;
 use crate::resample::{BootstrapMethod, Bootstrapped, Options};
@@ -71,31 +71,17 @@ impl Cohort {
         let value = a.influence.value - b.influence.value;
         let influence = Influence::combined(value, [(&a.influence, 1.0), (&b.influence, -1.0)]);
         let both = [&*a.measure, &*b.measure];
-        let pairs = |i: usize| {
-            let levels = self.ranking(targets[i].score)?.n_levels();
-            Result::Ok(both[i].sizes().map(|sizes| distinct_pairs(sizes, levels)))
-        };
         let variance = design.variance(&influence, targets[0].statistic.correction())?;
-        let doubt = match (targets[0].statistic, pairs(0)?.zip(pairs(1)?)) {
+        let doubt = match (targets[0].statistic, both[0].sizes().zip(both[1].sizes())) {
             (Statistic::AtCut { indicator, prevalence, .. }, _) => {
                 Doubt::of_indicator(both, indicator, prevalence, variance)
             }
-            (_, Some((a, b))) => {
-                let fewest = both.iter().filter_map(|it| it.sizes()).map(|[a, b]| a.min(b));
-                let people = fewest.product::<f64>().sqrt();
-                Doubt::of_areas(both, (a * b).sqrt()).with_leap_in_ranks(
-                    both,
-                    (variance, people),
-                    || {
-                        let ranked =
-                            [self.ranking(targets[0].score)?, self.ranking(targets[1].score)?];
-                        let (levels, weights) =
-                            (ranked.map(|it| it.n_levels()), self.people.weights());
-                        reach_in_ranks(weights, self.len(), levels, |row| {
-                            ranked.map(|it| it.level(row))
-                        })
-                    },
-                )?
+            (_, Some((of_a, of_b))) => {
+                let ranked = [self.ranking(targets[0].score)?, self.ranking(targets[1].score)?];
+                let scales = Scales { sizes: [of_a, of_b], levels: ranked.map(|it| it.n_levels()) };
+                let level = |row: usize| ranked.map(|it| it.level(row));
+                let rows = (self.people.weights(), self.len());
+                Doubt::of_rankings(both, variance, scales, rows, level)?
             }
             (_, None) => Doubt::default(),
         };

@@ -5,10 +5,10 @@ use super::horizon::Sizes;
 use super::skewed::InClusters;
 use crate::Result;
 use crate::area::{Area, Lean};
-use crate::compare::sum_over_pairs;
 use crate::curve::{ClusterDeviations, Correction, Units, allowance_for_clusters, bessel};
 use crate::estimate::is_below;
 use crate::input::{CASE, CONTROL};
+use crate::machine::sum_over_pairs;
 
 /// A statistic and its derivative by each row's weight: the infinitesimal jackknife.
 #[derive(Debug, Clone)]

@@ -6,9 +6,8 @@ use super::cohort::{Cohort, Ranking};
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use crate::Result;
-use crate::compare::sum_over_pairs;
 use crate::curve::Correction;
-use crate::machine::threads;
+use crate::machine::{sum_over_pairs, threads};
 use crate::table::{Cells, Indicator, Prevalence, Reading, Table};
 
 /// A table of censoring weights, with what estimating those does to the cells' covariance.

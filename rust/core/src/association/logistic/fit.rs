@@ -6,10 +6,9 @@ use super::likelihood::Point;
 use super::link::chances_and_losses;
 use super::{Failure, Regression, TASK};
 use crate::association::linear::{Cholesky, Dependent, dot};
-use crate::compare::sum_over_pairs;
 use crate::input::{CASE, CONTROL};
 use crate::machine::simd::vectorized;
-use crate::machine::{memory, threads};
+use crate::machine::{memory, sum_over_pairs, threads};
 
 /// Where a maximum exists, each step cuts the pull of a wild value by a factor of e. So these
 /// are enough for values some 1e30 times as far out as the rest.

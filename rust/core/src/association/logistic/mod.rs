@@ -93,7 +93,7 @@ const TASK: usize = 1 << 15;
 impl<'a> Regression<'a> {
     /// `weights` are each row's controls and cases. Every slice has the same length.
     pub fn new(weights: [&'a [f64]; 2], terms: &[Term<'a>]) -> Result<Self, Failure> {
-        let totals = weights.map(|class| crate::compare::sum_over_pairs(class, class, |w, _| w));
+        let totals = weights.map(|class| crate::machine::sum_over_pairs(class, class, |w, _| w));
         if !(totals[CONTROL] > 0.0 && totals[CASE] > 0.0) {
             return Err(Failure::OneClass);
         }
