@@ -4,7 +4,7 @@ use super::biserial::{Pair, fisher_limits};
 use super::linear::Cholesky;
 use super::sample::Sample;
 use super::scaled::Standardized;
-use crate::compare::revision::reach;
+use crate::compare::revision::Revision;
 use crate::compare::{Difference, Doubt, Hypothesis, Test};
 use crate::curve::Correction;
 use crate::distributions::t_cdf;
@@ -303,7 +303,9 @@ fn leap([first, second]: [&Sample; 2], pairs: &[Pair; 2], dependence: f64) -> Re
         let scores = move |row: usize| [a.at(row), b.at(row)];
         let [controls, cases] = first.kish_sizes();
         let spread = odds(first).sqrt() / (1.0 + odds(first));
-        return Ok(reach(people, first.len(), scores)? * spread / controls.min(cases));
+        return Ok(
+            Revision::new(people, first.len(), scores)?.reach() * spread / controls.min(cases)
+        );
     }
     let outcomes = |row: usize| {
         [0, 1].map(|i| pairs[i].outcomes[usize::from([first, second][i].weights[CASE][row] > 0.0)])
@@ -311,7 +313,7 @@ fn leap([first, second]: [&Sample; 2], pairs: &[Pair; 2], dependence: f64) -> Re
     // The mean square of the scores in the rarer class, at most.
     let [a, b] = [(first, pairs[0].r), (second, pairs[1].r)]
         .map(|(of, r)| 1.0 + r * r * (odds(of).max(1.0 / odds(of)) - 1.0));
-    let reach = reach(people, first.len(), outcomes)? * dependence.max(0.0);
+    let reach = Revision::new(people, first.len(), outcomes)?.reach() * dependence.max(0.0);
     Ok(reach * ((a + b) / 2.0).sqrt() / first.kish_size())
 }
 

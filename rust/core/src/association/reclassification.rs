@@ -3,11 +3,11 @@
 use super::sample::{Sample, sum_rows};
 use super::spread::{Spread, margin_of_sum};
 use crate::Result;
-use crate::compare::revision::reach;
+use crate::compare::revision::Revision;
 use crate::compare::{Alternative, Hypothesis, Test, least_margin};
 use crate::count::Cell;
 use crate::error::{choose, require};
-use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, union};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS, correlation, deviation, union};
 use crate::input::{CASE, CONTROL};
 use crate::machine::{memory, threads};
 
@@ -65,18 +65,24 @@ pub fn reclassify(
         "Reclassification is tested only against a margin, so the alternative has no use. Give a margin, or leave the alternative out."
     );
     sample.require_both_classes()?;
-    let judge = Judge { sample, is_wald, hypothesis, confidence };
     let change = |row: usize| new.values[row] - old.values[row];
     let sign = |change: f64| f64::from(change > 0.0) - f64::from(change < 0.0);
     let risks = |row: usize| [old.values[row], new.values[row]];
-    let reach = if is_wald { 0.0 } else { reach(&sample.rows()?.people, sample.len(), risks)? };
+    let (revision, unseen) = match is_wald {
+        true => Default::default(),
+        false => (
+            Revision::new(&sample.rows()?.people, sample.len(), risks)?,
+            unseen_shares(sample, |row| old.values[row] + new.values[row])?,
+        ),
+    };
+    let judge = Judge { sample, unseen, is_wald, hypothesis, confidence };
     let mut categorical = None;
     if !old.cuts.is_empty() {
         let (steps, tables) = cross(sample, old, new)?;
         categorical = Some((judge.moves(|row| f64::from(steps[row]))?, tables));
     }
     Ok(Reclassification {
-        idi: judge.idi(change, reach)?,
+        idi: judge.idi(change, revision)?,
         continuous: judge.moves(|row| sign(change(row)))?,
         categorical,
     })
@@ -106,8 +112,26 @@ fn cross(sample: &Sample, old: Risks, new: Risks) -> Result<(Vec<i8>, [Vec<f64>;
     Ok((steps, [CONTROL, CASE].map(table)))
 }
 
+/// The share of each class's weight that one person whom it lacks may hold. Risks move furthest at
+/// their ends, so that person is as heavy as those there, if they are heavier than is typical.
+fn unseen_shares(sample: &Sample, risk: impl Fn(usize) -> f64 + Sync) -> Result<[f64; 2]> {
+    let typical = sample.kish_sizes().map(|size| 1.0 / size);
+    let Some(weights) = &sample.rows()?.people.sampling else { return Ok(typical) };
+    Ok([CONTROL, CASE].map(|class| {
+        let (own, total) = (sample.classes()[class], sample.totals[class]);
+        let mean = sum_rows(sample.len(), |row| [own[row] * risk(row)])[0] / total;
+        let [heavy, squares] = sum_rows(sample.len(), |row| {
+            let square = own[row] * deviation(risk(row), mean).powi(2);
+            [weights[row] * square, square]
+        });
+        typical[class].max(heavy / squares / total)
+    }))
+}
+
 struct Judge<'a> {
     sample: &'a Sample<'a>,
+    /// From [`unseen_shares`].
+    unseen: [f64; 2],
     is_wald: bool,
     hypothesis: Hypothesis,
     confidence: Confidence,
@@ -142,12 +166,15 @@ impl Judge<'_> {
         Ok([gain(&[CONTROL])?, gain(&[CASE])?, gain(&[CONTROL, CASE])?])
     }
 
-    fn idi(&self, change: impl Fn(usize) -> f64 + Sync, reach: f64) -> Result<Improvement> {
+    fn idi(&self, change: impl Fn(usize) -> f64 + Sync, revision: Revision) -> Result<Improvement> {
         let gains = self.gains(&change)?;
         let [of_controls, of_cases] =
             self.unseen_variances(&change, [gains[CONTROL].0, gains[CASE].0]);
         let unseen = [of_controls, of_cases, of_controls + of_cases];
-        let [a, b] = self.sample.kish_sizes().map(|size| reach / size);
+        let [a, b] = [CONTROL, CASE].map(|class| {
+            let share = self.sample.totals[class] / self.sample.total();
+            revision.reach_in_class(share) * self.unseen[class]
+        });
         let leaps = [a, b, a.max(b)];
         self.improvement(|part, confidence| {
             let (value, spread) = gains[part];
@@ -261,6 +288,9 @@ impl Judge<'_> {
                 people *= shown;
             }
         }
+        // The margin if nobody had moved, since those who would may be heavier than the rest.
+        let added = confidence.z.powi(2) / 2.0;
+        let least = confidence.z * added.sqrt() / (1.0 / self.unseen[class] + added);
         let [low, high] = [-1.0, 1.0].map(|side: f64| {
             // At 95%, Agresti and Min's half a person. On the side to which most moved, the net
             // move is a skewed count and needs Bonett and Price's one. When all move it is a
@@ -272,7 +302,7 @@ impl Judge<'_> {
             let (centre, moved) = (net * people / total, (moved * people + 2.0 * added) / total);
             (centre + side * z * ((moved - centre * centre) / total).sqrt()).clamp(-1.0, 1.0)
         });
-        [low.min(net), high.max(net)]
+        [low.min(net - least).max(-1.0), high.max(net + least).min(1.0)]
     }
 }
 

@@ -6,24 +6,110 @@
 use crate::Result;
 use crate::association::{add, sum_rows};
 use crate::curve::{Clusters, People};
-use crate::estimate::correlation;
+use crate::estimate::{copies, correlation};
 use crate::input::Weights;
 use crate::machine::memory;
 
 /// Below this mean square, two scores differ only by rounding.
 const ROUNDING: f64 = 1e-20;
 
-/// How far a person whom these `rows` lack may move between their two `scores`, in the units of
-/// the more spread one, times the number of rows that would move with them.
-pub fn reach(
-    people: &People,
-    rows: usize,
-    scores: impl Fn(usize) -> [f64; 2] + Sync,
-) -> Result<f64> {
-    reach_among(people.weights(), people.clusters.as_ref(), rows, scores)
+/// What a sample shows of the moves between two scores. Distances are in standard deviations.
+#[derive(Clone, Copy, Default)]
+pub struct Revision {
+    /// So many people, who each moved as far as `seen`, would give the same moments.
+    moved: f64,
+    seen: f64,
+    /// For a yes or a no, this is the way from one to the other.
+    across: f64,
+    /// How far out those who moved lie, against those who make the scores' variance, in squares.
+    outlying: f64,
+    /// From a distance to a reach.
+    scale: f64,
 }
 
-/// The same for one row, as the share of people that it passes. `level` is below `levels`.
+impl Revision {
+    pub fn new(
+        people: &People,
+        rows: usize,
+        scores: impl Fn(usize) -> [f64; 2] + Sync,
+    ) -> Result<Self> {
+        Self::among(people.weights(), people.clusters.as_ref(), rows, scores)
+    }
+
+    /// How far a person whom the sample lacks may move, in the units of the more spread score,
+    /// times the number of rows that would move with them.
+    pub fn reach(self) -> f64 {
+        self.reach_in_class(0.0)
+    }
+
+    /// The same for a class that is this `share` of everybody. A common class has few people far
+    /// out, and many moves among the rest say little of theirs.
+    pub fn reach_in_class(self, share: f64) -> f64 {
+        let moved = self.moved * libm::pow(self.outlying.min(1.0), share);
+        self.scale * self.seen.max(self.across / (1.0 + moved))
+    }
+
+    fn among(
+        weights: Weights,
+        clusters: Option<&Clusters>,
+        rows: usize,
+        scores: impl Fn(usize) -> [f64; 2] + Sync,
+    ) -> Result<Self> {
+        // About one of the rows, the squares lose few digits to the mean's.
+        let pivot = scores(0);
+        let [total, squares, a, b, aa, bb, ab] = weighted_sums(weights, rows, |row, weight| {
+            let [a, b] = scores(row);
+            let (a, b) = (a - pivot[0], b - pivot[1]);
+            [1.0, weight, a, b, a * a, b * b, a * b]
+        });
+        let (people, [a, b]) = (total * (total / squares), [a / total, b / total]);
+        let variances @ [of_a, of_b] = [aa / total - a * a, bb / total - b * b];
+        let agreement = correlation(ab / total - a * b, variances);
+        if agreement <= 0.0 || of_a.min(of_b) < ROUNDING {
+            return Ok(Self::default());
+        }
+        let centres = [pivot[0] + a, pivot[1] + b];
+        let scales = variances.map(|variance| 1.0 / variance.sqrt());
+        let standard = |row: usize| {
+            let [a, b] = scores(row);
+            [(a - centres[0]) * scales[0], (b - centres[1]) * scales[1]]
+        };
+        let sums = weighted_sums(weights, rows, |row, weight| {
+            let [a, b] = standard(row);
+            let (square, midway) = ((a - b) * (a - b), (a + b) / 2.0);
+            let fourths = ((a * a) * (a * a) + (b * b) * (b * b)) / 2.0;
+            [square, square * square, fourths, square * midway * midway, weight * square]
+        });
+        let [second, fourth, kurtosis, outward, scatter] = sums.map(|sum| sum / total);
+        let [moved, seen, outlying] = match second > ROUNDING {
+            true => [
+                people * second * second / fourth,
+                (fourth / second).sqrt(),
+                outward / second / kurtosis,
+            ],
+            false => [0.0; 3],
+        };
+        let mut together = 1.0;
+        if let Some(clusters) = clusters {
+            let mut sums: Vec<[f64; 2]> = memory::zeros(clusters.bound)?;
+            for (row, &id) in clusters.ids.iter().enumerate() {
+                let ([a, b], (count, weight)) = (standard(row), weights.of(row));
+                let (share, sum) = (count * weight / total, &mut sums[id as usize]);
+                *sum = add(*sum, [share, share * (a - b)]);
+            }
+            let [bunching, shown] = sum_rows(sums.len(), |id| sums[id].map(|sum| sum * sum));
+            // Until moves show how alike they are, a cluster's rows count as copies.
+            let rows = (people * bunching).max(1.0);
+            let shown = if moved > 0.0 { (shown * total / scatter).clamp(1.0, rows) } else { rows };
+            together = copies((rows + moved * shown) / (1.0 + moved), rows);
+        }
+        // Scores that seldom agree are not one revised, and their variance can be trusted.
+        let scale = agreement.powi(4) * together * of_a.max(of_b).sqrt();
+        Ok(Self { moved, seen, across: (kurtosis + 3.0).sqrt(), outlying, scale })
+    }
+}
+
+/// The reach of one row, as the share of people that it passes. `level` is below `levels`.
 pub(super) fn reach_in_ranks(
     weights: Weights,
     rows: usize,
@@ -43,72 +129,21 @@ pub(super) fn reach_in_ranks(
             (*rank, below) = ((below + *rank / 2.0) / total, below + *rank);
         }
     }
-    reach_among(weights, None, rows, |row| [0, 1].map(|i| ranks[i][level(row)[i]]))
+    let ranks = |row: usize| [0, 1].map(|i| ranks[i][level(row)[i]]);
+    Ok(Revision::among(weights, None, rows, ranks)?.reach())
 }
 
-fn reach_among(
+/// Sums over the people. `terms` gets a row, and the weight of each person in it.
+fn weighted_sums<const N: usize>(
     weights: Weights,
-    clusters: Option<&Clusters>,
     rows: usize,
-    scores: impl Fn(usize) -> [f64; 2] + Sync,
-) -> Result<f64> {
-    let [total, squares, a, b] = sum_rows(rows, |row| {
-        let ((count, weight), [a, b]) = (weights.of(row), scores(row));
-        times(count * weight, [1.0, weight, a, b])
-    });
-    let (centres, people) = ([a / total, b / total], total * (total / squares));
-    let per_weight = 1.0 / total;
-    let share = |row: usize| weights.of(row).0 * weights.of(row).1 * per_weight;
-    let centred = |row: usize| {
-        let [a, b] = scores(row);
-        [a - centres[0], b - centres[1]]
-    };
-    let [of_a, of_b, covariance] = sum_rows(rows, |row| {
-        let [a, b] = centred(row);
-        times(share(row), [a * a, b * b, a * b])
-    });
-    let agreement = correlation(covariance, [of_a, of_b]);
-    if agreement <= 0.0 || of_a.min(of_b) < ROUNDING {
-        return Ok(0.0);
+    terms: impl Fn(usize, f64) -> [f64; N] + Sync,
+) -> [f64; N] {
+    if weights.is_plain() {
+        return sum_rows(rows, |row| terms(row, 1.0));
     }
-    let scales = [of_a, of_b].map(|variance| 1.0 / variance.sqrt());
-    let standard = |row: usize| {
-        let [a, b] = centred(row);
-        [a * scales[0], b * scales[1]]
-    };
-    let [second, fourth, kurtosis, scatter] = sum_rows(rows, |row| {
-        let [a, b] = standard(row);
-        let (square, own) = ((a - b).powi(2), weights.of(row).1 * per_weight);
-        times(share(row), [square, square * square, (a.powi(4) + b.powi(4)) / 2.0, own * square])
-    });
-    // So many people, who each moved so far, would give the same moments.
-    let (moved, seen) = match second > ROUNDING {
-        true => (people * second * second / fourth, (fourth / second).sqrt()),
-        false => (0.0, 0.0),
-    };
-    // For a yes or a no, this is the way from one to the other.
-    let across = (kurtosis + 3.0).sqrt();
-    let mut together = 1.0;
-    if let Some(clusters) = clusters {
-        let mut sums: Vec<[f64; 2]> = memory::zeros(clusters.bound)?;
-        for (row, &id) in clusters.ids.iter().enumerate() {
-            let ([a, b], sum) = (standard(row), &mut sums[id as usize]);
-            *sum = add(*sum, [share(row), share(row) * (a - b)]);
-        }
-        let [bunching, shown] = sum_rows(sums.len(), |id| sums[id].map(|sum| sum * sum));
-        let others = (people * bunching - 1.0).max(ROUNDING);
-        // Until moves show how alike they are, a cluster's rows count as copies. Rows that are only
-        // a little alike drift together, which the variance shows, and do not leap together.
-        let shown =
-            if moved > 0.0 { ((shown / scatter - 1.0) / others).clamp(0.0, 1.0) } else { 1.0 };
-        together += others * ((1.0 + moved * shown) / (1.0 + moved)).powi(2);
-    }
-    // Scores that seldom agree are not one revised, and their variance can be trusted.
-    Ok(agreement.powi(4) * together * seen.max(across / (1.0 + moved)) * of_a.max(of_b).sqrt())
-}
-
-#[inline(always)]
-fn times<const N: usize>(factor: f64, mut terms: [f64; N]) -> [f64; N] {
-    terms.iter_mut().for_each(|term| *term *= factor);
-    terms
+    sum_rows(rows, |row| {
+        let (count, weight) = weights.of(row);
+        terms(row, weight).map(|term| count * weight * term)
+    })
 }

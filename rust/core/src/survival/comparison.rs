@@ -5,7 +5,7 @@ use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::skewed::Moments;
 use super::statistic::{Method, NO_FORMULA, Statistic, Target};
-use crate::compare::revision::reach;
+use crate::compare::revision::Revision;
 use crate::compare::{Difference, Doubt, Hypothesis, Scales, Test};
 use crate::estimate::{Confidence, Measure};
 use crate::machine::Watcher;
@@ -105,7 +105,8 @@ impl Cohort {
         let gap = (at.brier(a) - at.brier(b), [-1.0, 1.0]);
         let (gap, influence) = at.linearised(design, gap, Moments::difference, stated, gaps)?;
         let measures: [Box<dyn Measure>; 2] = [Box::new(gap), Box::new(gap.exactly_zero())];
-        let reach = reach(&self.people, self.len(), |row| [a.risk(row), b.risk(row)])?;
+        let risks = |row: usize| [a.risk(row), b.risk(row)];
+        let reach = Revision::new(&self.people, self.len(), risks)?.reach();
         // A loss moves by twice the risk's error for each unit that the risk does. The error is
         // largest in the rarer class, and weighs as one of its people.
         let sizes = at.sizes();
