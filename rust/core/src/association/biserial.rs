@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::logistic::{Failure, Regression, Term};
-use super::odds::{LikelihoodRatio, needs_correction, sandwich};
+use super::odds::{LikelihoodRatio, Wald, needs_correction};
 use super::sample::Sample;
 use super::scaled::Standardized;
 use super::spread::Spread;
@@ -58,7 +58,8 @@ impl<'a> Pair<'a> {
 
     pub fn measure(&self, sample: &Sample) -> Result<Correlation> {
         let spread = sample.spread(&[CONTROL, CASE], |cell| self.slope(cell))?;
-        Ok(Correlation::new(self.r, spread, sample))
+        let lacking = sample.lacking(|cell| self.slope(cell));
+        Ok(Correlation { lacking, ..Correlation::new(self.r, spread, sample) })
     }
 }
 
@@ -67,6 +68,8 @@ pub(super) struct Correlation {
     r: f64,
     pub spread: Spread,
     people: f64,
+    /// See [`Sample::lacking`].
+    lacking: Limits,
 }
 
 impl Correlation {
@@ -76,7 +79,7 @@ impl Correlation {
         if sample.is_simple() {
             spread.df = (sample.total() - 2.0).max(1.0);
         }
-        Self { r, spread, people: sample.people[CONTROL] + sample.people[CASE] }
+        Self { r, spread, people: sample.size_by_class(), lacking: [0.0; 2] }
     }
 
     fn is_perfect(&self) -> bool {
@@ -108,7 +111,13 @@ impl Measure for Correlation {
             return NO_LIMITS;
         }
         let robust = self.spread.limits(self.r.atanh(), self.z_se(), confidence).map(f64::tanh);
-        union(robust, fisher_limits(self.r, self.people, confidence))
+        let limits = union(robust, fisher_limits(self.r, self.people, confidence));
+        [(0, -1.0), (1, 1.0)].map(|(end, sign)| match self.lacking[end] {
+            0.0 => limits[end],
+            se => {
+                (self.r + sign * (limits[end] - self.r).hypot(confidence.z * se)).clamp(-1.0, 1.0)
+            }
+        })
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {
@@ -278,8 +287,8 @@ fn robust_wald(sample: &Sample, scores: &[f64]) -> Result<(f64, f64)> {
             "The scores are too large or too small for a logistic regression. Rescale them.".into(),
         ));
     }
-    let spread = sandwich(sample, &fit, 1)?;
-    Ok((fit.coefficient(1) / fit.standard_error(1) / spread.se(), spread.df))
+    let wald = Wald::robust(sample, &fit, 1)?;
+    Ok((wald.deviate_above(0.0), wald.df))
 }
 
 fn too_extreme(_: Failure) -> Error {

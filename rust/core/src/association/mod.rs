@@ -3,6 +3,7 @@
 pub mod biserial;
 pub mod convert;
 pub mod correlations;
+mod lacking;
 pub mod linear;
 pub mod logistic;
 pub mod net_benefit;

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use super::logistic::{Failure, Fit, Regression, Stop, Term};
 use super::sample::Sample;
 use super::scaled::{Scaled, Standardized};
-use super::spread::Spread;
 use crate::compare::{Hypothesis, Test};
+use crate::count::Cell;
 use crate::distributions::t_cdf;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS};
@@ -112,24 +112,23 @@ pub fn odds_ratio(
     let regression = regression.stopped_by(question.is_stopped);
     let fit = regression.fit().map_err(explain)?;
 
-    let (mut coefficients, mut df, mut notes) = (vec![], f64::INFINITY, vec![]);
+    let (mut coefficients, mut wald) = (vec![], Wald::of_model(&fit, last));
     for place in 0..=last {
-        let mut se = fit.standard_error(place);
-        if !sample.is_simple() {
-            if (question.is_stopped)() {
-                return Err(Error::Interrupted);
-            }
-            let spread = sandwich(sample, &fit, place)?;
-            (se, df, notes) = (se * spread.se(), spread.df, Vec::from_iter(spread.note()));
+        if (question.is_stopped)() {
+            return Err(Error::Interrupted);
         }
-        coefficients.push([fit.coefficient(place), se]);
+        wald = match sample.is_simple() {
+            true => Wald::of_model(&fit, place),
+            false => Wald::robust(sample, &fit, place)?,
+        };
+        coefficients.push([wald.value, wald.se]);
     }
-    let [slope, se] = coefficients[last];
+    let ([slope, se], mut notes) = (coefficients[last], Vec::from_iter(wald.note.clone()));
     let each = people_for_each(sample, last + 1);
     let inference = if !sample.is_simple() {
-        by_wald(slope, se, df, "robust Wald", question.confidence)
+        wald.inference("robust Wald", question.confidence)
     } else if question.method == OddsMethod::Wald {
-        by_wald(slope, se, df, "Wald", question.confidence)
+        wald.inference("Wald", question.confidence)
     } else {
         let corrected = question.method == OddsMethod::Auto && needs_correction(sample, last + 1);
         by_likelihood(&regression, &fit, corrected, question.confidence).map_err(explain)?
@@ -161,29 +160,58 @@ pub fn odds_ratio(
     let test = Test { statistic, pvalue, df, estimate, method: names[0].into(), notes };
     let test = question.hypothesis.by_ratio(test, t_df, |bound| match factor {
         Some(factor) => Ok(fit.deviate_above(last, bound.ln()).map_err(explain)? / factor.sqrt()),
-        None => Ok((slope - bound.ln()) / se),
+        None => Ok(wald.deviate_above(bound.ln())),
     })?;
     Ok(OddsRatio { test, per_deviation, deviation, coefficients })
 }
 
-/// In units of the model's own standard error.
-pub(super) fn sandwich(sample: &Sample, fit: &Fit, place: usize) -> Result<Spread> {
-    let (influence, unit) = (fit.influence(place)?, 1.0 / fit.standard_error(place));
-    sample.spread_with_leverage(|cell| {
-        let slopes = influence[cell as usize / 2].map(|slope| slope * unit);
-        [slopes[cell as usize % 2], -slopes[CONTROL] * slopes[CASE]]
-    })
+/// A coefficient, to be judged by its standard error.
+pub(super) struct Wald {
+    value: f64,
+    se: f64,
+    pub df: f64,
+    /// What `se` gains downwards and upwards. See [`Sample::lacking`].
+    lacking: Limits,
+    note: Option<String>,
 }
 
-fn by_wald(slope: f64, se: f64, df: f64, name: &'static str, confidence: Confidence) -> Inference {
-    let margin = confidence.with_df(df).z * se;
-    Inference {
-        statistic: slope / se,
-        df: df.is_finite().then_some(df),
-        deviate: (slope / se, df),
-        limits: [slope - margin, slope + margin],
-        factor: None,
-        names: [name; 2],
+impl Wald {
+    fn of_model(fit: &Fit, place: usize) -> Self {
+        let (value, se) = (fit.coefficient(place), fit.standard_error(place));
+        Self { value, se, df: f64::INFINITY, lacking: [0.0; 2], note: None }
+    }
+
+    /// With the sandwich, which is found in units of the model's own standard error.
+    pub fn robust(sample: &Sample, fit: &Fit, place: usize) -> Result<Self> {
+        let (influence, Self { value, se, .. }) =
+            (fit.influence(place)?, Self::of_model(fit, place));
+        let slopes = |cell: Cell| influence[cell as usize / 2].map(|slope| slope / se);
+        let spread = sample.spread_with_leverage(|cell| {
+            let slopes = slopes(cell);
+            [slopes[cell as usize % 2], -slopes[CONTROL] * slopes[CASE]]
+        })?;
+        let lacking = sample.lacking(|cell| influence[cell as usize / 2][cell as usize % 2]);
+        Ok(Self { value, se: se * spread.se(), df: spread.df, lacking, note: spread.note() })
+    }
+
+    fn se_towards(&self, end: usize) -> f64 {
+        self.se.hypot(self.lacking[end])
+    }
+
+    pub fn deviate_above(&self, bound: f64) -> f64 {
+        (self.value - bound) / self.se_towards(usize::from(bound > self.value))
+    }
+
+    fn inference(&self, name: &'static str, confidence: Confidence) -> Inference {
+        let (statistic, t) = (self.deviate_above(0.0), confidence.with_df(self.df).z);
+        Inference {
+            statistic,
+            df: self.df.is_finite().then_some(self.df),
+            deviate: (statistic, self.df),
+            limits: [self.value - t * self.se_towards(0), self.value + t * self.se_towards(1)],
+            factor: None,
+            names: [name; 2],
+        }
     }
 }
 

@@ -163,6 +163,12 @@ impl<'a> Sample<'a> {
         from_fn(|class| self.totals[class] * (self.totals[class] / self.squares[class]))
     }
 
+    /// As [`Self::kish_size`], if the people of each class all had its mean weight.
+    pub(super) fn size_by_class(&self) -> f64 {
+        let part = |class: usize| (self.totals[class] / self.total()).powi(2) / self.people[class];
+        1.0 / (part(CONTROL) + part(CASE))
+    }
+
     pub(super) fn mean(&self, of_row: impl Fn(usize) -> f64 + Sync) -> f64 {
         let [controls, cases] = self.classes();
         sum_rows(self.len(), |row| [(controls[row] + cases[row]) * of_row(row)])[0] / self.total()
