@@ -5,6 +5,7 @@ use super::revision::reach_in_ranks;
 use crate::Result;
 use crate::estimate::{Confidence, Limits, Measure, correlation};
 use crate::input::Weights;
+use crate::partial::Part;
 use crate::table::formula::{NPV, PPV};
 use crate::table::{Indicator, Prevalence};
 
@@ -27,23 +28,35 @@ pub struct Doubt {
 }
 
 /// Two scores on the same people.
-#[derive(Clone, Copy)]
-pub struct Scales {
+pub struct Scales<'a, L> {
     /// For each score, the effective sizes of two classes.
     pub sizes: [[f64; 2]; 2],
     pub levels: [usize; 2],
+    pub weights: Weights<'a>,
+    pub rows: usize,
+    /// A row's level on each scale.
+    pub level: L,
 }
 
-impl Scales {
-    fn pairs(self) -> f64 {
+impl<L: Fn(usize) -> [usize; 2] + Sync> Scales<'_, L> {
+    fn pairs(&self) -> f64 {
         let [a, b] = [0, 1].map(|i| distinct_pairs(self.sizes[i], self.levels[i]));
         (a * b).sqrt()
     }
 
-    /// In the smaller class.
-    fn people(self) -> f64 {
-        let [a, b] = self.sizes.map(|[controls, cases]| controls.min(cases));
+    /// In the smaller class, if only these `parts` of each count.
+    fn people(&self, parts: [f64; 2]) -> f64 {
+        let [a, b] = self.sizes.map(|sizes| (parts[0] * sizes[0]).min(parts[1] * sizes[1]));
         (a * b).sqrt()
+    }
+
+    /// The leap of a difference with this `variance`, which one person moves by `most` at the most.
+    fn leap(&self, measures: [&dyn Measure; 2], variance: f64, most: f64) -> Result<f64> {
+        // Moves that are worth two such people hide no more.
+        let hidden =
+            (1.0 - variance / (2.0 * most * most)).max(0.0) * closeness(measures, variance);
+        let reach = || reach_in_ranks(self.weights, self.rows, self.levels, &self.level);
+        Ok(if hidden > 0.0 { hidden * most * reach()? } else { 0.0 })
     }
 }
 
@@ -56,23 +69,14 @@ impl Doubt {
         Self { leap, ..Self::default() }
     }
 
-    /// For two shares of pairs whose difference has this `variance`. Each of the `rows` has a
-    /// `level` on each scale.
+    /// For two shares of pairs whose difference has this `variance`.
     pub fn of_rankings(
         measures: [&dyn Measure; 2],
         variance: f64,
-        scales: Scales,
-        (weights, rows): (Weights, usize),
-        level: impl Fn(usize) -> [usize; 2] + Sync,
+        scales: &Scales<impl Fn(usize) -> [usize; 2] + Sync>,
     ) -> Result<Self> {
-        let (mut doubt, people) = (Self::of_areas(measures, scales.pairs()), scales.people());
-        // Nobody can pass more than everybody, so moves worth two such people hide no more.
-        let hidden =
-            (1.0 - variance * people * people / 2.0).max(0.0) * closeness(measures, variance);
-        if hidden > 0.0 {
-            doubt.leap = hidden * reach_in_ranks(weights, rows, scales.levels, level)? / people;
-        }
-        Ok(doubt)
+        let leap = scales.leap(measures, variance, 1.0 / scales.people([1.0; 2]))?;
+        Ok(Self { leap, ..Self::of_areas(measures, scales.pairs()) })
     }
 
     /// `pairs` is from [`distinct_pairs`].
@@ -83,13 +87,20 @@ impl Doubt {
     }
 
     /// For parts of the curve, whose margins are too lopsided to take steps.
-    pub fn of_parts(measures @ [a, b]: [&dyn Measure; 2], variance: f64, scales: Scales) -> Self {
+    pub fn of_parts(
+        measures @ [a, b]: [&dyn Measure; 2],
+        variance: f64,
+        scales: &Scales<impl Fn(usize) -> [usize; 2] + Sync>,
+        part: Part,
+    ) -> Result<Self> {
         // An AUC's levels span 1. A part's are taken to span five of one person's deviations.
-        let span = 5.0 * (scales.people() * (a.variance() * b.variance()).sqrt()).sqrt();
-        Self {
-            leap: agreement(measures, variance).max(0.0) * span / scales.pairs(),
-            ..Self::of_correlation(0.5 / (a.support() + b.support()))
-        }
+        let span = 5.0 * (scales.people([1.0; 2]) * (a.variance() * b.variance()).sqrt()).sqrt();
+        let step = agreement(measures, variance).max(0.0) * span / scales.pairs();
+        // An area rests on those in its range, of the class that runs along it.
+        let mut within = [1.0; 2];
+        within[part.focus.classes()[0]] = if part.is_point() { 1.0 } else { part.width() };
+        let leap = scales.leap(measures, variance, part.per_height() / scales.people(within))?;
+        Ok(Self { leap: leap.max(step), ..Self::of_correlation(0.5 / (a.support() + b.support())) })
     }
 
     /// A fitted area moves smoothly, and not in steps.

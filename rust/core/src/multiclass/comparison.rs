@@ -36,12 +36,14 @@ pub fn compare(
         doubt = match model {
             // People change places with those of the next class.
             Model::Empirical => {
-                let sizes = [left * middle, left * low.min(high)];
-                let scales =
-                    Scales { sizes: [sizes; 2], levels: [a, b].map(|it| it.weights.len()) };
-                let rows = (a.members.people.weights(), a.members.classes.len());
-                let level = |row: usize| [a.level(row), b.level(row)];
-                Doubt::of_rankings([&first, &second], variance, scales, rows, level)?
+                let scales = Scales {
+                    sizes: [[left * middle, left * low.min(high)]; 2],
+                    levels: [a, b].map(|it| it.weights.len()),
+                    weights: a.members.people.weights(),
+                    rows: a.members.classes.len(),
+                    level: |row: usize| [a.level(row), b.level(row)],
+                };
+                Doubt::of_rankings([&first, &second], variance, &scales)?
             }
             // The smallest class's own correlation is the least certain.
             Model::Trinormal { .. } => {

@@ -78,10 +78,14 @@ impl Cohort {
             }
             (_, Some((of_a, of_b))) => {
                 let ranked = [self.ranking(targets[0].score)?, self.ranking(targets[1].score)?];
-                let scales = Scales { sizes: [of_a, of_b], levels: ranked.map(|it| it.n_levels()) };
-                let level = |row: usize| ranked.map(|it| it.level(row));
-                let rows = (self.people.weights(), self.len());
-                Doubt::of_rankings(both, variance, scales, rows, level)?
+                let scales = Scales {
+                    sizes: [of_a, of_b],
+                    levels: ranked.map(|it| it.n_levels()),
+                    weights: self.people.weights(),
+                    rows: self.len(),
+                    level: |row: usize| ranked.map(|it| it.level(row)),
+                };
+                Doubt::of_rankings(both, variance, &scales)?
             }
             (_, None) => Doubt::default(),
         };

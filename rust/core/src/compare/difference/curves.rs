@@ -64,22 +64,21 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         let variance = sum_over_pairs(a, b, |a, b| (a - b) * (a - b));
         let support = both[0].support() + both[1].support();
         let is_whole = matches!(statistic, Statistic::Partial(part) if part.is_whole());
+        let units = [curves[0].paired_units()?, curves[1].paired_units()?];
         let scales = Scales {
             sizes: [0, 1].map(|i| both[i].sizes().unwrap_or(curves[i].kish_sizes())),
             levels: curves.map(|curve| curve.levels.len()),
+            weights: units[0].people.weights(),
+            rows: units[0].cells.len(),
+            level: |row: usize| units.map(|units| units.cells[row] as usize / 2),
         };
         let doubt = match if is_whole { Statistic::Auc } else { statistic } {
-            Statistic::Auc => {
-                let units = [curves[0].paired_units()?, curves[1].paired_units()?];
-                let rows = (units[0].people.weights(), units[0].cells.len());
-                let level = |row: usize| units.map(|units| units.cells[row] as usize / 2);
-                Doubt::of_rankings(both, variance, scales, rows, level)?
-            }
+            Statistic::Auc => Doubt::of_rankings(both, variance, &scales)?,
             Statistic::AtCut { indicator, prevalence, .. } => {
                 Doubt::of_indicator(both, indicator, prevalence, variance)
             }
             Statistic::Average { .. } => Doubt::of_correlation(1.0 / support),
-            Statistic::Partial(_) => Doubt::of_parts(both, variance, scales),
+            Statistic::Partial(part) => Doubt::of_parts(both, variance, &scales, part)?,
         };
         let alike = Alike::new(both, statistic, curves);
         let mut new = Self::new(measures, variance, doubt);
