@@ -57,7 +57,13 @@ impl Summary {
             least,
             confidence,
         );
-        let limits = steps.map(|step| scale.moved(pooled.mean, step));
+        let floor =
+            as_one_sample(evidence, confidence).map(|step| pooled.mean + LEAST_MARGIN * step);
+        let [lowest, highest] = evidence[0].measure.range();
+        let limits = union(
+            steps.map(|step| scale.moved(pooled.mean, step)),
+            floor.map(|limit| limit.clamp(lowest, highest)),
+        );
         let mut notes = vec![];
         let prediction = if values.len() > 2 {
             // Without any spread, a new group's range is the mean's, which shrinks to nothing as
@@ -97,6 +103,18 @@ impl Summary {
         let mean = Estimate { value, se: nan, limits: NO_LIMITS, method, notes };
         Self { mean, tau: nan, i_squared: nan, prediction: NO_LIMITS }
     }
+}
+
+/// How far down and up the groups' mean could lie if they were one sample. Each group's own
+/// interval, at its part of the deviate, allows for errors that none of them happens to show.
+fn as_one_sample(evidence: &[Evidence], confidence: Confidence) -> Limits {
+    let total: f64 = evidence.iter().map(|own| own.size).sum();
+    evidence.iter().fold([0.0; 2], |sums, own| {
+        let share = own.size / total;
+        let limits = own.measure.limits(Confidence { z: confidence.z * share.sqrt() });
+        let steps = limits.map(|limit| share * (limit - own.value));
+        [0, 1].map(|end| sums[end] + if steps[end].is_finite() { steps[end] } else { 0.0 })
+    })
 }
 
 /// Estimates with known variances, about true values that differ.
