@@ -101,7 +101,7 @@ def test_two_are_tested_as_a_pair_is():
 
 def test_the_corrections():
     curves = [rv.Curve.from_counts([50 - hits, hits], [70, 30]) for hits in (20, 28, 36, 37, 45)]
-    raw = rv.compare_many(curves).pairs["pvalue"]
+    raw = rv.compare_many(curves, method="delong").pairs["pvalue"]
     holm = [max((raw >= q).sum() * q for q in raw[raw <= p]) for p in raw]
     expected = {
         "none": raw,
@@ -111,7 +111,8 @@ def test_the_corrections():
     }
 
     for name, adjusted in expected.items():
-        assert rv.compare_many(curves, correction=name).pairs["adjusted_pvalue"] == close(adjusted)
+        found = rv.compare_many(curves, method="delong", correction=name)
+        assert found.pairs["adjusted_pvalue"] == close(adjusted)
 
 
 @pytest.mark.parametrize("method", ["auto", "delong"])
@@ -195,3 +196,25 @@ def test_a_reversed_score_is_named():
     found = rv.compare_many(study.y, {"right": study.a, "reversed": -study.b})
     assert noted(found, "reversed: The AUC is below 0.5")
     assert not noted(found, "right:")
+
+
+@pytest.mark.parametrize("statistic", ["average_ppv", "average_npv"])
+def test_a_group_with_one_class_has_no_average_to_compare(statistic):
+    whole, none = rv.Curve.from_counts([1, 4, 9], [9, 4, 1]), [0, 0, 0]
+    halves = [rv.Curve.from_counts([1, 2, 3], none), rv.Curve.from_counts(none, [3, 2, 1])]
+
+    found = rv.compare_many([whole, whole, *halves], statistic=statistic)
+
+    assert found.pvalue == pytest.approx(1)
+    assert "Left out" in found.notes[0]
+
+
+def test_holms_correction_keeps_its_level_for_j_in_many_tiny_samples():
+    rng, rejected = np.random.default_rng(5), 0
+    for _ in range(100):
+        right = rng.binomial(4, 0.6, (16, 2))
+        curves = [rv.Curve.from_counts([4 - a, a], [b, 4 - b]) for a, b in right]
+        found = rv.compare_many(curves, statistic="youden", threshold=2)
+        rejected += found.pairs["adjusted_pvalue"].min() < 0.05
+
+    assert rejected <= 6

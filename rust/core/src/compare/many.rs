@@ -72,9 +72,17 @@ impl Many {
         // Among many pairs of AUCs, some correlation from a small class is too high by chance. Its
         // error is like that of a variance with twice as many degrees of freedom as that class has people.
         let many_areas = wald.is_none() && count > 2 && matches!(target[0], Statistic::Auc);
-        let allows_for_it = many_areas && paired && adjustment != Adjustment::None;
-        let [controls, cases] = curves[0].kish_sizes();
-        let tail_df = allows_for_it.then(|| 2.0 * controls.min(cases));
+        let is_youden =
+            matches!(target[0], Statistic::AtCut { indicator, .. } if indicator.name == "youden");
+        let is_adjusted = wald.is_none() && count > 2 && adjustment != Adjustment::None;
+        let tail_df = |curves: [&Curve; 2]| {
+            let sizes @ [[controls, cases], _] = curves.map(Curve::kish_sizes);
+            let df = match paired {
+                true => 2.0 * controls.min(cases),
+                false => tail_df_of_samples(sizes.map(|[a, b]| 1.0 / (1.0 / a + 1.0 / b))),
+            };
+            (is_adjusted && (many_areas || is_youden && !paired)).then_some(df)
+        };
         let pair = |places: [usize; 2]| {
             let measures = places.map(|place| &*measures[place]);
             let curves = places.map(|place| curves[place]);
@@ -93,7 +101,7 @@ impl Many {
                 Some(name) => difference.wald_test_of(name, hypothesis, confidence)?,
             };
             let correlation = if paired { difference.correlation() } else { 0.0 };
-            let adjusted_pvalue = match tail_df {
+            let adjusted_pvalue = match tail_df(curves) {
                 None => test.pvalue,
                 Some(df) if hypothesis.has_margin() => t_cdf(-test.statistic, df).max(test.pvalue),
                 Some(df) => 2.0 * t_cdf(-test.statistic.abs(), df),
@@ -137,6 +145,12 @@ impl Many {
         let (df, method) = (df.unwrap_or(f64::NAN), format!("{method} of every pair"));
         Self { statistic, df, pvalue, method, notes, estimates, pairs }
     }
+}
+
+/// Far in the tail, where a correction for many tests goes, MOVER is too bold for four small
+/// classes, and Student's t takes the normal's place. Each sample's size is 1 / (1/m + 1/n).
+pub(crate) fn tail_df_of_samples([a, b]: [f64; 2]) -> f64 {
+    4.0 * (a + b)
 }
 
 fn pairs_of(count: usize) -> impl Iterator<Item = [usize; 2]> {

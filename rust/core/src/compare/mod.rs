@@ -18,6 +18,7 @@ pub use difference::{Difference, Samples};
 pub(crate) use doubt::{Doubt, Scales, at_least_a_leap, distinct_pairs, least_margin};
 pub(crate) use gap::area_between;
 pub use gap::{Crossing, Path, crossings};
+pub(crate) use many::tail_df_of_samples;
 pub use many::{Adjustment, Many, Pair};
 pub use margin::Hypothesis;
 pub use methods::Method;

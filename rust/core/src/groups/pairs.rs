@@ -2,7 +2,8 @@
 
 use super::correlations::Correlations;
 use super::evidence::Evidence;
-use crate::compare::{Adjustment, Alternative, Difference, Doubt, Test};
+use crate::compare::{Adjustment, Alternative, Difference, Doubt, Test, tail_df_of_samples};
+use crate::distributions::t_cdf;
 use crate::estimate::{Confidence, Measure};
 use crate::table::Indicator;
 
@@ -20,7 +21,8 @@ pub fn contrasts(
     correlations: &Correlations,
     confidence: Confidence,
 ) -> Vec<Contrast> {
-    let (indicator, mut tests) = (Indicator::named(name).ok(), vec![]);
+    let (indicator, mut found) = (Indicator::named(name).ok(), vec![]);
+    let has_two_classes = matches!(name, "auc" | "youden");
     correlations.each_row(|place, row| {
         for other in place + 1..evidence.len() {
             let shared = row.iter().find(|&&(sharing, _)| sharing == other);
@@ -35,14 +37,16 @@ pub fn contrasts(
                 _ => Doubt::at_cuts(measures),
             };
             let difference = Difference::new(measures, variance, doubt);
-            tests.push((
-                pair.map(|own| own.group),
-                difference.test(Alternative::TwoSided, confidence),
-            ));
+            let test = difference.test(Alternative::TwoSided, confidence);
+            let adjusted_pvalue = match has_two_classes && evidence.len() > 2 {
+                true => {
+                    2.0 * t_cdf(-test.statistic.abs(), tail_df_of_samples(pair.map(|own| own.size)))
+                }
+                false => test.pvalue,
+            };
+            found.push(Contrast { groups: pair.map(|own| own.group), test, adjusted_pvalue });
         }
     });
-    let mut pvalues = Vec::from_iter(tests.iter().map(|(_, test)| test.pvalue));
-    Adjustment::Holm.apply(&mut pvalues);
-    let contrast = |((groups, test), adjusted_pvalue)| Contrast { groups, test, adjusted_pvalue };
-    tests.into_iter().zip(pvalues).map(contrast).collect()
+    Adjustment::Holm.apply(found.iter_mut().map(|contrast| &mut contrast.adjusted_pvalue));
+    found
 }
