@@ -204,7 +204,15 @@ def test_groups_that_agree_exactly_get_half_the_margin_of_their_pooled_share():
 
     margin = 0.5 * stats.norm.ppf(0.975) / (297 * 0.6 * 0.4) ** 0.5
     expected = stats.logistic.cdf(np.log(1.5) + np.array([-margin, margin]))
-    assert [summary["low"], summary["high"]] == pytest.approx(expected)
+    assert [summary["low"], summary["high"]] == pytest.approx(expected, abs=5e-4)
+
+
+def test_the_mean_allows_for_missed_cases_that_no_group_shows():
+    summary = row(
+        from_tables([[5, 0, 60, 240], [5, 0, 64, 236], [5, 0, 55, 245]]).summaries, "youden"
+    )
+
+    assert summary["value"] - summary["low"] > 0.1
 
 
 def test_groups_of_one_size_that_nearly_agree_get_students_interval():

@@ -74,6 +74,14 @@ def test_a_difference_allows_for_the_few_whom_a_revision_moves(ask, levels, as_c
     assert coverage(ask, everyone, 45, as_copies=as_copies) >= 0.925
 
 
+@pytest.mark.parametrize("focus", [{"specificity": (0.8, 1)}, {"sensitivity": (0.7, 1)}])
+def test_a_difference_of_parts_allows_for_them_too(focus):
+    def parts(it):
+        return rv.compare_paired(it["y"], it["new"], it["old"], "partial_auc", **focus).estimate
+
+    assert coverage(parts, population(40), 100) >= 0.925
+
+
 def test_predictive_values_allow_for_a_case_whom_only_one_test_misses():
     # Both tests miss 6 cases, and the sample has no case that they rate differently.
     y, first, second = [1, 1, 0, 0, 0], [1, 0, 1, 1, 0], [1, 0, 1, 0, 0]
