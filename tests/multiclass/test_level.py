@@ -28,3 +28,20 @@ def test_two_ordered_classes_that_do_not_overlap_have_the_limit_of_their_auc():
     y, score = np.repeat([0, 1], 10), np.arange(20)
     found = rv.multiclass.pairwise(y, score, [0, 1])
     assert found.low == pytest.approx(rv.roc(y, score).auc().low)
+
+
+def test_the_volume_allows_for_a_heavy_stratum_that_the_smallest_class_lacks():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1, 2], [200, 40, 16])
+    cuts, covered = np.array([1.38, 2.22]), []
+    shares = np.diff(ndtr(cuts - 0.8 * np.arange(3)[:, None]), prepend=0, append=1)
+    cells = np.indices((3, 3)).reshape(2, -1)
+    true = rv.multiclass.roc(*cells, [0, 1, 2], sample_weight=shares.ravel()).vus().value
+    for _ in range(400):
+        rating = np.digitize(rng.normal(0.8 * y), cuts)
+        weight = np.where(rating == 0, 4, 1)
+        kept = rng.random(len(y)) * weight < 1
+        found = rv.multiclass.roc(
+            y[kept], rating[kept], [0, 1, 2], sample_weight=weight[kept]
+        ).vus()
+        covered.append(found.low <= true <= found.high)
+    assert np.mean(covered) >= 0.925

@@ -25,7 +25,7 @@ pub struct Lean {
     /// None if they may lie anywhere.
     offset: Option<f64>,
     /// How plainly the class lacks them. See [`Unevenness::want`].
-    want: f64,
+    pub want: f64,
     /// How much worse than the area the other class's heavy people are placed.
     drop: f64,
     /// The least share of its people that unequal weights cost a class by Kish's rule.

@@ -9,7 +9,8 @@ use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
 use crate::{Error, Result};
 
-/// The standard error that a class's missing weight adds, as a share of the way to the end.
+/// The standard error that a class's missing weight adds, as a share of the way to the end. It is
+/// doubled if the class plainly lacks that weight.
 const ASTRAY: f64 = 0.25;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -92,7 +93,7 @@ impl Measure for Chance {
             [0, 1].map(|end| inflation * variance + gains[end] + unseen * pulls[end].powi(2));
         // Heavy people whom only another class shows would be out of order in this one.
         let inward = usize::from(value <= self.by_luck);
-        variances[inward] += (ASTRAY * lean.lacking * pulls[inward]).powi(2);
+        variances[inward] += (ASTRAY * (1.0 + lean.want.powi(2)) * lean.lacking * pulls[inward]).powi(2);
         let student = confidence.with_df(df);
         let mut logit = logit_limits(value, variances, student);
         if let Some(imagined) = imagined {
