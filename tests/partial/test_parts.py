@@ -345,3 +345,9 @@ def test_the_error_at_the_end_of_the_curve_does_not_depend_on_how_light_weights_
         curves = [rv.roc(y, score, sample_weight=scale * weights) for scale in (1, 3.7)]
 
         assert curves[0].sensitivity_at(1).se == close(curves[1].sensitivity_at(1).se)
+
+
+def test_a_point_in_one_great_tie_allows_for_a_few_cases_above_it():
+    true = rv.Curve.from_counts(cases=[97, 3], controls=[100, 0]).sensitivity_at(0.8).value
+
+    assert rv.Curve.from_counts(cases=[50], controls=[50]).sensitivity_at(0.8).high > true

@@ -93,7 +93,8 @@ impl Measure for Chance {
             [0, 1].map(|end| inflation * variance + gains[end] + unseen * pulls[end].powi(2));
         // Heavy people whom only another class shows would be out of order in this one.
         let inward = usize::from(value <= self.by_luck);
-        variances[inward] += (ASTRAY * (1.0 + lean.want.powi(2)) * lean.lacking * pulls[inward]).powi(2);
+        variances[inward] +=
+            (ASTRAY * (1.0 + lean.want.powi(2)) * lean.lacking * pulls[inward]).powi(2);
         let student = confidence.with_df(df);
         let mut logit = logit_limits(value, variances, student);
         if let Some(imagined) = imagined {

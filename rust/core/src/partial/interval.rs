@@ -41,6 +41,8 @@ pub(super) struct Outline {
     steps: Arc<[[f64; 3]]>,
     /// The numbers of people that the rate, and the height, are as certain as.
     pub people: [f64; 2],
+    /// The independent people of the class that makes the height.
+    pub size: f64,
     /// The share of each class's weight that may be missing, to judge by the other's weights.
     pub lacking: [f64; 2],
 }
@@ -65,7 +67,7 @@ impl Outline {
                 }
             }
         });
-        Self { steps: steps.into(), people: [f64::NAN; 2], lacking: [0.0; 2] }
+        Self { steps: steps.into(), people: [f64::NAN; 2], size: f64::NAN, lacking: [0.0; 2] }
     }
 
     /// How far the mean height moves if each step's ends do, by at most `reach`.
@@ -133,6 +135,10 @@ impl Outline {
             margin =
                 margin.max(margins([0.5, 0.75f64.sqrt()].map(|share| share * end.z)).iter().sum());
         }
+        // A class that is all in one tie shows no variance, but a few of it may lie outside.
+        let unseen = (ONE_SIDED * end.z).powi(2);
+        let way = (end.side as f64 - height).abs();
+        margin = margin.max(end.stretch * way * unseen / (self.size + unseen));
         if self.lacking != [0.0; 2] {
             margin = margin.hypot(end.stretch * self.for_lacking(part, height, end));
         }

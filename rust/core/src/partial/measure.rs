@@ -176,6 +176,7 @@ impl Partial {
         let up =
             (height * (1.0 - height) + padding) / (for_up.max(1.0) * of_up + padding / sizes[1]);
         outline.people = [along, up].map(|people| people / sharing.effect);
+        outline.size = sizes[1] / sharing.effect;
         let unevenness = curve.unevenness();
         outline.lacking = [0, 1].map(|place| {
             let weight =
