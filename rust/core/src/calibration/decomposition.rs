@@ -8,6 +8,7 @@ use super::mean::Mean;
 use super::overfit::{Chance, Step};
 use super::risks::{Risks, Side, sums};
 use crate::Result;
+use crate::compare::at_least_a_leap;
 use crate::estimate::{Estimate, NO_LIMITS};
 use crate::input::{CASE, CONTROL};
 use crate::table::ProportionMethod;
@@ -43,6 +44,8 @@ struct Shift {
     bulge: f64,
     /// How many times less chance adds to it than the steps' noise suggests.
     discount: f64,
+    /// What one person past the ends of the sample's risks would add to it.
+    beyond: f64,
 }
 
 impl Side {
@@ -138,7 +141,7 @@ impl<'a> Decomposition<'a> {
             let influence = Mean { variance: sway * influence.variance, ..influence };
             let chance = Step::chance(&steps, side, rate);
             let uneven = FOR_UNEVEN_WEIGHTS[usize::from(side != Side::Low)] * unevenness;
-            let shift = Shift { square, noise, bulge: 0.0, discount: 1.0 + uneven };
+            let shift = Shift { square, noise, bulge: 0.0, discount: 1.0 + uneven, beyond: 0.0 };
             let estimate = self.estimate(side, value, influence, shift, chance);
             Ok(Estimate { se: estimate.se / sway.sqrt(), ..estimate })
         })
@@ -165,7 +168,8 @@ impl<'a> Decomposition<'a> {
         // it, and the fit has no step of theirs to show how noisy that would be.
         let heaviness = risks.heaviness_of_the_ends();
         let bulge = bulge.max(0.0) * (1.0 - 1.0 / heaviness);
-        let shift = Shift { square: value, noise, bulge, discount: 1.0 };
+        let beyond = risks.leap_beyond(&influence, |risk| [(risk - rate).powi(2) - value; 2]);
+        let shift = Shift { square: value, noise, bulge, discount: 1.0, beyond };
         let mut chance = Step::chance(&risks.steps(&self.pools)?, Side::Both, rate);
         chance.of_a_step *= heaviness;
         Ok(self.estimate(Side::Both, value, influence.of_classes(), shift, chance))
@@ -206,13 +210,14 @@ impl<'a> Decomposition<'a> {
         if side == Side::Low {
             distance = self.of_few_cases(distance, chance.if_right / chance.mean, clustering);
         }
-        let low = distance.lowest(confidence);
+        let unlucky = (value - self.luck(&influence, chance.mean)).max(0.0).sqrt();
+        let low = Distance { value: unlucky, ..distance }.lowest(confidence);
         let t = confidence.with_df(influence.df).z;
         // A rare outcome's losses shrink with its cases, so they have at least the skew of a count.
         let lean = t / 2.0 * self.risks.skew_of_a_count(clustering);
         let reach =
             skewed.max((lean + lean.hypot(1.0)) * t * cautious.max(chance.of_a_step / 2.0).sqrt());
-        let margin = reach * (2.0 * root + reach);
+        let margin = at_least_a_leap(reach * (2.0 * root + reach), shift.beyond, confidence);
         // A low step with few cases or none looks far noisier than the little it can have gained,
         // above all if its people are heavy. Chance cannot have added more than the whole gain.
         let added = if side == Side::Low { chance.mean.min(value) } else { chance.mean };
@@ -221,6 +226,15 @@ impl<'a> Decomposition<'a> {
         let limits =
             if influence.variance.is_nan() { NO_LIMITS } else { [low * low, high.min(1.0)] };
         self.risks.estimate(value, influence.variance.sqrt(), limits, "noncentral")
+    }
+
+    /// What a lower limit takes off a gain that rests on one person, such as a lone case at the very
+    /// top: up to half of their pull, as it nears all that `chance` adds. Uneven weights and
+    /// clusters have allowances of their own.
+    fn luck(&self, influence: &Mean, chance: f64) -> f64 {
+        let pull = (influence.third_moment / influence.variance).max(0.0);
+        let plainness = self.risks.evenness() / influence.clustering().max(1.0);
+        pull / 2.0 * (pull / chance).min(1.0) * plainness.powi(2)
     }
 
     /// The low side holds few cases, and those who make its distance large also make it look noisy.

@@ -42,16 +42,17 @@ impl Risks<'_> {
         sum / self.total()
     }
 
-    /// The mean of a loss, which cannot pass `most`.
-    fn loss(&self, most: f64, term: impl Fn(usize) -> [f64; 2] + Sync) -> Result<Estimate> {
-        let mean = self.mean_of_all(term)?;
+    /// From the `mean` of a loss, which cannot pass `most`.
+    fn loss(&self, mean: Mean, most: f64, of_risk: fn(f64) -> [f64; 2]) -> Estimate {
         let [down, up] = if mean.doubts_skew {
             self.margins_of_a_count(mean)
         } else {
             mean.margins(self.confidence)
         };
-        let margins = [down, at_least_a_leap(up, mean.leap, self.confidence)];
-        Ok(self.linearised(mean.value, [0.0, most], mean, margins))
+        let beyond = self.leap_beyond(&mean, |risk| of_risk(risk).map(|loss| mean.value - loss));
+        let margins = [(down, beyond), (up, mean.leap())]
+            .map(|(margin, leap)| at_least_a_leap(margin, leap, self.confidence));
+        self.linearised(mean.value, [0.0, most], mean, margins)
     }
 
     /// A loss is skewed upward as the count of the rarer class is, though a sample may lack the
@@ -71,9 +72,13 @@ impl Risks<'_> {
 
     /// For a statistic that grows as the risks spread. With a rare outcome most of their spread
     /// may be in a cluster that was not drawn, the more so as the mean risk differs by cluster.
-    fn margins_of_a_spread(&self, mean: Mean, skew: f64) -> Result<Limits> {
-        let floored =
-            |margins: Limits| margins.map(|it| at_least_a_leap(it, mean.leap, self.confidence));
+    /// Or it may be among people `beyond` the sample's risks, one of whom would add so much.
+    fn margins_of_a_spread(&self, mean: Mean, skew: f64, beyond: f64) -> Result<Limits> {
+        let far = self.evenness() * mean.copies * mean.far_move;
+        let leaps = [mean.leap(), mean.leap().max(far).max(beyond)];
+        let floored = |margins: Limits| {
+            [0, 1].map(|end| at_least_a_leap(margins[end], leaps[end], self.confidence))
+        };
         if mean.few.is_none() {
             return Ok(floored(mean.margins(self.confidence)));
         }
@@ -90,7 +95,8 @@ impl Risks<'_> {
     }
 
     pub fn brier(&self) -> Result<Estimate> {
-        self.loss(1.0, |level| squared_errors(self.stated[level]))
+        let mean = self.mean_of_all(|level| squared_errors(self.stated[level]))?;
+        Ok(self.loss(mean, 1.0, squared_errors))
     }
 
     /// One less the ratio of the Brier score to that of stating the base rate for everyone.
@@ -98,10 +104,12 @@ impl Risks<'_> {
         let (loss, rate) = (|level: usize| squared_errors(self.stated[level]), self.base_rate());
         let (uncertainty, betting) = (rate * (1.0 - rate), squared_errors(rate));
         let ratio = self.average(loss) / uncertainty;
-        let influence = self.mean_of_all(|level| {
-            [CONTROL, CASE].map(|class| (loss(level)[class] - ratio * betting[class]) / uncertainty)
-        })?;
-        self.skill(ratio, Mean { third_moment: 0.0, ..influence })
+        let term = |risk: f64| {
+            let loss = squared_errors(risk);
+            [CONTROL, CASE].map(|class| (loss[class] - ratio * betting[class]) / uncertainty)
+        };
+        let influence = self.mean_of_all(|level| term(self.stated[level]))?;
+        self.skill(ratio, Mean { third_moment: 0.0, ..influence }, term)
     }
 
     pub fn log_loss(&self) -> Result<Estimate> {
@@ -109,7 +117,8 @@ impl Risks<'_> {
             return Ok(without_interval(f64::INFINITY, CONTRADICTED));
         }
         let losses = self.stated_log_losses()?;
-        self.loss(f64::INFINITY, |level| [losses[CONTROL][level], losses[CASE][level]])
+        let mean = self.mean_of_all(|level| [losses[CONTROL][level], losses[CASE][level]])?;
+        Ok(self.loss(mean, f64::INFINITY, log_losses))
     }
 
     /// Sampling weights are scaled to add up to the number of people.
@@ -122,7 +131,7 @@ impl Risks<'_> {
         if self.is_contradicted(self.levels(Side::Both)) {
             return Ok(without_interval(f64::NEG_INFINITY, CONTRADICTED));
         }
-        let (ratio, influence) = self.unexplained()?;
+        let (ratio, influence, term) = self.unexplained()?;
         // Each case beyond those foretold costs much, so the R² is skewed down as their count is up.
         let (rate, risk) = (self.base_rate(), self.average(|level| [self.stated[level]; 2]));
         let foretold =
@@ -131,21 +140,22 @@ impl Risks<'_> {
             * (1.0 - foretold).max(0.0)
             * self.skew_of_a_count(influence.clustering());
         let third_moment = -skew * influence.jackknife_variance().powf(1.5);
-        self.skill(ratio, Mean { third_moment, doubts_skew: true, ..influence })
+        self.skill(ratio, Mean { third_moment, doubts_skew: true, ..influence }, term)
     }
 
-    /// One less Nagelkerke's R², and the mean of its influence.
-    pub(super) fn unexplained(&self) -> Result<(f64, Mean)> {
+    /// One less Nagelkerke's R², the mean of its influence, and that mean's term at any risk.
+    pub(super) fn unexplained(&self) -> Result<(f64, Mean, impl Fn(f64) -> [f64; 2])> {
         let (losses, betting) = (self.stated_log_losses()?, log_losses(self.base_rate()));
         let loss = |level: usize| [losses[CONTROL][level], losses[CASE][level]];
         let [stated, base] =
             [self.average(loss), self.average(|_| betting)].map(|mean| (2.0 * mean).exp_m1());
         let (by_loss, by_betting) =
             (2.0 * (stated + 1.0) / base, -2.0 * (base + 1.0) * stated / (base * base));
-        let influence = self.mean_of_all(|level| {
-            [CONTROL, CASE].map(|class| by_loss * loss(level)[class] + by_betting * betting[class])
-        })?;
-        Ok((stated / base, influence))
+        let term = move |loss: [f64; 2]| {
+            [CONTROL, CASE].map(|class| by_loss * loss[class] + by_betting * betting[class])
+        };
+        let influence = self.mean_of_all(|level| term(loss(level)))?;
+        Ok((stated / base, influence, move |risk| term(log_losses(risk))))
     }
 
     /// The cases' mean risk less the controls'.
@@ -153,15 +163,13 @@ impl Risks<'_> {
         let (risk, rate) = (|level: usize| self.stated[level], self.base_rate());
         let of_controls = self.average(|level| [risk(level), 0.0]) / (1.0 - rate);
         let of_cases = self.average(|level| [0.0, risk(level)]) / rate;
-        let term = |level: usize| {
-            [
-                -deviation(risk(level), of_controls) / (1.0 - rate),
-                deviation(risk(level), of_cases) / rate,
-            ]
+        let of_risk = |risk: f64| {
+            [-deviation(risk, of_controls) / (1.0 - rate), deviation(risk, of_cases) / rate]
         };
-        let influence = self.mean_of_all(term)?;
-        let mut margins =
-            self.margins_of_a_spread(influence.among(self.rarer_size()), SLOPE_SKEW)?;
+        let term = |level: usize| of_risk(risk(level));
+        let influence = self.mean_of_all(term)?.among(self.rarer_size());
+        let beyond = self.leap_beyond(&influence, of_risk);
+        let mut margins = self.margins_of_a_spread(influence, SLOPE_SKEW, beyond)?;
         // Too few cases among heavy people of high risk lower both the slope and its variance.
         if self.curve.has_unequal_weights() {
             let least = self.confidence.z * self.variance_of_outcomes(term).sqrt();
@@ -189,11 +197,17 @@ impl Risks<'_> {
 
     /// One less a ratio of losses. The log scale allows for its skew. The sample's own is blind to
     /// the divisor, so `influence` must come without it.
-    fn skill(&self, ratio: f64, influence: Mean) -> Result<Estimate> {
+    fn skill(
+        &self,
+        ratio: f64,
+        influence: Mean,
+        term: impl Fn(f64) -> [f64; 2],
+    ) -> Result<Estimate> {
         // What raises the ratio lowers the skill.
         let [down, up] = influence.shifts;
+        let beyond = self.leap_beyond(&influence, |risk| term(risk).map(|it| influence.value - it));
         let margins =
-            self.margins_of_a_spread(Mean { shifts: [up, down], ..influence }, SKILL_SKEW)?;
+            self.margins_of_a_spread(Mean { shifts: [up, down], ..influence }, SKILL_SKEW, beyond)?;
         let limits = margins.map(|margin| match ratio {
             0.0 => 1.0 + margin.clamp(f64::NEG_INFINITY, 0.0),
             _ => 1.0 - ratio * (-margin / ratio).exp(),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::risks::{Risks, Side, TIED, sums};
+use super::unseen::{Beyond, Whereabouts};
 use crate::Result;
 use crate::curve::{allowance_for_clusters, bessel};
 use crate::estimate::{
@@ -16,15 +17,22 @@ pub(super) struct Mean {
     /// The weight that it is a mean over.
     pub weight: f64,
     pub variance: f64,
+    /// The share of it that the cases make.
+    pub of_cases: f64,
     pub df: f64,
     /// The variance if people were independent, and those of a class weighed the same.
     pub plain_variance: f64,
     pub third_moment: f64,
     /// What one more case and one more control would add to the variance, wherever they fell.
     pub unseen: f64,
-    /// How far such a person would move the mean, with their copies in a cluster. A sample may hold
-    /// none of those whom its mean rests on, so this sets a floor on the margins.
-    pub leap: f64,
+    /// How far such a control and such a case would move the mean. A sample may hold none of those
+    /// whom its mean rests on, so these set a floor on the margins.
+    pub moves: [f64; 2],
+    /// The same for the people who make most of the variance. It is further if they are few.
+    pub far_move: f64,
+    /// How many of their cluster's rows would move with them.
+    pub copies: f64,
+
     /// See [`Risks::shifts`].
     pub shifts: Limits,
     /// Whether the sample's skew may only widen the interval. A few heavy people or clusters make
@@ -43,31 +51,6 @@ pub(super) struct FewClusters {
     long_tail: f64,
     /// Kish's number of clusters for the class that is most bunched in them.
     of_a_class: f64,
-}
-
-/// Where a control and a case who were not seen would be: as likely where the risks say as
-/// anywhere at all.
-pub struct Whereabouts {
-    per_weight: f64,
-    per_expected: [f64; 2],
-}
-
-impl Whereabouts {
-    /// From everyone's weight, and that of the cases whom their risks foretell.
-    pub fn new(weight: f64, expected: f64) -> Self {
-        let per_expected = [weight - expected, expected]
-            .map(|sum| if sum > 1e-9 * weight { 1.0 / sum } else { 0.0 });
-        Self { per_weight: 1.0 / weight, per_expected }
-    }
-
-    /// The chance that each is among people of this weight and stated risk.
-    #[inline(always)]
-    pub fn at(&self, weight: f64, risk: f64) -> [f64; 2] {
-        let chances = [1.0 - risk, risk];
-        [CONTROL, CASE].map(|class| {
-            weight * (self.per_weight + chances[class] * self.per_expected[class]) / 2.0
-        })
-    }
 }
 
 impl Risks<'_> {
@@ -91,8 +74,8 @@ impl Risks<'_> {
         let (squares, per_weight) = (self.curve.levels.squares(), 1.0 / weight);
         let whereabouts = Whereabouts::new(weight, expected);
         let boundary = self.boundary();
-        let [variance, plain_variance, third_moment, unseen] = sums(levels.clone(), |level| {
-            let (weights, term, mut moments) = (self.at(level), term(level), [0.0; 4]);
+        let [plain_variance, third_moment, fourth, by_class @ ..] = sums(levels.clone(), |level| {
+            let (weights, term, mut moments) = (self.at(level), term(level), [0.0; 7]);
             let likely = whereabouts.at(weights[0] + weights[1], self.stated[level]);
             let unseen_weights = self.weighing.unseen[usize::from(self.stated[level] >= boundary)];
             for class in 0..2 {
@@ -100,24 +83,31 @@ impl Risks<'_> {
                 let pull = if pull.is_finite() { pull } else { 0.0 };
                 let (square, typical_pull) =
                     (squares[class][level] * pull * pull, typical[class] * pull);
-                moments[0] += square;
-                moments[1] += weights[class] * pull * typical_pull;
-                moments[2] += square * typical_pull;
-                moments[3] += likely[class] * (unseen_weights[class] * pull).powi(2);
+                let moved = (unseen_weights[class] * pull).powi(2);
+                moments[0] += weights[class] * pull * typical_pull;
+                moments[1] += square * typical_pull;
+                moments[2] += likely[class] * moved * moved;
+                moments[3 + class] = square;
+                moments[5 + class] = likely[class] * moved;
             }
             moments
         });
+        let [seen, unseen] = [0, 2].map(|at| [by_class[at + CONTROL], by_class[at + CASE]]);
+        let variance = seen[CONTROL] + seen[CASE];
         let df = self.weighted_df();
         let mean = Mean {
             value,
             weight,
             variance: variance * bessel(self.people()),
+            of_cases: if variance > 0.0 { seen[CASE] / variance } else { 0.0 },
             df,
             plain_variance: plain_variance * bessel(self.people()),
             third_moment,
             // The more unequal the weights, the likelier it is that a heavy person is missing.
-            unseen: unseen * (1.0 + self.unevenness()),
-            leap: unseen.sqrt(),
+            unseen: (unseen[CONTROL] + unseen[CASE]) * (1.0 + self.unevenness()),
+            moves: unseen.map(f64::sqrt),
+            copies: 1.0,
+            far_move: (fourth / (3.0 * (unseen[CONTROL] + unseen[CASE]))).sqrt(),
             shifts: self
                 .shifts(levels.clone(), |level, class| (term(level)[class] - value) * per_weight),
             doubts_skew: df.is_finite(),
@@ -142,6 +132,15 @@ impl Risks<'_> {
     /// The mean of a term over everyone.
     pub(super) fn mean_of_all(&self, term: impl Fn(usize) -> [f64; 2] + Sync) -> Result<Mean> {
         Ok(self.mean(self.levels(Side::Both), term)?.among(self.kish_size()))
+    }
+
+    /// See [`Beyond::leap`], for a mean over everyone.
+    pub(super) fn leap_beyond(&self, mean: &Mean, departure: impl Fn(f64) -> [f64; 2]) -> f64 {
+        // One unseen person may be heavy, but three would not all be.
+        let (weights, people) = (self.curve.totals.weights, self.curve.people);
+        let shares = [CONTROL, CASE]
+            .map(|class| mean.copies * weights[class] / people[class] / self.total());
+        Beyond::new(self.stated.len(), |level| self.stated[level]).leap(shares, departure)
     }
 
     /// The skewness of a mean that moves with the count of the rarer class.
@@ -222,8 +221,23 @@ impl Mean {
         // One lone row's large term hides how alike the others are, but their outcomes show it.
         let mixed = (share_squares - classes[1] - classes[3]) / (2.0 * classes[0] * classes[2]);
         let of_outcomes = (people * (share_squares - mixed)).min(rows);
-        let leap = self.leap * copies(alike.max(of_outcomes), rows);
-        Self { unseen: self.unseen * alike * alike, leap, ..mean }
+        let copies = copies(alike.max(of_outcomes), rows);
+        Self { unseen: self.unseen * alike * alike, copies, ..mean }
+    }
+
+    /// How far an unseen control and an unseen case would move the mean, with their copies.
+    pub fn leaps(&self) -> [f64; 2] {
+        self.moves.map(|moved| self.copies * moved)
+    }
+
+    /// The same for a person of either class.
+    pub fn leap(&self) -> f64 {
+        self.copies * self.moves[CONTROL].hypot(self.moves[CASE])
+    }
+
+    /// The cases' part of the variance, with two more of them, as Agresti and Coull add.
+    pub fn variance_of_cases(&self) -> f64 {
+        self.of_cases * self.variance + 2.0 * self.leaps()[CASE].powi(2)
     }
 
     /// For a statistic that sets the classes against each other, where a cluster's hold on the

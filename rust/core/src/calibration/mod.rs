@@ -21,16 +21,17 @@ mod recalibration;
 mod risks;
 mod significance;
 mod smooth;
+mod unseen;
 mod weighing;
 
 pub use decomposition::Decomposition;
 pub use isotonic::Pool;
 pub(crate) use isotonic::extend as pool_violators;
-pub(crate) use mean::Whereabouts;
 pub use null::Null;
 pub use observed::Observed;
 pub use omnibus::Binned;
 pub use recalibration::Coefficient;
 pub use risks::{Risks, Side, of_scores, restated};
 pub use smooth::Smooth;
+pub(crate) use unseen::{Beyond, Whereabouts};
 pub use weighing::Weighing;

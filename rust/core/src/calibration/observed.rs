@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::mean::without_interval;
+use super::mean::{Mean, without_interval};
 use super::risks::{Risks, Side, clustered_units, sums};
 use crate::Result;
 use crate::count::Levels;
 use crate::estimate::{
-    Confidence, Estimate, Limits, NO_LIMITS, correlation, is_below, joint_margin, union,
+    Confidence, Estimate, Limits, NO_LIMITS, correlation, deviation, is_below, joint_margin, union,
 };
 use crate::input::{CASE, CONTROL};
 use crate::table::{PPV, Proportion, ProportionMethod, Table};
@@ -48,6 +48,9 @@ struct Ratio {
     /// The share of cases, as the sample's own weights and as those of a model would have it.
     seen: Proportion,
     modelled: Proportion,
+    /// The error that the cases' risks add. The rate's upper margin closes as the rate nears 1,
+    /// but those risks still vary.
+    of_risks: f64,
 }
 
 impl Ratio {
@@ -57,7 +60,8 @@ impl Ratio {
         let [seen, modelled] = [self.seen, self.modelled].map(|share| {
             share.guard(share.limits(ProportionMethod::BoundedAgrestiCoull, confidence), confidence)
         });
-        [modelled[0], seen[1]].map(|limit| limit / self.risk)
+        let up = (seen[1] / self.risk - self.value).hypot(confidence.z * self.of_risks);
+        [modelled[0] / self.risk, self.value + up]
     }
 }
 
@@ -89,10 +93,8 @@ impl Risks<'_> {
             // make nearly all the variance, the upper margin grows by a gamma variable's skewness.
             stretches[1] *= 1.0 + ratio.shared.powi(4) * 2.0 * ratio.se / ratio.value;
         }
-        // No more cases than people.
-        let stretched = [0, 1].map(|end| {
-            (*value + stretches[end] * (limits[end] - *value)).max(0.0).min(1.0 / ratio.risk)
-        });
+        let stretched =
+            [0, 1].map(|end| (*value + stretches[end] * (limits[end] - *value)).max(0.0));
         *limits = union(union(stretched, [*value; 2]), self.if_swayed(side, base_rate)?);
         Ok(observed)
     }
@@ -129,7 +131,7 @@ impl Risks<'_> {
         Ok([0, 1].map(|end| {
             let limit = limits[end];
             let moved = cases - foretold * (ratio.value + TOWARDS * (limit - ratio.value));
-            match joint_margin(1.0, moved / (limit - ratio.value).abs(), together) {
+            match joint_margin(1.0, moved / deviation(limit, ratio.value).abs(), together) {
                 stretch if stretch.is_finite() => stretch.max(shortest[end]),
                 _ => 1.0,
             }
@@ -205,6 +207,10 @@ impl Risks<'_> {
         let outcomes = self.mean(levels.clone(), |_| [0.0, 1.0])?;
         let residuals =
             self.mean(levels.clone(), |level| [0.0, 1.0].map(|y| y - value * self.stated[level]))?;
+        let se = residuals.variance.sqrt() / risk;
+        let added = deviation(residuals.variance_of_cases(), outcomes.variance_of_cases());
+        let of_risks = added.max(0.0).sqrt() / risk;
+        let residuals = self.as_if_right(residuals, levels.clone(), value);
         let gain = outcomes.cautious_variance() / residuals.cautious_variance();
         let [seen, modelled] =
             [share, self.modelled(share, levels, residuals.weight)].map(|share| Proportion {
@@ -213,7 +219,21 @@ impl Risks<'_> {
                 ..share
             });
         let shared = (1.0 - 1.0 / residuals.clustering()).max(0.0);
-        Ok(Ratio { value, se: residuals.variance.sqrt() / risk, risk, shared, seen, modelled })
+        Ok(Ratio { value, se, risk, shared, seen, modelled, of_risks })
+    }
+
+    /// With at least the variance of risks that are `ratio` times those stated. If sampling went by
+    /// the outcome, the sample may lack the few heavy controls of high risk who make most of it.
+    fn as_if_right(&self, residuals: Mean, levels: Range<usize>, ratio: f64) -> Mean {
+        if !self.curve.has_unequal_weights() {
+            return residuals;
+        }
+        let [noise] = sums(levels, |level| {
+            let risk = (ratio * self.stated[level]).min(1.0);
+            [self.heft(level) * Self::noise(risk, self.weighing.comparable)]
+        });
+        let least = self.evenness() * (noise / residuals.weight) / residuals.weight;
+        if residuals.variance < least { Mean { variance: least, ..residuals } } else { residuals }
     }
 
     /// The same share of so much `weight`, if its cases were as heavy as cases of such risks are.

@@ -9,7 +9,7 @@ use super::mean::{Mean, without_interval};
 use super::risks::{Risks, Side, TIED, column};
 use super::significance::test;
 use crate::association::logistic::{Failure, Fit, Regression, Term};
-use crate::compare::Test;
+use crate::compare::{Test, at_least_a_leap};
 use crate::distributions::chi_square_tail;
 use crate::error::choose;
 use crate::estimate::{Estimate, Limits, wald};
@@ -136,6 +136,12 @@ impl Risks<'_> {
             let overshoot = (OVERSHOOTING / self.rarer_size().max(OVERSHOOTING - 1.0)).powi(2);
             margins[usize::from(value < 0.0)] /= 1.0 + self.unevenness() * overshoot;
         }
+        // Near-perfect risks leave a sample few outcomes that are in doubt, or none.
+        if which == Coefficient::InTheLarge {
+            margins = [CONTROL, CASE].map(|class| {
+                at_least_a_leap(margins[class], mean.weight * mean.leaps()[class], self.confidence)
+            });
+        }
         let margins = [-margins[0], margins[1]];
         // An intercept at a slope of 1 has had its allowance for what a class lacks.
         let scale = if which == Coefficient::InTheLarge { 0.0 } else { mean.weight };
@@ -148,7 +154,7 @@ impl Risks<'_> {
         let estimate = self.refit(true, |fit| {
             let mut stated = self.stated.to_vec();
             stated[self.uncertain()].copy_from_slice(&fit.risks()?);
-            let (unexplained, influence) = Risks { stated: &stated, ..*self }.unexplained()?;
+            let (unexplained, influence, _) = Risks { stated: &stated, ..*self }.unexplained()?;
             // Near 0 it is a chi-square over n times the most that Cox and Snell's R² can be. Its
             // root has a steady variance, and chance adds the mean of that.
             let betting = log_losses(self.base_rate());

@@ -8,6 +8,7 @@ use super::influence::{Design, Influence};
 use super::mean::Linearised;
 use super::skewed::Moments;
 use super::table::with_variance;
+use crate::calibration::Beyond;
 use crate::count::dense_ranks;
 use crate::curve::{Clusters, Correction};
 use crate::estimate::{Confidence, Estimate, Measure, NO_LIMITS};
@@ -85,19 +86,24 @@ impl Cohort {
     ) -> Result<Calibration> {
         let (risks, at) = (self.ranking(0)?, self.at(horizon)?.of_everyone());
         let (design, base_rate) = (Design::new(self, at.ended), Indicator::named("base_rate")?);
-        let brier = at.measured_brier(&design, risks)?.0.estimate(confidence);
+        let beyond = Beyond::new(risks.n_levels(), |level| risks.number(level));
+        let (brier, _) = at.measured_brier(&design, risks)?;
+        let lessened = |stated: f64| squared_errors(stated).map(|error| brier.value() - error);
+        let brier = brier.reaching(0, beyond, lessened).estimate(confidence);
         let observed = at.influence_on_mean(|row| at.class(row) as f64)?;
         let (expected, risk) = (self.expected(risks), observed.value);
 
         let null_brier = risk * (1.0 - risk);
         let ratio = brier.value / null_brier;
         let brier_skill = if null_brier > 0.0 {
-            let saved = |row: usize| {
-                let (own, null) = (risks.squared_errors(row), squared_errors(risk));
+            let saved = |stated: f64| {
+                let (own, null) = (squared_errors(stated), squared_errors(risk));
                 [CONTROL, CASE].map(|class| (ratio * null[class] - own[class]) / null_brier)
             };
             let (skill, stated) = ((1.0 - ratio, [f64::NEG_INFINITY, 1.0]), |row| risks.risk(row));
-            at.linearised(&design, skill, Moments::skill, stated, saved)?.0.estimate(confidence)
+            let (skill, _) =
+                at.linearised(&design, skill, Moments::skill, stated, |row| saved(stated(row)))?;
+            skill.reaching(1, beyond, saved).estimate(confidence)
         } else {
             undefined(
                 "The scaled Brier score is undefined: nobody had the event, or everybody did."

@@ -4,7 +4,7 @@ use super::horizon::{Horizon, Sizes};
 use super::influence::{Design, Influence};
 use super::skewed::{Moments, Skewed};
 use crate::Result;
-use crate::calibration::Whereabouts;
+use crate::calibration::{Beyond, Whereabouts};
 use crate::curve::{Correction, bessel};
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS};
 use crate::input::{CASE, CONTROL};
@@ -16,6 +16,8 @@ pub struct Linearised {
     range: Limits,
     support: f64,
     interval: Skewed,
+    /// The share of the mean that one more control and one more case would hold, with their copies.
+    shares: [f64; 2],
 }
 
 impl Horizon<'_> {
@@ -52,7 +54,10 @@ impl Horizon<'_> {
             clusters: design.in_clusters(variance, people)?,
         };
         let support = sizes.kish[CONTROL].min(sizes.kish[CASE]).min(sizes.people[CASE]);
-        Ok((Linearised { value, variance, range, support, interval: kind(&moments) }, influence))
+        let shares = [CONTROL, CASE]
+            .map(|class| moments.copies() * moments.lighter(class) * sizes.typical[class] / weight);
+        let interval = kind(&moments);
+        Ok((Linearised { value, variance, range, support, interval, shares }, influence))
     }
 
     /// See [`Moments::unseen`].
@@ -84,6 +89,18 @@ impl Horizon<'_> {
 }
 
 impl Linearised {
+    /// With its lower (0) or upper (1) limit allowing for people `beyond` the sample's risks, who
+    /// move it that way by their `departure`.
+    pub fn reaching(
+        mut self,
+        end: usize,
+        beyond: Beyond,
+        departure: impl Fn(f64) -> [f64; 2],
+    ) -> Self {
+        self.interval.leaps[end] = beyond.leap(self.shares, departure);
+        self
+    }
+
     /// What a test of a difference sets it against.
     pub fn exactly_zero(self) -> Self {
         let interval = Skewed { variance: 0.0, growth: [0.0; 2], ..self.interval };

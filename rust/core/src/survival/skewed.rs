@@ -111,14 +111,20 @@ impl Moments {
 
     /// How far an unseen person would move the mean, with their copies in a cluster.
     fn leap(&self) -> f64 {
+        let square: f64 = (0..2).map(|class| self.lighter(class) * self.unseen[class][0]).sum();
+        square.sqrt() * self.copies()
+    }
+
+    /// One unseen person is taken to be heavy, but three would not all be.
+    pub fn lighter(&self, class: usize) -> f64 {
+        let is_uneven = self.is_weighted && self.people[class] > 0.0;
+        if is_uneven { self.kish[class] / self.people[class] } else { 1.0 }
+    }
+
+    /// How many of their cluster's rows would move with them.
+    pub fn copies(&self) -> f64 {
         let rows = self.clusters.map_or(1.0, |clusters| clusters.rows);
-        // One unseen person is taken to be heavy, but three would not all be.
-        let lighter = |class: usize| match self.is_weighted && self.people[class] > 0.0 {
-            true => self.kish[class] / self.people[class],
-            false => 1.0,
-        };
-        let square: f64 = (0..2).map(|class| lighter(class) * self.unseen[class][0]).sum();
-        square.sqrt() * copies(self.design_effect().min(rows), rows)
+        copies(self.design_effect().min(rows), rows)
     }
 
     fn variance(&self) -> f64 {

@@ -1,0 +1,68 @@
+"""Samples that lack the few people on whom an estimate of calibration rests."""
+
+import numpy as np
+import pytest
+
+import rocval as rv
+
+SPREADS = ["brier_skill", "nagelkerke", "discrimination_slope", "discrimination"]
+
+
+def at_a_horizon(y, risk, **design):
+    return rv.survival.calibration(2 - 1.5 * y, y, risk, horizon=1, **design)
+
+
+def coverage(name, levels, people, *, analyse=rv.calibration, controls_kept=1.0):
+    """Each level is its share of people, their true risk and their stated one."""
+    share, true, stated = np.transpose(levels)
+    weight = np.r_[share * (1 - true), share * true]
+    everyone = analyse(np.repeat([0, 1], len(share)), np.tile(stated, 2), sample_weight=weight)
+    truth, rng, held = getattr(everyone, name).value, np.random.default_rng(1), []
+    for _ in range(400):
+        level = rng.choice(len(share), people, p=share)
+        y = (rng.random(people) < true[level]).astype(int)
+        chance = np.where(y, 1, controls_kept)
+        kept = rng.random(people) < chance
+        if 0 < y[kept].mean() < 1:
+            found = getattr(
+                analyse(y[kept], stated[level][kept], sample_weight=1 / chance[kept]), name
+            )
+            held.append(found.low <= truth <= found.high)
+    return np.mean(held)
+
+
+RARE_HIGH_RISK = [(0.94, 0.25, 0.25), (0.06, 0.95, 0.95)]
+A_COIN_FOR_MOST = [(0.93, 0.47, 0.49), (0.07, 0.98, 0.9)]
+
+
+@pytest.mark.parametrize("name", SPREADS)
+def test_a_spread_allows_for_a_risk_that_was_not_drawn(name):
+    assert coverage(name, RARE_HIGH_RISK, 25) >= 0.925
+
+
+@pytest.mark.parametrize("name", ["brier", "log_loss"])
+def test_so_does_a_loss_that_hardly_varies(name):
+    assert coverage(name, A_COIN_FOR_MOST, 20) >= 0.925
+
+
+@pytest.mark.parametrize(
+    ("name", "levels"), [("brier_skill", RARE_HIGH_RISK), ("brier", A_COIN_FOR_MOST)]
+)
+def test_and_so_do_both_at_a_horizon(name, levels):
+    assert coverage(name, levels, 25, analyse=at_a_horizon) >= 0.925
+
+
+def test_observed_over_expected_can_be_higher_than_in_a_sample_of_cases_alone():
+    levels = [(0.5, 0.01, 0.01), (0.15, 0.97, 0.7), (0.35, 0.999, 0.99)]
+    assert coverage("observed_expected_high", levels, 30) >= 0.925
+
+
+def test_observed_over_expected_allows_for_heavy_controls_of_high_risk():
+    levels = [(0.95, 0.025, 0.025), (0.05, 0.5, 0.5)]
+    assert coverage("observed_expected", levels, 200, controls_kept=0.2) >= 0.925
+
+
+def test_a_lone_case_at_the_top_is_no_proof_of_miscalibration():
+    y, risk = np.zeros(100), np.linspace(0.04, 0.06, 100)
+    y[[20, 45, 60, 80, 99]] = 1
+    assert rv.calibration(y, risk).miscalibration_high.low == 0
