@@ -9,6 +9,7 @@ use super::censoring::Censoring;
 use super::cohort::{Cohort, Fate, Ranking, Sample};
 use super::horizon::Sizes;
 use super::influence::Influence;
+use super::rungs::Rungs;
 use super::tally::{AHEAD, Tally};
 use crate::Result;
 use crate::input::{CASE, CONTROL};
@@ -35,7 +36,7 @@ enum Side {
 
 pub struct Pairs<'a> {
     sample: Sample<'a>,
-    ranking: &'a Ranking,
+    rungs: Rungs<'a>,
     /// Only events among this many rows are cases.
     ended: usize,
     /// Uno's weights. Harrell has none.
@@ -46,7 +47,8 @@ pub struct Pairs<'a> {
 impl<'a> Pairs<'a> {
     pub fn new(sample: Sample<'a>, ranking: &'a Ranking, ended: usize, uno: bool) -> Result<Self> {
         let censoring = uno.then(|| Censoring::new(sample, ended)).transpose()?;
-        Ok(Self { sample, ranking, ended, censoring, tie_credit: 0.5 })
+        let rungs = Rungs::new(ranking, ended, |row| sample.cohort.fate[row] == Fate::Case)?;
+        Ok(Self { sample, rungs, ended, censoring, tie_credit: 0.5 })
     }
 
     fn kinds(&self) -> &'static [Partners] {
@@ -94,23 +96,24 @@ impl<'a> Pairs<'a> {
         let backwards = (partners == Partners::Later) == (side == Side::Cases);
         let other = if side == Side::Cases { Side::Partners } else { Side::Cases };
         let row_at = |step: usize| if backwards { cohort.len() - 1 - step } else { step };
-        let mut passed = Tally::new(self.ranking.n_levels(), self.tie_credit)?;
+        let rungs = &self.rungs.of_rows[..];
+        let rung = |row: usize| rungs[row] as usize;
+        let mut passed = Tally::new(self.rungs.len, self.tie_credit)?;
         let mut waiting = 0;
         for step in 0..cohort.len() {
             let row = row_at(step);
-            passed.prefetch(self.ranking.level(row_at((step + AHEAD).min(cohort.len() - 1))));
+            passed.prefetch(rung(row_at((step + AHEAD).min(cohort.len() - 1))));
             // Tied cases wait for one another, so that they form no pair.
             if step > 0 && !cohort.is_tied_case(row.max(row_at(step - 1))) {
                 for row in (waiting..step).map(row_at) {
                     let weight = self.sample.weight(row) * self.factor(row, partners, other);
                     if weight > 0.0 {
-                        passed.add(self.ranking.level(row), weight);
+                        passed.add(rung(row), weight);
                     }
                 }
                 waiting = step;
             }
-            let (factor, below) =
-                (self.factor(row, partners, side), passed.below(self.ranking.level(row)));
+            let (factor, below) = (self.factor(row, partners, side), passed.below(rung(row)));
             let concordant = if side == Side::Cases { below } else { passed.total - below };
             found(row, [factor * concordant, factor * passed.total]);
         }

@@ -15,6 +15,7 @@ mod horizon;
 mod influence;
 mod mean;
 mod resampling;
+mod rungs;
 mod skewed;
 mod statistic;
 mod subgroup;
