@@ -229,11 +229,12 @@ impl<'a> Decomposition<'a> {
     }
 
     /// What a lower limit takes off a gain that rests on one person, such as a lone case at the very
-    /// top: up to half of their pull, as it nears all that `chance` adds. Uneven weights and
-    /// clusters have allowances of their own.
+    /// top: up to half of their pull, as it nears all that `chance` adds. Clusters, and
+    /// weights that vary within a side, have allowances of their own.
     fn luck(&self, influence: &Mean, chance: f64) -> f64 {
         let pull = (influence.third_moment / influence.variance).max(0.0);
-        let plainness = self.risks.evenness() / influence.clustering().max(1.0);
+        let evenness = (1.0 - self.risks.unevenness_within_sides()).powi(2);
+        let plainness = evenness / influence.clustering().max(1.0);
         pull / 2.0 * (pull / chance).min(1.0) * plainness.powi(2)
     }
 
