@@ -57,3 +57,8 @@ def test_a_horizon_without_censoring_and_the_bootstrap_give_the_same_limits():
     timed = rv.survival.roc(2 - 1.5 * y, y, score, horizon=1).auc()
     for other in (timed, rv.bootstrap(rv.roc(y, score), "auc", rng=1)):
         assert (other.low, other.high) == pytest.approx((plain.low, plain.high))
+
+
+@pytest.mark.parametrize("skill", ["ppv_skill", "npv_skill"])
+def test_added_people_do_not_shorten_the_upper_margin_of_a_marker_that_is_seldom_wrong(skill):
+    assert exact_coverage(lambda it: getattr(it.averages(), skill), (20, 20), (0.98, 0.02)) >= 0.94

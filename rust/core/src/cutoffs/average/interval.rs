@@ -45,7 +45,10 @@ impl Averaged {
     fn limit(&self, side: usize, confidence: Confidence) -> f64 {
         let (observed, bound) = (&self.observed, &self.bounds[side]);
         let z = confidence.with_df(self.sample.interval_df[side]).z;
-        let cautious = self.mean_at(side, [bound, observed][side], bound, z);
+        // Right calls that are added can dilute the variance, and must not shorten the high margin.
+        let is_diluted = self.variance_as_mean(bound) < self.variance_as_mean(observed);
+        let spread = if side == 1 && is_diluted { observed } else { bound };
+        let cautious = self.mean_at(side, [bound, observed][side], spread, z);
         // At a lower confidence the added people count for less, so that the interval closes on the
         // estimate. Both limits move outward with it, and so does this, from the nearer to the further.
         let spared = 1.0 - (confidence.z / 1.95).powi(2).min(1.0);
