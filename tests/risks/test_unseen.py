@@ -66,3 +66,16 @@ def test_a_lone_case_at_the_top_is_no_proof_of_miscalibration():
     y, risk = np.zeros(100), np.linspace(0.04, 0.06, 100)
     y[[20, 45, 60, 80, 99]] = 1
     assert rv.calibration(y, risk).miscalibration_high.low == 0
+
+
+def test_a_sides_ratio_stops_where_everybody_would_be_a_case():
+    y, risk = [0, 1, 0, 1], [0.617, 0.617, 0.655, 0.655]
+    found = rv.calibration(y, risk, count=[61, 115, 8, 16], sample_weight=[6, 6, 1, 1])
+    assert found.observed_expected_high.high <= 1 / 0.655 + 1e-9
+
+
+@pytest.mark.parametrize("name", ["brier", "log_loss", *SPREADS])
+def test_risks_next_to_certainty_are_treated_alike_at_both_ends(name):
+    y, risk = np.repeat([0, 1, 1], [4, 15, 1]), np.repeat([0.8, 1], [19, 1])
+    a, b = (getattr(rv.calibration(*it), name) for it in ((y, risk), (1 - y, 1 - risk)))
+    assert (a.low, a.high) == pytest.approx((b.low, b.high))

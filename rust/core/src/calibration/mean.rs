@@ -32,7 +32,6 @@ pub(super) struct Mean {
     pub far_move: f64,
     /// How many of their cluster's rows would move with them.
     pub copies: f64,
-
     /// See [`Risks::shifts`].
     pub shifts: Limits,
     /// Whether the sample's skew may only widen the interval. A few heavy people or clusters make

@@ -60,8 +60,12 @@ impl Ratio {
         let [seen, modelled] = [self.seen, self.modelled].map(|share| {
             share.guard(share.limits(ProportionMethod::BoundedAgrestiCoull, confidence), confidence)
         });
-        let up = (seen[1] / self.risk - self.value).hypot(confidence.z * self.of_risks);
-        [modelled[0] / self.risk, self.value + up]
+        [modelled[0] / self.risk, self.highest(seen[1], confidence)]
+    }
+
+    /// The upper limit, if that of the share of cases is `rate`.
+    fn highest(&self, rate: f64, confidence: Confidence) -> f64 {
+        self.value + (rate / self.risk - self.value).hypot(confidence.z * self.of_risks)
     }
 }
 
@@ -93,8 +97,10 @@ impl Risks<'_> {
             // make nearly all the variance, the upper margin grows by a gamma variable's skewness.
             stretches[1] *= 1.0 + ratio.shared.powi(4) * 2.0 * ratio.se / ratio.value;
         }
+        // No more cases than people.
+        let most = ratio.highest(1.0, self.confidence);
         let stretched =
-            [0, 1].map(|end| (*value + stretches[end] * (limits[end] - *value)).max(0.0));
+            [0, 1].map(|end| (*value + stretches[end] * (limits[end] - *value)).max(0.0).min(most));
         *limits = union(union(stretched, [*value; 2]), self.if_swayed(side, base_rate)?);
         Ok(observed)
     }

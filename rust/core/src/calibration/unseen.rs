@@ -41,7 +41,7 @@ impl Beyond {
         Self([[0, 1], [levels - 1, levels - 2]].map(|levels| {
             let [end, next] = levels.map(&risk);
             let [odds_for, against] = [end * end * (1.0 - next), (1.0 - end).powi(2) * next];
-            if odds_for > 0.0 { odds_for / (odds_for + against) } else { end }
+            if odds_for + against > 0.0 { odds_for / (odds_for + against) } else { end }
         }))
     }
 
