@@ -204,7 +204,10 @@ def test_groups_that_agree_exactly_get_half_the_margin_of_their_pooled_share():
 
     margin = 0.5 * stats.norm.ppf(0.975) / (297 * 0.6 * 0.4) ** 0.5
     expected = stats.logistic.cdf(np.log(1.5) + np.array([-margin, margin]))
-    assert [summary["low"], summary["high"]] == pytest.approx(expected, abs=5e-4)
+    # The groups' own intervals set a second floor, which is on another scale.
+    beyond = np.array([expected[0] - summary["low"], summary["high"] - expected[1]])
+    assert beyond.min() == pytest.approx(0, abs=1e-9)
+    assert beyond.max() < 5e-4
 
 
 def test_the_mean_allows_for_missed_cases_that_no_group_shows():
