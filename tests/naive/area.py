@@ -96,14 +96,17 @@ def auc_interval(people, method="auto", level=0.95):
 
     def auto():
         on_the_wrong_side = round(k * min(area, 1 - area), 9)
-        ties = sum(a.score == b.score for a in people for b in people) / len(people) ** 2
-        step = min(ties, 0.5) / k
-        unseen = z**2 / 2 * max(step**2 - variance / 20, 0)
-        intervals = [] if isnan(variance) else [logit(unseen)]
+        shares = [(it.score, 0.5 / (m if it.case else n)) for it in people]
+        ties = sum(p * q for a, p in shares for b, q in shares if a == b)
+        unseen = z**2 / 2 * max((min(ties, 0.5) / k) ** 2 - variance / 20, 0)
+        bound, intervals = score(lambda t: t * (1 - t) / k), []
+        if not isnan(variance):
+            low, high = logit(unseen)
+            intervals += [logit(), (max(low, bound[0]), min(high, bound[1]))]
         if on_the_wrong_side < 5 or variance == 0:
             intervals.append(newcombe())
         if on_the_wrong_side < 1:
-            intervals.append(score(lambda t: t * (1 - t) / k))
+            intervals.append(bound)
         return min(low for low, _ in intervals), max(high for _, high in intervals)
 
     return {"auto": auto, "delong": wald, "logit": logit, "newcombe": newcombe}[method]()

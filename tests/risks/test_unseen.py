@@ -79,3 +79,10 @@ def test_risks_next_to_certainty_are_treated_alike_at_both_ends(name):
     y, risk = np.repeat([0, 1, 1], [4, 15, 1]), np.repeat([0.8, 1], [19, 1])
     a, b = (getattr(rv.calibration(*it), name) for it in ((y, risk), (1 - y, 1 - risk)))
     assert (a.low, a.high) == pytest.approx((b.low, b.high))
+
+
+def test_discrimination_cannot_pass_the_variance_of_a_coin():
+    assert (
+        rv.calibration([0, 0, 0, 1, 1, 1], [0.1, 0.2, 0.6, 0.5, 0.8, 0.9]).discrimination.high
+        == 0.25
+    )

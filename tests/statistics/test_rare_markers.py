@@ -62,3 +62,16 @@ def test_a_horizon_without_censoring_and_the_bootstrap_give_the_same_limits():
 @pytest.mark.parametrize("skill", ["ppv_skill", "npv_skill"])
 def test_added_people_do_not_shorten_the_upper_margin_of_a_marker_that_is_seldom_wrong(skill):
     assert exact_coverage(lambda it: getattr(it.averages(), skill), (20, 20), (0.98, 0.02)) >= 0.94
+
+
+@pytest.mark.parametrize(
+    ("cases", "controls"), [([0, 100], [999, 1]), ([0, 0, 1, 20, 79], [700, 250, 49, 1, 0])]
+)
+def test_a_nearly_perfect_short_scale_is_known_to_be_good(cases, controls):
+    assert rv.Curve.from_counts(cases, controls).auc().low > 0.96
+
+
+def test_what_one_class_weighs_against_the_other_changes_nothing():
+    y, score = np.repeat([1, 0], [30, 300]), np.repeat([0, 1, 2] * 2, [3, 9, 18, 280, 15, 5])
+    plain, heavy = (rv.roc(y, score, sample_weight=1 + extra * y).auc() for extra in (0, 99))
+    assert (heavy.low, heavy.high) == pytest.approx((plain.low, plain.high))

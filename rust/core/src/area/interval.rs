@@ -78,7 +78,15 @@ impl Area {
     /// The logit interval on these degrees of freedom, with the default's allowances.
     fn widened(&self, df: f64, confidence: Confidence) -> Limits {
         let z = confidence.z;
-        let mut limits = self.logit(self.unseen_variance(confidence), confidence.with_df(df));
+        let t = confidence.with_df(df);
+        // No AUC varies more than a share among the smaller class does.
+        let bound = wilson(self.value, self.smaller_size(), z);
+        let mut limits = self.logit(0.0, t);
+        if self.steps().is_finite() {
+            // Near 0 or 1 the logit scale would blow a few more steps up to nearly the whole range.
+            let [low, high] = self.logit(self.unseen_variance(confidence), t);
+            limits = union(limits, [low.max(bound[0]), high.min(bound[1])]);
+        }
         if self.needs_newcombe() {
             // A sample without its few heavy errors lies too far from a half, not too near.
             // At a half, rounding in sums of weights must not choose the side.
@@ -91,8 +99,7 @@ impl Area {
             limits = union(limits, self.newcombe(z, sizes));
         }
         if self.needs_bound() {
-            // No AUC varies more than a share among the smaller class does.
-            limits = union(limits, wilson(self.value, self.smaller_size(), z));
+            limits = union(limits, bound);
         }
         self.lean.with_stratum(self.value, limits, confidence)
     }

@@ -5,6 +5,7 @@
 
 use super::Area;
 use crate::estimate::Confidence;
+use crate::input::{CASE, CONTROL};
 use crate::{Curve, Result};
 
 /// From this many steps on, their count is not small.
@@ -45,17 +46,13 @@ impl Area {
     }
 }
 
-/// The chance that two people tie at one of the levels with these weights, out of `total` in all.
-pub fn chance_of_a_tie(weights: impl Iterator<Item = f64>, total: f64) -> f64 {
-    let per_weight = 1.0 / total;
-    weights.map(|weight| (weight * per_weight).powi(2)).sum()
-}
-
 impl Curve {
-    /// For a part of a curve, the part of the whole one's chance.
+    /// The chance that two people tie, if each is as likely to be a case as a control. What one class
+    /// weighs against the other then changes nothing. It adds up over the parts of a curve.
     pub fn chance_of_a_tie(&self) -> f64 {
-        let [controls, cases] = &self.levels.weights;
-        let weights = controls.iter().zip(cases).map(|(controls, cases)| controls + cases);
-        chance_of_a_tie(weights, self.totals.weights.iter().sum())
+        let ([controls, cases], per) =
+            (&self.levels.weights, self.totals.weights.map(|it| 0.5 / it));
+        let share = |(controls, cases): (&f64, &f64)| controls * per[CONTROL] + cases * per[CASE];
+        controls.iter().zip(cases).map(|level| share(level).powi(2)).sum()
     }
 }

@@ -172,7 +172,10 @@ impl<'a> Decomposition<'a> {
         let shift = Shift { square: value, noise, bulge, discount: 1.0, beyond };
         let mut chance = Step::chance(&risks.steps(&self.pools)?, Side::Both, rate);
         chance.of_a_step *= heaviness;
-        Ok(self.estimate(Side::Both, value, influence.of_classes(), shift, chance))
+        let estimate = self.estimate(Side::Both, value, influence.of_classes(), shift, chance);
+        // It is part of the outcome's own variance.
+        let limits = estimate.limits.map(|limit| limit.clamp(0.0, value.max(0.25)));
+        Ok(Estimate { limits, ..estimate })
     }
 
     /// A gain in the Brier score is a squared [`Distance`].

@@ -269,9 +269,13 @@ impl Sample<'_> {
         weights
     }
 
-    pub fn chance_of_a_tie(&self, ranking: &Ranking) -> f64 {
-        let weights = self.weight_by_level(ranking);
-        crate::area::chance_of_a_tie(weights.iter().copied(), weights.iter().sum())
+    /// See [`Curve::chance_of_a_tie`]. The cases are among the first `ended` rows.
+    pub fn chance_of_a_tie(&self, ranking: &Ranking, ended: usize) -> Result<f64> {
+        let mut weights = [memory::zeros(ranking.n_levels())?, memory::zeros(ranking.n_levels())?];
+        for row in 0..self.cohort.len() {
+            weights[self.cohort.class(row, ended)][ranking.level(row)] += self.weight(row);
+        }
+        Ok(ranking.bare_curve(weights)?.chance_of_a_tie())
     }
 }
 

@@ -85,7 +85,9 @@ impl Moments {
     /// A skill's divisor moves with the cases, so their number sets no degrees of freedom. It sets
     /// the classes against each other, so clusters count partly by the more bunched one.
     pub fn skill(&self) -> Skewed {
-        let (unseen, leaps) = (self.unseen(0.0)[0], [self.leap(), 0.0]);
+        let [unseen, heavy] = [0.0, BORROWING].map(|borrowing| self.unseen(borrowing)[0]);
+        // The cases whom a two-phase sample lacks are heavy, and of low risk.
+        let leaps = [self.leap() * ratio(heavy, unseen).sqrt(), 0.0];
         let Some(InClusters { variance, df, of_a_class, .. }) = self.clusters else {
             let variance = self.of_people[0] + IMAGINED * unseen;
             // With few cases the sample's skew points wherever its error does.

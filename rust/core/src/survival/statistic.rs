@@ -183,7 +183,7 @@ impl Target {
         let area = |influence: &Influence, sizes: Sizes| {
             design
                 .area(influence, sizes, correction)?
-                .with_ties(|| Ok(sample.chance_of_a_tie(ranking)))
+                .with_ties(|| sample.chance_of_a_tie(ranking, ended))
                 .map(Box::new)
         };
         let (measure, influence): (Box<dyn Measure>, _) = match self.statistic {

@@ -25,7 +25,7 @@ impl Cohort {
         };
         let design = Design::new(self, ended);
         let area = design.area(&influence, sizes, target.statistic.correction())?;
-        let area = area.with_ties(|| Ok(self.sample().chance_of_a_tie(ranking)))?;
+        let area = area.with_ties(|| self.sample().chance_of_a_tie(ranking, ended))?;
         Ok((area, design.pulls(&influence)?))
     }
 
