@@ -75,3 +75,16 @@ def test_what_one_class_weighs_against_the_other_changes_nothing():
     y, score = np.repeat([1, 0], [30, 300]), np.repeat([0, 1, 2] * 2, [3, 9, 18, 280, 15, 5])
     plain, heavy = (rv.roc(y, score, sample_weight=1 + extra * y).auc() for extra in (0, 99))
     assert (heavy.low, heavy.high) == pytest.approx((plain.low, plain.high))
+
+
+def test_a_reader_who_says_yes_or_no_gets_the_same_limits():
+    truth = np.repeat([1, 0], [30, 300])
+    said = np.repeat([1, 0, 1, 0], [1, 29, 15, 285])
+    study = {
+        "reader": np.repeat(["A", "B"], 330),
+        "case": np.tile(np.arange(330), 2),
+        "truth": np.tile(truth, 2),
+        "rating": np.r_[said, np.roll(said, 1)],
+    }
+    first, plain = rv.readers.analyze(study, covariance="delong").readers, rv.roc(truth, said).auc()
+    assert (first["low"][0], first["high"][0]) == pytest.approx((plain.low, plain.high))

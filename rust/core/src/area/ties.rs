@@ -46,13 +46,18 @@ impl Area {
     }
 }
 
+/// The chance that two people tie at one of these levels, if each is as likely to be a case as a
+/// control. What one class weighs against the other then changes nothing.
+pub fn chance_of_a_tie(levels: impl Iterator<Item = [f64; 2]>, totals: [f64; 2]) -> f64 {
+    let per = totals.map(|total| 0.5 / total);
+    levels.map(|level| (level[CONTROL] * per[CONTROL] + level[CASE] * per[CASE]).powi(2)).sum()
+}
+
 impl Curve {
-    /// The chance that two people tie, if each is as likely to be a case as a control. What one class
-    /// weighs against the other then changes nothing. It adds up over the parts of a curve.
+    /// It adds up over the parts of a curve.
     pub fn chance_of_a_tie(&self) -> f64 {
-        let ([controls, cases], per) =
-            (&self.levels.weights, self.totals.weights.map(|it| 0.5 / it));
-        let share = |(controls, cases): (&f64, &f64)| controls * per[CONTROL] + cases * per[CASE];
-        controls.iter().zip(cases).map(|level| share(level).powi(2)).sum()
+        let [controls, cases] = &self.levels.weights;
+        let levels = controls.iter().zip(cases).map(|(&controls, &cases)| [controls, cases]);
+        chance_of_a_tie(levels, self.totals.weights)
     }
 }

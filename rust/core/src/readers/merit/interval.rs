@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::{Merit, NOISE, SIGNAL, Sample, Summary, View};
-use crate::area::{Area, Lean};
+use crate::area::{Area, Lean, chance_of_a_tie, gap};
 use crate::estimate::{Confidence, Limits, Measure, union};
 use crate::fit::{Finding, Fit, Information, Method, Quantity};
 use crate::input::{Numbers, Scores};
@@ -18,11 +18,16 @@ const PADDING: f64 = 2.0;
 /// Two intervals joined are wider than either, so the second takes this much of the deviate.
 const AS_A_BOUND: f64 = 0.85;
 
+/// A scale of more distinct ratings is not worth a pass in search of ties.
+const MANY_RATINGS: usize = 1 << 16;
+
 /// What a figure rests on.
 #[derive(Clone, Default)]
 pub struct Grounds {
     /// The cases on each side.
     pub sizes: [f64; 2],
+    /// For a whole empirical ROC area, the chance that two of them tie.
+    ties: f64,
     /// For a fitted curve or a part of any: each curve that it is a mean of, with its weight.
     parts: Vec<(Reading, f64)>,
 }
@@ -39,6 +44,7 @@ impl Grounds {
     pub fn of_sum<'a>(terms: impl Iterator<Item = (&'a Self, f64)>) -> Self {
         terms.fold(Self::default(), |mut sum, (own, weight)| {
             sum.sizes = [NOISE, SIGNAL].map(|side| sum.sizes[side].max(own.sizes[side]));
+            sum.ties = sum.ties.max(own.ties);
             sum.parts.extend(own.parts.iter().map(|(part, share)| (part.clone(), weight * share)));
             sum
         })
@@ -56,7 +62,12 @@ impl Grounds {
 
 impl Merit {
     pub(in crate::readers) fn grounds(&self, sample: &Sample, watcher: Watcher) -> Result<Grounds> {
-        let mut grounds = Grounds { sizes: sample.sizes(), parts: vec![] };
+        let mut grounds = Grounds { sizes: sample.sizes(), ..Grounds::default() };
+        let is_area = self.view == View::Roc && matches!(self.summary, Summary::Area);
+        if is_area && sample.ratings.len() < MANY_RATINGS {
+            let (levels, totals) = sample.tally(|_| 1.0);
+            grounds.ties = chance_of_a_tie(levels.into_iter(), totals);
+        }
         if self.is_mean() {
             return Ok(grounds);
         }
@@ -143,7 +154,7 @@ impl Merit {
                 if self.view == View::Roc { gain } else { trusted(grounds.sizes[SIGNAL] * rarer) };
             let sizes = grounds.sizes.map(|size| gain * size);
             let area = Area::of_people(share, variance, sizes, sizes, Lean::default());
-            (area.limits(confidence), gain)
+            (Area { gap: gap(grounds.ties), ..area }.limits(confidence), gain)
         } else {
             let of_noise = self.part().is_some_and(|part| part.focus == Focus::Sensitivity);
             let size =
