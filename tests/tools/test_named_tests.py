@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from math import isnan, sqrt
 from typing import get_args
 
@@ -213,3 +214,33 @@ def test_a_paired_test_refuses_different_people():
 
     with pytest.raises(rv.InputError, match="needs two scores on the same people"):
         rv.compare_independent(curve, curve, "sensitivity", threshold=3, method="mcnemar")
+
+
+@pytest.mark.parametrize("weight", [1, 0.1, 7])
+@pytest.mark.parametrize("statistic", ["auc", "sensitivity", "ppv", "dor"])
+def test_equal_weights_are_none_to_every_method(statistic, weight):
+    study, options = simulated(80), at_cut(statistic)
+    scores = np.round(study.a, 1), np.round(study.b, 1)
+
+    def comparisons(**design):
+        curves = [rv.roc(study.y, score, **design) for score in scores]
+        return [
+            partial(rv.compare_paired, study.y, *scores, **design, **options),
+            partial(rv.compare_independent, *curves, **options),
+        ]
+
+    both = comparisons(), comparisons(sample_weight=np.full(len(study.y), weight))
+    for plain, weighted in zip(*both, strict=True):
+        assert offered(weighted) == offered(plain)
+        for method in set(offered(plain)) & ANALYTIC:
+            expected, found = plain(method=method), weighted(method=method)
+
+            assert found.pvalue == close(expected.pvalue), method
+            assert limits(found.estimate) == close(limits(expected.estimate)), method
+
+
+@pytest.mark.parametrize("method", ["hanley-mcneil", "hanley-mcneil-empirical"])
+def test_equal_weights_are_none_to_hanley_and_mcneils_variance(method):
+    weighted = rv.roc(Y, S, sample_weight=np.full(len(Y), 0.3))
+
+    assert weighted.auc(method=method).se == close(rv.roc(Y, S).auc(method=method).se)

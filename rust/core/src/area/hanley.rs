@@ -39,7 +39,7 @@ pub fn empirical_variance(curve: &Curve) -> Result<f64> {
 /// From the amounts by which Q1 and Q2 exceed the squared AUC.
 fn variance(curve: &Curve, q1: f64, q2: f64) -> Result<f64> {
     require!(
-        !curve.is_weighted() && curve.clusters().is_none(),
+        curve.is_plain(),
         "Hanley and McNeil's variance needs independent rows of equal weight. With clusters or sampling weights, use the default method."
     );
     let (area, [controls, cases]) = (curve.totals.area, curve.people);

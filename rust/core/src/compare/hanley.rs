@@ -107,8 +107,8 @@ fn standardized(curve: &Curve, class: usize) -> Vec<f64> {
     let mut scores: Vec<f64> = (0..weights.len()).map(place).collect();
     let sum =
         |of: &dyn Fn(f64) -> f64| scores.iter().zip(weights).map(|(&x, w)| w * of(x)).sum::<f64>();
-    let mean = sum(&|score| score) / curve.people[class];
-    let spread = sum(&|score| (score - mean).powi(2)).sqrt();
+    let mean = sum(&|score| score) / curve.totals.weights[class];
+    let spread = (sum(&|score| (score - mean).powi(2)) * curve.people_per_weight()).sqrt();
     scores.iter_mut().for_each(|score| *score = (*score - mean) / spread);
     scores
 }
@@ -139,7 +139,9 @@ fn kendall(curves: [&Curve; 2], class: usize) -> Result<f64> {
         }
     }
     let [a, b] = curves.map(|curve| {
-        curve.levels.weights[class].iter().map(|tied| tied * (passed - tied) / 2.0).sum::<f64>()
+        let per_weight = curve.people_per_weight();
+        let people = curve.levels.weights[class].iter().map(|weight| (weight * per_weight).round());
+        people.map(|tied| tied * (passed - tied) / 2.0).sum::<f64>()
     });
     Ok(lead / (a * b).sqrt())
 }

@@ -181,7 +181,7 @@ fn quoted(names: impl Iterator<Item = &'static str>) -> String {
 
 impl Setting {
     fn new(curves: &[&Curve], paired: bool, statistic: Statistic, mut needs: u8) -> Self {
-        if curves.iter().any(|curve| curve.is_weighted() || curve.clusters().is_some()) {
+        if curves.iter().any(|curve| !curve.is_plain()) {
             needs |= WEIGHTS_AND_CLUSTERS;
         }
         let (statistic, prevalence) = match statistic {

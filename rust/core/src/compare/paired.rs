@@ -189,5 +189,6 @@ pub(super) fn kosinski(question: &Question) -> Result<Test> {
     // His P(1 - P) - 2C is a sum over the people whom only one score puts in the share.
     let alone = |set: u8| crossed.among(set, !set) + crossed.among(!set, set);
     let squares = alone(share.hits) * (1.0 - value).powi(2) + alone(share.misses) * value * value;
+    let [a, b] = [a, b].map(|weight| weight * cuts[0].0.people_per_weight());
     score_test(question, "Kosinski", squares / (a * b))
 }

@@ -72,7 +72,8 @@ pub(super) fn leisenring(question: &Question) -> Result<Test> {
 
 /// Two independent odds ratios, as two strata.
 pub(super) fn homogeneity(question: &Question, method: HomogeneityMethod) -> Result<Test> {
-    let tables = question.cuts()?.0.into_iter().map(|(curve, cut)| Table::at(curve, cut));
+    let counted = |(curve, cut)| Table::at(curve, cut).map(|it| it.as_counts().unwrap_or(it));
+    let tables = question.cuts()?.0.into_iter().map(counted);
     let found = Strata::of_tables(tables.collect::<Result<_>>()?)?
         .homogeneity(method, question.confidence)?;
     let Ratio { log, estimate, .. } = Ratio::new(question, false)?;

@@ -164,7 +164,7 @@ impl Table {
     }
 
     /// The numbers of people, if they are independent and all weigh the same, whatever that is.
-    pub(super) fn as_counts(&self) -> Option<Self> {
+    pub(crate) fn as_counts(&self) -> Option<Self> {
         let weight = self.total() / self.size();
         let counts = Self::from_counts(self.cells.map(|cell| (cell / weight).round()));
         let fits = |cell: usize| {
