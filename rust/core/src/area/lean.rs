@@ -21,6 +21,9 @@ pub struct Lean {
     pulls: [f64; 2],
     /// The share of a class's weight that may be missing, to judge by another class's weights.
     pub lacking: f64,
+    /// How many times more it may be if the class comes from the other's light stratum. That counts
+    /// only where the missing people can be placed, since it would otherwise widen both limits.
+    more: f64,
     /// How far from a half the placement of those people lies, if they score as that class's do.
     /// None if they may lie anywhere.
     offset: Option<f64>,
@@ -54,9 +57,13 @@ impl ClassWeights {
     fn beside(&self, other: &Self) -> Lean {
         let unevenness = Unevenness::new([self.size, other.size], [self.df(), other.df()])
             .with_excess([0.0, other.excess]);
-        let weight = unevenness.borrowed(0, Caution::INTERVAL);
+        let [lacking, most] = [unevenness.without_light(), unevenness].map(|unevenness| {
+            let weight = unevenness.borrowed(0, Caution::INTERVAL);
+            weight / (self.size + weight)
+        });
         Lean {
-            lacking: weight / (self.size + weight),
+            lacking,
+            more: if lacking > 0.0 { most / lacking - 1.0 } else { 0.0 },
             // A score that places one class's person well places the other's badly.
             offset: Some(-other.trend * other.size),
             want: unevenness.want(0),
@@ -118,7 +125,7 @@ impl Lean {
         let down = if area < 0.5 + 1e-9 { self.mirrored().promise(1.0 - area) } else { 0.0 };
         let up = if area > 0.5 + 1e-9 { self.promise(area) } else { 0.0 };
         let gaps = [gap.min(-down * area), gap.max(up * (1.0 - area))];
-        self.widened(area, gaps, limits, confidence)
+        self.widened(area, gaps.map(|gap| gap * (1.0 + self.more)), limits, confidence)
     }
 
     /// How far from an area towards 1 the people whom a class plainly lacks are placed at best. If

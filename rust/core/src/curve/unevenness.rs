@@ -12,8 +12,10 @@ pub struct Unevenness {
     lost: [f64; 2],
     /// Kish's.
     sizes: [f64; 2],
-    /// Each class's [`excess_weight`], or 0 where that is not known.
+    /// Each class's [`excess_weight`], or 0 where that is negative or not known.
     excess: [f64; 2],
+    /// Each class's [`over_light`], or 0 where that is not known.
+    over_light: [f64; 2],
 }
 
 /// What some people of one weight add to the sums of the weights' 0th to 3rd powers.
@@ -26,10 +28,28 @@ pub fn powers(people: f64, weight: f64) -> [f64; 4] {
 /// By how many mean weights a class's heavy people exceed its mean, from the sums of the 0th to
 /// the 3rd powers of its weights. Kish's rule sees less and less of a stratum as it gets rarer,
 /// whereas the third central moment over the second tends to that stratum's own excess.
+/// It is negative if the light people are the rare ones.
 pub fn excess_weight([people, weights, squares, cubes]: [f64; 4]) -> f64 {
     let mean = weights / people;
     let [second, third] = [squares / weights / mean, cubes / squares / mean];
-    if second > 1.0 + 1e-6 { (second * (third - 1.0) / (second - 1.0) - 2.0).max(0.0) } else { 0.0 }
+    if second > 1.0 + 1e-6 { second * (third - 1.0) / (second - 1.0) - 2.0 } else { 0.0 }
+}
+
+/// By how many light weights a class's typical weight exceeds them, if it is the two strata that
+/// have its weights' moments. Another class that comes wholly from the light one lacks people so
+/// heavy, however even this one looks by Kish's rule.
+fn over_light(lost: f64, excess: f64) -> f64 {
+    let variance = lost / (1.0 - lost);
+    let gap = (excess * excess + 4.0 * variance).sqrt();
+    let light = 1.0 + (excess - gap) / 2.0;
+    if lost == 0.0 || light <= 0.0 {
+        return 0.0;
+    }
+    // A stratum with next to none of this class's weight could not hold all of another's.
+    let share = light * (excess + gap) / (2.0 * gap);
+    // Where the heavy people are under half, Kish's rule and the excess weight take over.
+    let common = (1.0 - excess / gap).min(1.0);
+    ((1.0 + variance) / light - 1.0).min(THINNED) * (ENRICHED * share).min(1.0) * common
 }
 
 /// A share of one class gets half of a large class's allowance at this size. By simulation.
@@ -37,6 +57,8 @@ const SMALL: f64 = 30.0;
 /// A stratum is at most this many times commoner in one class than in the other. Without such a
 /// bound, one stray weight among thousands of controls would blur all that the cases show.
 const ENRICHED: f64 = 20.0;
+/// The most that [`over_light`] can be, so that weights near 0 act as those of 0 do.
+const THINNED: f64 = 20.0;
 
 /// How far an allowance goes. The constants were found by simulation.
 #[derive(Debug, Clone, Copy)]
@@ -64,11 +86,17 @@ impl Unevenness {
     /// See [`super::Curve::weighted_df`]. An empty class counts as even.
     pub fn new(kish_sizes: [f64; 2], weighted_df: [f64; 2]) -> Self {
         let lost = [0, 1].map(|class| (kish_sizes[class] / weighted_df[class]).max(0.0));
-        Self { lost, sizes: kish_sizes, excess: [0.0; 2] }
+        Self { lost, sizes: kish_sizes, excess: [0.0; 2], over_light: [0.0; 2] }
     }
 
     pub fn with_excess(self, excess: [f64; 2]) -> Self {
-        Self { excess, ..self }
+        let over_light = [0, 1].map(|class| over_light(self.lost[class], excess[class]));
+        Self { excess: excess.map(|it| it.max(0.0)), over_light, ..self }
+    }
+
+    /// As if neither class could come wholly from the other's light stratum.
+    pub fn without_light(self) -> Self {
+        Self { over_light: [0.0; 2], ..self }
     }
 
     /// How plainly this class lacks a stratum that the other has: 1 if its own weights are equal,
@@ -113,7 +141,7 @@ impl Unevenness {
     /// The weight that only the other class points to, in this class's typical weights.
     pub fn borrowed(self, class: usize, caution: Caution) -> f64 {
         let [own, other] = [class, 1 - class].map(|class| caution.heavy(self.lost[class]));
-        let rare = self.want(class) * self.rare(class);
+        let rare = self.want(class) * self.rare(class).max(self.over_light[1 - class]);
         caution.borrowing * (other - own).max(rare) * (1.0 - self.lost[class])
     }
 
