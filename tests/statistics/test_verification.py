@@ -33,6 +33,6 @@ def test_a_factor_on_one_class_changes_nothing():
 
 
 def test_weights_near_zero_are_no_light_stratum():
-    tiny, none = (curve([930, 50, 0, 90], [1, light, 1, 1]).auc() for light in (1e-9, 0))
+    tiny, none = (curve([930, 50, 10, 90], [1, light, 1, 1]).auc() for light in (1e-9, 0))
 
-    assert tiny.low == pytest.approx(none.low, abs=0.01)
+    assert tiny.low == pytest.approx(none.low, abs=0.005)

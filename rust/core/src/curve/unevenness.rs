@@ -49,7 +49,7 @@ fn over_light(lost: f64, excess: f64) -> f64 {
     let share = light * (excess + gap) / (2.0 * gap);
     // Where the heavy people are under half, Kish's rule and the excess weight take over.
     let common = (1.0 - excess / gap).min(1.0);
-    ((1.0 + variance) / light - 1.0).min(THINNED) * (ENRICHED * share).min(1.0) * common
+    ((1.0 + variance) / light - 1.0).min(THINNED) * (share / SCREENED).min(1.0) * common
 }
 
 /// A share of one class gets half of a large class's allowance at this size. By simulation.
@@ -59,6 +59,8 @@ const SMALL: f64 = 30.0;
 const ENRICHED: f64 = 20.0;
 /// The most that [`over_light`] can be, so that weights near 0 act as those of 0 do.
 const THINNED: f64 = 20.0;
+/// A good screen gathers most of one class among this share of the other.
+const SCREENED: f64 = 0.01;
 
 /// How far an allowance goes. The constants were found by simulation.
 #[derive(Debug, Clone, Copy)]
