@@ -1,7 +1,8 @@
 //! How close the risks come to the outcomes, and how much closer than betting the base rate.
 
+use super::estimates::{mapped, without_interval};
 use super::isotonic::fitted;
-use super::mean::{Mean, mapped, without_interval};
+use super::mean::Mean;
 use super::risks::{Risks, Side, column, sums};
 use crate::Result;
 use crate::compare::at_least_a_leap;

@@ -7,6 +7,7 @@
 mod bins;
 mod decomposition;
 mod distance;
+mod estimates;
 mod gaps;
 mod isotonic;
 mod losses;

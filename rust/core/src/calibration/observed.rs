@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::mean::{Mean, without_interval};
+use super::estimates::without_interval;
+use super::mean::Mean;
 use super::risks::{Risks, Side, clustered_units, sums};
 use crate::Result;
 use crate::count::Levels;

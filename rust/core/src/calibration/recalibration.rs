@@ -4,8 +4,9 @@ use std::f64::consts::SQRT_2;
 use std::ops::Range;
 use std::str::FromStr;
 
+use super::estimates::without_interval;
 use super::losses::{CONTRADICTED, log_losses};
-use super::mean::{Mean, without_interval};
+use super::mean::Mean;
 use super::risks::{Risks, Side, TIED, column};
 use super::significance::test;
 use crate::association::logistic::{Failure, Fit, Regression, Term};
