@@ -18,9 +18,13 @@ const ADDED: [f64; 2] = [0.24, 0.06];
 /// The same on a yes/no score, where the mean hangs on small counts and does not run high.
 const ADDED_TO_COUNTS: [f64; 2] = [0.5, 1.0];
 
-/// For the low and the high limit, given the chance that two people tie.
-pub(super) fn parts_added(ties: f64) -> [f64; 2] {
-    let coarseness = (2.0 * gap(ties)).powi(2);
+/// From 0 for a continuous score to 1 for a yes/no one, given the chance that two people tie.
+pub(super) fn coarseness(ties: f64) -> f64 {
+    (2.0 * gap(ties)).powi(4)
+}
+
+/// For the low and the high limit.
+pub(super) fn parts_added(coarseness: f64) -> [f64; 2] {
     [0, 1].map(|side| ADDED[side].max(coarseness * ADDED_TO_COUNTS[side]))
 }
 
@@ -34,9 +38,9 @@ impl Averaged {
 
     /// The mean's low (0) or high (1) limit and its complement, from one sample's mean and another's
     /// variance. It is restated for the observed base, so that this form's value stays what it is.
-    fn mean_at(&self, side: usize, centre: &Fit, spread: &Fit, z: f64) -> [f64; 2] {
+    fn mean_at(&self, side: usize, centre: &Fit, variance: f64, z: f64) -> [f64; 2] {
         let [mean, rest] = centre.mean;
-        let people = mean * rest / (self.sample.inflation * self.variance_as_mean(spread));
+        let people = mean * rest / (self.sample.inflation * variance);
         let limit = [wilson(mean, people, z)[side], wilson(rest, people, z)[1 - side]];
         self.average.rebased(limit, centre.base, self.observed.base)
     }
@@ -45,17 +49,18 @@ impl Averaged {
     fn limit(&self, side: usize, confidence: Confidence) -> f64 {
         let (observed, bound) = (&self.observed, &self.bounds[side]);
         let z = confidence.with_df(self.sample.interval_df[side]).z;
-        // Right calls that are added can dilute the variance, and must not shorten the high margin.
-        let is_diluted = self.variance_as_mean(bound) < self.variance_as_mean(observed);
-        let spread = if side == 1 && is_diluted { observed } else { bound };
-        let cautious = self.mean_at(side, [bound, observed][side], spread, z);
+        let [seen, added] = [observed, bound].map(|fit| self.variance_as_mean(fit));
+        // Whole right calls, as a short scale adds, can dilute the variance behind the high limit.
+        let diluted = if side == 1 { (seen - added).max(0.0) } else { 0.0 };
+        let variance = added + self.coarseness * diluted;
+        let cautious = self.mean_at(side, [bound, observed][side], variance, z);
         // At a lower confidence the added people count for less, so that the interval closes on the
         // estimate. Both limits move outward with it, and so does this, from the nearer to the further.
         let spared = 1.0 - (confidence.z / 1.95).powi(2).min(1.0);
         if spared == 0.0 {
             return self.average.value(cautious, observed.base);
         }
-        let plain = self.mean_at(side, observed, observed, z);
+        let plain = self.mean_at(side, observed, seen, z);
         let plain = if plain[0].is_nan() { observed.mean } else { plain };
         if plain[side] <= cautious[side] {
             return self.average.value(cautious, observed.base);

@@ -1,6 +1,6 @@
 //! An average as measured on a curve, with its variance by the delta method.
 
-use super::interval::parts_added;
+use super::interval::{coarseness, parts_added};
 use super::{AVERAGES, Average, End, Slopes, Sums, Walk};
 use crate::area::Area;
 use crate::count::Levels;
@@ -30,6 +30,8 @@ pub struct Averaged {
     /// With part of a person of each class added at the end where they do least good, and most.
     pub(super) bounds: [Fit; 2],
     pub(super) sample: Sample,
+    /// See [`coarseness`].
+    pub(super) coarseness: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -255,7 +257,8 @@ fn measure(
         Source::Held(curve) => curve.chance_of_a_tie(),
         Source::Streamed(streamed) => streamed.chance_of_a_tie()?,
     };
-    let parts = parts_added(ties);
+    let coarseness = coarseness(ties);
+    let parts = parts_added(coarseness);
     let variants = |forms: &[Average]| {
         let end = forms[0].end;
         let hefts = match curve.weighted_df() == [f64::INFINITY; 2] {
@@ -284,6 +287,7 @@ fn measure(
             observed,
             bounds,
             sample,
+            coarseness,
         }));
     }
     Ok(found)
