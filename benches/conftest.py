@@ -64,7 +64,7 @@ def duration(seconds):
     unit, scale = next(
         pair for pair in [("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0)] if seconds >= pair[1]
     )
-    return f"{seconds / (scale or 1e-9):.3g} {unit}"
+    return f"{float(f'{seconds / (scale or 1e-9):.3g}'):g} {unit}"
 
 
 def peer_rows():
