@@ -66,6 +66,7 @@ def test_a_request_to_end_cleans_up(tmp_path, ending):
 import os, signal, threading
 from rocval.inputs.files.database import open_database
 from rocval.inputs.files.paths import find_files
+signal.signal(signal.{ending}, signal.SIG_DFL)  # nohup would have it ignored
 find_files("-")
 with open_database() as database:
     assert len(os.listdir(os.environ["TMPDIR"])) == 2
