@@ -108,6 +108,7 @@ def test_an_estimate_prints_its_level_its_method_and_its_notes():
 
     assert repr(estimate) == "0.75 (90% CI 0.5 to undefined; a method)\n  Note: A caution."
     assert float(estimate) == 0.75
+    assert (f"{estimate:.1%}", f"{estimate}") == ("75.0%", repr(estimate))
 
 
 def test_a_long_table_prints_its_ends_and_its_thresholds_in_full():

@@ -53,6 +53,9 @@ class Estimate(_Record):
     def __float__(self) -> float:
         return self.value
 
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
     def _line(self) -> str:
         interval = f"{number(self.low)} to {number(self.high)}"
         level = f"{100 * self.confidence_level:.10g}%"
