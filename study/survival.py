@@ -1,10 +1,10 @@
 """Exponential times to the event, whose hazard the score raises, and to censoring."""
 
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import product
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import log_ndtr, ndtr, ndtri
 
 from rocval import survival
 from study.harness import WALD, Drawn, Grid, Row, asked_of
@@ -12,16 +12,26 @@ from study.harness.cells import Interval
 from study.populations import EVERYONE, PLAIN, SAMPLINGS, Sampling
 
 HORIZON, CUTOFF = 1, 0.5
+MIDPOINTS = (np.arange(1000) + 0.5) / 1000
 # People and their baseline hazard, the score's log hazard ratio, and the hazard of censoring.
 SETTINGS = list(product([(40, 0.5), (200, 0.05), (1000, 0.03)], [0.5, 1.5], [0.2, 1.0]))
 # Half of those, with every size, effect and censoring.
 HALF = [SETTINGS[it] for it in (0, 3, 5, 6, 8, 11)]
 
 
+def mean_risk(rate, effect, lowest, highest):
+    """Of the population whose risks lie in this range."""
+    with np.errstate(divide="ignore"):
+        scores = np.log(-np.log1p(-np.array([lowest, highest])) / (rate * HORIZON)) / effect
+    low, high = ndtr(scores)
+    scores = ndtri(low + (high - low) * MIDPOINTS)
+    return -np.expm1(-rate * np.exp(effect * scores) * HORIZON).mean()
+
+
 class FollowUp:
     def __init__(self, n, rate, effect, leaving, sampling, rng):
         (self.score, luck, patience, *errors), self.design = sampling.draw(rng, n, 5)
-        hazard = rate * np.exp(effect * self.score)
+        self.law, hazard = (rate, effect), rate * np.exp(effect * self.score)
         self.follow(hazard, -log_ndtr(luck) / hazard, -log_ndtr(patience) / leaving, rng)
 
         def as_risk(score):
@@ -49,8 +59,12 @@ class FollowUp:
         )
 
     @cached_property
-    def tenths(self):
-        return survival.calibration(*self.outcome, self.risk, horizon=HORIZON, **self.design).bins
+    def bins(self):
+        """The default bins, and the customary tenths."""
+        given = {"horizon": HORIZON, **self.design}
+        return cache(
+            lambda bins: survival.calibration(*self.outcome, self.risk, bins=bins, **given)
+        )
 
     def harrell(self, **how):
         return survival.concordance(*self.outcome, self.score, **self.design, **how)
@@ -70,11 +84,23 @@ class FollowUp:
         given = {"horizon": HORIZON, **self.design, **how}
         return survival.compare_paired(*self.outcome, self.risk, self.equals[0], statistic, **given)
 
-    def excess_in_tenth(self, place):
-        """The stated risks are right, so a bin's observed risk estimates its expected one."""
-        place = place * (len(self.tenths["risk"]) - 1) // 9  # Heavy people make the bins fewer.
-        risk, low, high = (self.tenths[it][place] for it in ("risk", "rate_low", "rate_high"))
-        return Interval(0.0, low - risk, high - risk)
+    def in_bin(self, place, method):
+        """Where the bin starts and ends, and its row. `place` is of ten, though they are fewer."""
+        bins = self.bins({"tenths": 10}.get(method)).bins
+        place = place * (len(bins) - 1) // 9
+        edges = [0, *(bins["highest"][:-1] + bins["lowest"][1:]) / 2, 1]
+        return edges[place : place + 2], {name: bins[name][place] for name in bins}
+
+    def rate_in_bin(self, place, method=None):
+        """Less the population's risk between the bin's edges."""
+        edges, row = self.in_bin(place, method)
+        truth = mean_risk(*self.law, *edges)
+        return Interval(0.0, row["rate_low"] - truth, row["rate_high"] - truth)
+
+    def ratio_in_bin(self, place, method=None):
+        """The stated risks are right, so it is truly 1."""
+        _, row = self.in_bin(place, method)
+        return Interval(1.0, row["ratio_low"], row["ratio_high"])
 
     def among_the_event_free(self):
         given = {"horizon": HORIZON, "controls": "event-free", **self.design}
@@ -181,15 +207,20 @@ def paired_indicators(name, *indicators):
     return pooled(name, asks, is_test=True)
 
 
-def in_tenths(words):
-    asks = {f"tenth {it + 1}": partial(FollowUp.excess_in_tenth, place=it) for it in (0, 5, 9)}
-    return pooled(f"Observed risk in a tenth{words}", asks)
+def in_bins(words):
+    places = {"lowest": 0, "middle": 5, "highest": 9}
+    asks = {"rate": FollowUp.rate_in_bin, "ratio": FollowUp.ratio_in_bin}
+    return [
+        Row(f"A bin's `{column}`{words}", partial(ask, place=place), "tenths", part=part)
+        for column, ask in asks.items()
+        for part, place in places.items()
+    ]
 
 
 OTHERS = [
     Row("Youden's J", lambda it: it.table.youden(), WALD),
     Row("DOR", lambda it: it.table.dor(), WALD),
-    *in_tenths(""),
+    *in_bins(""),
     *paired_indicators("Paired indicators", "sensitivity", "ppv"),
 ]
 OF_COMPETING = [
@@ -281,5 +312,5 @@ GRIDS = [
     Grid(in_design("twenty alike sites"), cells(Sampling(0, 20, 0.4), settings=RARE), 400),
     Grid(in_design("case-cohort"), cells(kind=CaseCohort, settings=RARE), 400),
     Grid(in_design("high scorers oversampled"), cells(kind=HighScorers, settings=RARE), 400),
-    *(Grid(in_tenths(words), cells(it), 400) for words, it in SAMPLINGS.items() if words),
+    *(Grid(in_bins(words), cells(it), 400) for words, it in SAMPLINGS.items() if words),
 ]

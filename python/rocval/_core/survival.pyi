@@ -23,7 +23,7 @@ Request: TypeAlias = tuple[str, int, float, int | None, float | None]
 # People who by the horizon had the event, had a competing one, were censored, were event-free.
 Census: TypeAlias = tuple[float, float, float, float]
 # Lowest and highest risk, people, mean risk, observed risk.
-Bin: TypeAlias = tuple[float, float, Census, float, EstimateFields]
+Bin: TypeAlias = tuple[float, float, Census, float, tuple[EstimateFields, EstimateFields]]
 
 @final
 class HorizonTable:
@@ -74,6 +74,6 @@ class Cohort:
         advance: Advance,
     ) -> tuple[TestFields, BootstrapFields | None]: ...
     def calibration(
-        self, horizon: float, bins: int | list[float], level: float
+        self, horizon: float, bins: int | Sequence[float] | None, level: float
     ) -> tuple[list[EstimateFields], list[float], list[Bin]]:
         """Brier, scaled Brier, observed and observed/expected; null Brier and expected; bins."""

@@ -19,13 +19,12 @@ if TYPE_CHECKING:
     from rocval._core.calibration import ObservedFields
 
 MOST_BINS = 1000
-_MOST_RISKS_APART = 20
 
 Rule: TypeAlias = int | tuple[float, ...] | Published | None
 """A number of bins, the risks at which they begin, a table of norms, or the default."""
 
 
-def checked(bins: Any) -> Rule:
+def checked(bins: Any) -> int | tuple[float, ...] | None:
     if bins is None:
         return None
     if not is_several(bins):
@@ -50,8 +49,7 @@ class Bins(NamedTuple):
         if isinstance(rule, tuple):
             edges = [edge for edge in rule if 0 < edge < 1]
             return cls(stated, [*map(risks.cut, edges), size], list(pairwise([0.0, *edges, 1.0])))
-        apart = rule is None and size <= _MOST_RISKS_APART
-        ends = range(1, size + 1) if apart else stated.quantile_bins(rule or 10)
+        ends = stated.ends_of_bins(rule)
         return cls(stated, ends, risk_ranges(risks, ends))
 
     def table(self, is_weighted: bool, notes: tuple[str, ...]) -> Table:

@@ -6,15 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
-
 from rocval.errors import InputError, option
-from rocval.inputs import options, shares
-from rocval.inputs.containers import is_several
+from rocval.inputs import options
 from rocval.inputs.risks import check_column
 from rocval.results import Estimate, Table
 from rocval.results.base import number, with_notes
 from rocval.results.estimate import _Record
+from rocval.risks.bins import checked as checked_bins
 from rocval.survival import follow_up, questions
 from rocval.survival.questions import How, Method
 
@@ -22,8 +20,6 @@ if TYPE_CHECKING:
     from rocval._core.survival import Bin
     from rocval.inputs.options import Rng
     from rocval.survival.follow_up import Followed, FollowUpOptions
-
-_MOST_BINS = 1000
 
 
 def ordered(time: Any, event: Any, risks: Mapping[str, Any], given: FollowUpOptions) -> Followed:
@@ -90,7 +86,7 @@ class HorizonCalibration(_Record):
     bins: Table
     """As :attr:`rocval.Calibration.bins`: each bin's ``lowest`` and ``highest`` risk, ``n``,
     ``observed`` cases, mean stated ``risk``, ``rate`` and ``ratio``, the last two with limits.
-    Also ``n_censored``, ``rate_se`` and ``notes``."""
+    Also ``n_censored``, ``rate_se``, ``ratio_se`` and ``notes``."""
     notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
@@ -121,9 +117,10 @@ def calibration(
     Parameters
     ----------
     bins
-        How many groups of about equal size to form, ten unless given; equal risks stay together.
-        Or a rising list of the risks at which a new group starts. Each group's rate comes from its
-        own follow-up alone.
+        How many groups of about equal size to form; equal risks stay together. Or a rising list of
+        the risks at which a new group starts. By default each risk is a group if there are at most
+        20. Otherwise the groups are tenths, joined until each can expect five of the events.
+        Each group's rate comes from its own follow-up alone.
 
     Examples
     --------
@@ -138,7 +135,7 @@ def calibration(
 
 
 def of_followed(
-    followed: Followed, horizon: float, bins: int | list[float], level: float
+    followed: Followed, horizon: float, bins: int | list[float] | None, level: float
 ) -> HorizonCalibration:
     estimates, (null_brier, expected), found = followed.cohort.calibration(horizon, bins, level)
     loss, scaled, observed, ratio = (Estimate._from_core(fields, level) for fields in estimates)
@@ -155,25 +152,21 @@ def of_followed(
     )
 
 
-def _binning(bins: Any) -> int | list[float]:
-    if not is_several(bins):
-        return options.whole_number("bins", 10 if bins is None else bins, 1, _MOST_BINS)
-    edges = shares.checked("bins", bins, _MOST_BINS, with_ends=True, rising=True)
+def _binning(bins: Any) -> int | list[float] | None:
+    rule = checked_bins(bins)
     # Edges from 0 to 1 are the usual way to write bins, and mean a risk of 1 to be in the last.
-    return [edge for edge in edges if edge < 1]
+    return [edge for edge in rule if edge < 1] if isinstance(rule, tuple) else rule
 
 
 def _row(found: Bin) -> dict[str, Any]:
-    lowest, highest, people, risk, (rate, se, low, high, _, notes) = found
+    lowest, highest, people, risk, (rate, ratio) = found
     cases, _, censored, _ = people
-    with np.errstate(all="ignore"):
-        ratios = np.divide([rate, low, high], risk).tolist()
-    if not risk:
-        notes = [*notes, "The stated risk is 0, so the ratio is infinite or undefined."]
+    notes = dict.fromkeys([*rate[5], *ratio[5]])
+    parts = ("", "_se", "_low", "_high")
     return (
         {"lowest": lowest, "highest": highest, "n": int(sum(people)), "n_censored": int(censored)}
         | {"observed": int(cases), "risk": risk}
-        | {"rate": rate, "rate_se": se, "rate_low": low, "rate_high": high}
-        | dict(zip(("ratio", "ratio_low", "ratio_high"), ratios, strict=True))
+        | {f"rate{part}": value for part, value in zip(parts, rate, strict=False)}
+        | {f"ratio{part}": value for part, value in zip(parts, ratio, strict=False)}
         | {"notes": " ".join(notes)}
     )

@@ -102,8 +102,11 @@ impl Stated {
         self.ask(py, |risks| risks.side(side.parse()?)).map(observed)
     }
 
-    fn quantile_bins(&self, py: Python, bins: usize) -> PyResult<Vec<usize>> {
-        self.ask(py, |risks| Ok(risks.quantile_bins(bins)))
+    fn ends_of_bins(&self, py: Python, bins: Option<usize>) -> PyResult<Vec<usize>> {
+        self.ask(
+            py,
+            |risks| Ok(bins.map_or_else(|| risks.usual_bins(), |n| risks.quantile_bins(n))),
+        )
     }
 
     fn bin(&self, py: Python, start: usize, end: usize) -> PyResult<ObservedFields> {

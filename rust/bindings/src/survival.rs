@@ -51,7 +51,7 @@ impl Request {
 }
 
 type CensusFields = (f64, f64, f64, f64);
-type BinFields = (f64, f64, CensusFields, f64, EstimateFields);
+type BinFields = (f64, f64, CensusFields, f64, [EstimateFields; 2]);
 
 fn census(Census { cases, competing, censored, event_free }: Census) -> CensusFields {
     (cases, competing, censored, event_free)
@@ -182,28 +182,29 @@ impl Cohort {
         &self,
         py: Python,
         horizon: f64,
-        bins: Bins,
+        bins: Option<Bins>,
         level: f64,
     ) -> PyResult<([EstimateFields; 4], [f64; 2], Vec<BinFields>)> {
         let binning = match bins {
-            Bins::Number(bins) => Binning::Quantiles(bins.max(1)),
-            Bins::Edges(edges) => Binning::Edges(edges),
+            None => Binning::Usual,
+            Some(Bins::Number(bins)) => Binning::Quantiles(bins.max(1)),
+            Some(Bins::Edges(edges)) => Binning::Edges(edges),
         };
         let found =
             detached(py, || self.0.calibration(horizon, &binning, Confidence::new(level)?))?;
-        let estimates = [found.brier, found.brier_skill, found.observed, found.observed_expected];
+        let estimates = [found.brier, found.brier_skill, found.observed.rate, found.observed.ratio];
         let bin = |bin: Bin| {
             (
                 bin.risks[0],
                 bin.risks[1],
                 census(bin.census),
-                bin.expected,
-                results::estimate(bin.observed),
+                bin.observed.expected,
+                [bin.observed.rate, bin.observed.ratio].map(results::estimate),
             )
         };
         Ok((
             estimates.map(results::estimate),
-            [found.null_brier, found.expected],
+            [found.null_brier, found.observed.expected],
             found.bins.into_iter().map(bin).collect(),
         ))
     }

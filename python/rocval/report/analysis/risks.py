@@ -194,8 +194,7 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
         sides = of_followed(followed, study.horizon, [rate], plan.level).bins
         ratios = dict.fromkeys(("high", "low"), sheet.undefined("Nobody's risk is on this side."))
         for row in rows_of(sides):
-            value, low, high = row["ratio"], row["ratio_low"], row["ratio_high"]
-            se = row["rate_se"] / row["risk"] if row["risk"] else np.nan
+            value, se, low, high = (row[f"ratio{it}"] for it in ("", "_se", "_low", "_high"))
             notes = (row["notes"],) if row["notes"] else ()
             ratio = Estimate(
                 value, se, low, high, plan.level, found.observed_expected.method, notes
@@ -211,6 +210,6 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
 
 def _at_horizon(bins: Table, edges: list[float]) -> Table:
     """With the edges for each bin's range, since its own lowest and highest risk are someone's."""
-    columns = {name: bins[name] for name in bins if name not in ("rate_se", "notes")}
+    columns = {name: bins[name] for name in bins if name not in ("rate_se", "ratio_se", "notes")}
     columns["lowest"], columns["highest"] = np.array(_between(edges)).T
     return Table(columns, dict.fromkeys(filter(None, bins["notes"])))

@@ -5,6 +5,9 @@ use super::risks::Risks;
 /// Lets sums of fractional weights that should be whole numbers of people count as such.
 pub(super) const ROUNDING: f64 = 1e-7;
 
+/// By default each of so few risks is a bin.
+pub const MOST_RISKS_APART: usize = 20;
+
 /// Values in order, with the running sum of their weights, seen as so many people in a row.
 pub(super) struct Ranked {
     /// How many people have each value or a lower one.
@@ -33,6 +36,12 @@ impl Ranked {
 }
 
 impl Risks<'_> {
+    /// The level at which each bin ends, if the user does not say.
+    pub fn usual_bins(&self) -> Vec<usize> {
+        let levels = self.stated.len();
+        if levels <= MOST_RISKS_APART { (1..=levels).collect() } else { self.quantile_bins(10) }
+    }
+
     pub(super) fn ranked(&self) -> Ranked {
         Ranked::new(self.cumulative(), self.people())
     }

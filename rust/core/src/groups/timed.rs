@@ -133,11 +133,11 @@ impl<'a> Followed<'a> {
             let sides = Binning::Edges(vec![observed.value()]);
             Ok((self.cohort.calibration(self.horizon, &sides, confidence)?, observed))
         })?;
-        sheet.find((source, "expected"), &found, |(found, _)| Ok(exact(found.expected)))?;
+        sheet
+            .find((source, "expected"), &found, |(found, _)| Ok(exact(found.observed.expected)))?;
         let subject = Subject { source, cut: None, name: "observed_expected" };
-        sheet.find((source, subject.name), &found, |(found, _)| {
-            Ok(found.observed_expected.clone())
-        })?;
+        sheet
+            .find((source, subject.name), &found, |(found, _)| Ok(found.observed.ratio.clone()))?;
         for (name, is_high) in [("observed_expected_high", true), ("observed_expected_low", false)]
         {
             let side = match &found {
@@ -153,11 +153,11 @@ impl<'a> Followed<'a> {
         sheet.find((source, "brier_skill"), &found, |(found, _)| Ok(found.brier_skill.clone()))?;
 
         let Ok((found, observed)) = found else { return Ok(()) };
-        let size = Size::of_ratio(&self.everyone()?.table.table, found.expected);
-        let ratio = Ratio { estimate: found.observed_expected, confidence, df: observed.df() };
+        let size = Size::of_ratio(&self.everyone()?.table.table, found.observed.expected);
+        let ratio = Ratio { estimate: found.observed.ratio, confidence, df: observed.df() };
         let value = ratio.value();
         sheet.testify(subject, Box::new(ratio), size, || {
-            self.cohort.pulls_on_ratio(self.horizon, value, found.expected)
+            self.cohort.pulls_on_ratio(self.horizon, value, found.observed.expected)
         })
     }
 }
@@ -166,14 +166,9 @@ fn ratio_on_side(found: &Calibration, base_rate: f64, is_high: bool) -> Estimate
     match found.bins.iter().find(|bin| (bin.risks[0] >= base_rate) == is_high) {
         None => undefined("Nobody's risk is on this side.".into()),
         // The bin's own reason would give the time at which somebody's follow-up ended.
-        Some(bin) if bin.observed.value.is_nan() => {
+        Some(bin) if bin.observed.rate.value.is_nan() => {
             undefined("Follow-up on this side ends before the horizon.".into())
         }
-        Some(bin) => {
-            let Estimate { value, se, limits, .. } = bin.observed;
-            let over = |observed: f64| observed / bin.expected;
-            let (value, se, limits) = (over(value), over(se), limits.map(over));
-            Estimate { value, se, limits, ..bin.observed.clone() }
-        }
+        Some(bin) => bin.observed.ratio.clone(),
     }
 }

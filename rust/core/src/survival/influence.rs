@@ -94,6 +94,7 @@ impl Design {
         influence: &Influence,
         sizes: Sizes,
         correction: Correction,
+        chance_of_a_tie: impl FnOnce() -> Result<f64>,
     ) -> Result<Area> {
         // Each row's pairs may be won just as often as all are, which leaves only rounding.
         let rounding = (1e-12 * influence.value.min(1.0 - influence.value)).powi(2);
@@ -115,8 +116,10 @@ impl Design {
                 [if is_below(cases.1, others.1) { others } else { cases }, cases]
             });
         }
-        let Some(clusters) = clusters else { return Ok(area) };
-        Ok(area.in_clusters(shown(self.variance(influence, correction)?), clusters))
+        if let Some(clusters) = clusters {
+            area = area.in_clusters(shown(self.variance(influence, correction)?), clusters);
+        }
+        area.with_ties(chance_of_a_tie)
     }
 
     /// Kish's number of the people, or clusters, that supply the events.

@@ -4,6 +4,7 @@
 //! [`Statistic`] is a function of the rows' weights on that one order: its derivatives by them
 //! give the standard error, and other weights give a bootstrap replicate.
 
+mod bins;
 mod calibration;
 mod censoring;
 mod cohort;
@@ -14,6 +15,7 @@ mod cox;
 mod horizon;
 mod influence;
 mod mean;
+mod observed;
 mod resampling;
 mod rungs;
 mod skewed;
@@ -22,7 +24,8 @@ mod subgroup;
 mod table;
 mod tally;
 
-pub use calibration::{Bin, Binning, Calibration};
+pub use bins::{Bin, Binning};
+pub use calibration::Calibration;
 pub use cohort::{Census, Cohort, FollowUp};
 pub use cox::IncidentAreas;
 pub use statistic::{Method, Statistic, Target};

@@ -181,10 +181,8 @@ impl Target {
         let (sample, ranking) = (cohort.sample(), cohort.ranking(self.score)?);
         let correction = self.statistic.correction();
         let area = |influence: &Influence, sizes: Sizes| {
-            design
-                .area(influence, sizes, correction)?
-                .with_ties(|| sample.chance_of_a_tie(ranking, ended))
-                .map(Box::new)
+            let ties = || sample.chance_of_a_tie(ranking, ended);
+            design.area(influence, sizes, correction, ties).map(Box::new)
         };
         let (measure, influence): (Box<dyn Measure>, _) = match self.statistic {
             Statistic::Auc => {

@@ -24,8 +24,8 @@ impl Cohort {
             Pairs::new(self.sample(), ranking, ended, false)?.influence()?
         };
         let design = Design::new(self, ended);
-        let area = design.area(&influence, sizes, target.statistic.correction())?;
-        let area = area.with_ties(|| self.sample().chance_of_a_tie(ranking, ended))?;
+        let ties = || self.sample().chance_of_a_tie(ranking, ended);
+        let area = design.area(&influence, sizes, target.statistic.correction(), ties)?;
         Ok((area, design.pulls(&influence)?))
     }
 

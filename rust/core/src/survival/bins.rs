@@ -1,0 +1,148 @@
+//! The observed risk by a horizon, among people of like stated risk.
+
+use std::sync::Arc;
+
+use super::cohort::{Census, Cohort, Fate, Ranking};
+use super::horizon::Horizon;
+use super::influence::Design;
+use super::observed::{Observed, undefined};
+use crate::calibration::MOST_RISKS_APART;
+use crate::count::dense_ranks;
+use crate::curve::Clusters;
+use crate::estimate::Confidence;
+use crate::input::Numbers;
+use crate::{Error, Result};
+
+/// A Kaplan-Meier curve of fewer events says little (Demler, Paynter and Cook, 2015).
+const LEAST_EVENTS: f64 = 5.0;
+
+#[derive(Debug, Clone)]
+pub struct Bin {
+    /// The lowest and the highest risk in it.
+    pub risks: [f64; 2],
+    pub census: Census,
+    /// From this bin's follow-up alone, so censoring may depend on the risk.
+    pub observed: Observed,
+}
+
+#[derive(Debug, Clone)]
+pub enum Binning {
+    /// At most this many, of about equal weight. Equal risks stay together.
+    Quantiles(usize),
+    /// The risks at which a new bin starts, in order.
+    Edges(Vec<f64>),
+    /// Each risk, if they are few. Otherwise tenths, joined where events are few.
+    Usual,
+}
+
+impl Cohort {
+    /// Only events among the first `ended` rows are cases.
+    pub(super) fn bins(
+        &self,
+        horizon: f64,
+        ended: usize,
+        binning: &Binning,
+        confidence: Confidence,
+    ) -> Result<Vec<Bin>> {
+        let (risks, closes) = (self.ranking(0)?, self.closes_at(horizon));
+        let bin_of = self.bins_of_levels(risks, ended, binning);
+        let mut bins = vec![vec![]; bin_of.last().map_or(0, |last| last + 1)];
+        (0..self.len()).for_each(|row| bins[bin_of[risks.level(row)]].push(row as u32));
+        let bin = |rows: &Vec<u32>| {
+            self.take(rows)?.compacted_clusters()?.as_bin(horizon, closes, confidence)
+        };
+        bins.iter().filter(|rows| !rows.is_empty()).map(bin).collect()
+    }
+
+    fn bins_of_levels(&self, risks: &Ranking, ended: usize, binning: &Binning) -> Vec<usize> {
+        let levels = 0..risks.n_levels();
+        match *binning {
+            Binning::Edges(ref edges) => levels
+                .map(|level| edges.partition_point(|&edge| edge <= risks.number(level)))
+                .collect(),
+            Binning::Quantiles(bins) => quantiles(&self.sample().weight_by_level(risks), bins),
+            Binning::Usual if levels.len() <= MOST_RISKS_APART => levels.collect(),
+            Binning::Usual => {
+                let tenth_of = self.bins_of_levels(risks, ended, &Binning::Quantiles(10));
+                let (mut stated, mut events, mut squares) = ([0.0; 10], [0.0; 10], 0.0);
+                for row in 0..self.len() {
+                    let tenth = tenth_of[risks.level(row)];
+                    let (people, weight) = self.people.weights().of(row);
+                    let of_events = people * weight * self.class(row, ended) as f64;
+                    stated[tenth] += people * weight * risks.risk(row);
+                    events[tenth] += of_events;
+                    squares += of_events * weight;
+                }
+                // Events of unequal weight are worth fewer, by Kish's rule.
+                let typical = squares / events.iter().sum::<f64>();
+                let bin_of = joined(stated, events.map(|weight| weight / typical));
+                tenth_of.into_iter().map(|tenth| bin_of[tenth]).collect()
+            }
+        }
+    }
+
+    /// Numbers the clusters afresh, so that a part costs no more than its own rows.
+    fn compacted_clusters(mut self) -> Result<Self> {
+        if let Some(clusters) = &mut Arc::make_mut(&mut self.people).clusters {
+            let (ids, bound) = dense_ranks(Numbers::U32(&clusters.ids))?;
+            *clusters = Clusters { ids, bound };
+        }
+        Ok(self)
+    }
+
+    /// `closes` is the whole cohort's [`Self::closes_at`], so that the bins' counts add up to its own.
+    fn as_bin(&self, horizon: f64, closes: bool, confidence: Confidence) -> Result<Bin> {
+        let risks = self.ranking(0)?;
+        // Where everyone's event came before the horizon, the risk by then is known all the same.
+        let known = self.fate.last() != Some(&Fate::Censored);
+        let reach = if known { horizon.min(self.last_time()) } else { horizon };
+        let ended = self.rows_ended(horizon, closes);
+        // The risk is the same either way, but a bin may have nobody to hand weight on to.
+        let observed = match self.ended_by(reach) {
+            Ok(own) => {
+                let at = Horizon::new(self.sample(), own.min(ended))?.of_everyone();
+                at.observed(&Design::new(self, at.ended), risks, confidence)?
+            }
+            Err(Error::Input(reason)) => {
+                let (rate, expected) = (undefined(reason), self.expected(risks).value);
+                Observed { ratio: rate.clone(), rate, expected }
+            }
+            Err(other) => return Err(other),
+        };
+        let ends = [risks.levels.iter().min(), risks.levels.iter().max()];
+        Ok(Bin {
+            risks: ends.map(|level| level.map_or(f64::NAN, |&level| risks.number(level as usize))),
+            census: self.census_of(ended),
+            observed,
+        })
+    }
+}
+
+/// The bin of each level, which is where the middle of its weight lies.
+fn quantiles(weights: &[f64], bins: usize) -> Vec<usize> {
+    let (total, mut below) = (weights.iter().sum::<f64>(), 0.0);
+    let bin_of = |weight: &f64| {
+        below += weight;
+        // Rounding must not move a level that is on a line.
+        (((below - weight / 2.0) / total * bins as f64 - 1e-9) as usize).min(bins - 1)
+    };
+    weights.iter().map(bin_of).collect()
+}
+
+/// The bin of each tenth, when they are joined from the lowest up until each has enough events.
+///
+/// Going by a tenth's own `events` would single out the unlucky ones, so all the events are shared
+/// out by the `stated` risks. Twice enough of its own are hardly luck, and show wrong risks.
+fn joined(stated: [f64; 10], events: [f64; 10]) -> [usize; 10] {
+    let per_risk = events.iter().sum::<f64>() / stated.iter().sum::<f64>();
+    let (mut full, mut due, mut seen) = (0, 0.0, 0.0);
+    let bin_of: [usize; 10] = std::array::from_fn(|tenth| {
+        let bin = full;
+        (due, seen) = (due + per_risk * stated[tenth], seen + events[tenth]);
+        if f64::max(due, seen / 2.0) > LEAST_EVENTS - 1e-9 {
+            (full, due, seen) = (full + 1, 0.0, 0.0);
+        }
+        bin
+    });
+    bin_of.map(|bin| bin.min(full.max(1) - 1))
+}
