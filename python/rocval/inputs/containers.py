@@ -165,11 +165,16 @@ def from_codes(codes: NDArray[Any], labels: list[Any], name: str, ordered: bool 
         if (numbers := _exactly(labels)) is not None:
             return Column(name, numbers[codes], absent=absent if absent.any() else None)
         ordered = False
-    categories = np.fromiter(labels, dtype=object, count=len(labels))
     if not ordered:
-        order = categories.argsort(kind="stable") if numeric else _core.text_order(labels)
-        categories, codes = categories[order], places_in(order).take(codes)
+        places, labels = _by_size(labels) if numeric else _core.in_text_order(labels)
+        codes = places.take(codes)
+    categories = np.fromiter(labels, dtype=object, count=len(labels))
     return Column(name, codes, categories, ordered, absent if absent.any() else None)
+
+
+def _by_size(numbers: list[Any]) -> tuple[NDArray[Any], list[Any]]:
+    order = sorted(range(len(numbers)), key=numbers.__getitem__)
+    return places_in(np.array(order)), [numbers[at] for at in order]
 
 
 def places_in(order: NDArray[Any]) -> NDArray[np.intp]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rocval import _core
 from rocval.errors import InputError, listed, quoted
 from rocval.inputs.column import Column
-from rocval.inputs.containers import as_first_seen, places_in
+from rocval.inputs.containers import as_first_seen
 
 
 def tidy(text: str) -> str:
@@ -57,8 +57,8 @@ def numbered(labels: list[Any], *, keep_order: bool) -> tuple[list[Any], NDArray
     expects: numbers by size, and then text whatever its letter case, with site 2 before site 10."""
     codes, distinct = as_first_seen(labels)
     if not keep_order:
-        order = _core.reading_order(distinct)
-        codes, distinct = places_in(order)[codes], list(map(distinct.__getitem__, order.tolist()))
+        places, distinct = _core.in_reading_order(distinct)
+        codes = places.astype(codes.dtype).take(codes)
     return distinct, codes.astype(np.uint32)
 
 

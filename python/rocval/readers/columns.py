@@ -1,7 +1,7 @@
 """Finding a study's columns in a table, and checks that every kind of study needs."""
 
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Reversible, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -180,15 +180,28 @@ def combined(factors: Collection[Factor]) -> NDArray[np.int64]:
     return key
 
 
+def separated(key: NDArray[np.int64], factors: Reversible[Factor]) -> list[Codes]:
+    """The codes that :func:`combined` made these keys of."""
+    codes = []
+    for labels, _ in reversed(factors):
+        own = np.zeros(len(key), np.uint32)
+        if len(labels) > 1:
+            earlier = key // len(labels)
+            own[:], key = key - earlier * len(labels), earlier
+        codes.append(own)
+    return codes[::-1]
+
+
 def in_order(key: NDArray[np.int64]) -> tuple[NDArray[np.intp] | slice, tuple[int, int] | None]:
     """What sorts the rows, and two rows that share a key if any do."""
     if (key[1:] > key[:-1]).all():
         return slice(None), None
     if key.max() < 4 * len(key):
         # In a study that is close to fully crossed, each row has a place waiting for it.
-        places = np.full(int(key.max()) + 1, -1)
-        places[key] = np.arange(len(key))
-        order = places[places >= 0]
+        rows = np.arange(len(key), dtype=np.min_scalar_type(-len(key)))
+        places = np.full(int(key.max()) + 1, -1, rows.dtype)
+        places[key] = rows
+        order = places[places >= 0].astype(np.intp)
         if len(order) == len(key):
             return order, None
     order = key.argsort(kind="stable")

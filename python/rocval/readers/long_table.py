@@ -42,9 +42,14 @@ def from_columns(
     modality, reader, occasion, case = factors.values()
     diseased = outcome.cases(columns["truth"], given.get("pos_label"))
     truth = table.truth_of(case, diseased, columns["truth"])
-    order, repeat = table.in_order(table.combined(factors.values()))
+    key = table.combined(factors.values())
+    order, repeat = table.in_order(key)
     if repeat is not None:
         raise InputError(_repeated(factors, columns, *repeat))
+    codes = [each.codes for each in factors.values()]
+    if not isinstance(order, slice):
+        # Each column that is fetched in a new order misses the cache at every row.
+        codes = table.separated(key.take(order), factors.values())
     ratings, scale = oriented(
         columns["rating"], given.get("direction", "higher"), given.get("levels")
     )
@@ -56,13 +61,8 @@ def from_columns(
         "occasions": occasion.labels,
         "truth": truth,
         **table.groups_of(reader, columns.get("group")),
-        "readings": Readings(
-            modality.codes[order],
-            reader.codes[order],
-            occasion.codes[order],
-            case.codes[order],
-            ratings[order],
-            None if localized is None else localized[order],
+        "readings": Readings._make(
+            [*codes, ratings[order], None if localized is None else localized[order]]
         ),
         "n_dropped": n_dropped,
         "notes": (*notes, *dropped_notes(n_dropped)),

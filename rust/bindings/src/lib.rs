@@ -60,7 +60,9 @@ mod _core {
         stream::module as stream,
         survival::module as survival,
         table::{Cells, indicators},
-        text::{arrow_codes, list_codes, maybe_untidy, reading_order, text_codes, text_order},
+        text::{
+            arrow_codes, in_reading_order, in_text_order, list_codes, maybe_untidy, text_codes,
+        },
         tools::module as tools,
     };
 

@@ -10,6 +10,8 @@ use crate::call::{detached, exception};
 
 type Codes<'py> = Bound<'py, PyArray1<i64>>;
 type Places<'py> = Bound<'py, PyArray1<usize>>;
+/// Each item's new place, and the items in their new order.
+type Sorted<'py> = (Bound<'py, PyArray1<i32>>, Bound<'py, PyList>);
 
 /// Of text of a fixed width, as NumPy holds it.
 #[pyfunction]
@@ -68,37 +70,42 @@ pub fn maybe_untidy(list: &Bound<PyList>) -> Vec<usize> {
     let is_doubtful = |item: &Bound<PyAny>| {
         item.cast::<PyString>().is_ok_and(|text| !text.to_str().is_ok_and(is_tidy))
     };
-    let mut places = vec![];
-    // Sorted texts lie all over memory. Taking a slice fetches many of them at once.
-    for start in (0..list.len()).step_by(256) {
-        let items = (start..).zip(list.get_slice(start, start + 256));
-        places.extend(items.filter(|(_, item)| is_doubtful(item)).map(|(place, _)| place));
-    }
-    places
+    list.iter().enumerate().filter(|(_, item)| is_doubtful(item)).map(|(place, _)| place).collect()
 }
 
 #[pyfunction]
-pub fn text_order<'py>(list: &Bound<'py, PyList>) -> PyResult<Places<'py>> {
-    ordered(list, Texts::order)
+pub fn in_text_order<'py>(list: &Bound<'py, PyList>) -> PyResult<Sorted<'py>> {
+    sorted(list, Texts::order)
 }
 
 #[pyfunction]
-pub fn reading_order<'py>(list: &Bound<'py, PyList>) -> PyResult<Places<'py>> {
-    ordered(list, Texts::reading_order)
+pub fn in_reading_order<'py>(list: &Bound<'py, PyList>) -> PyResult<Sorted<'py>> {
+    sorted(list, Texts::reading_order)
 }
 
 /// By each item's `str`, and with 1 before "1" wherever they stand in the list.
-fn ordered<'py>(
+fn sorted<'py>(
     list: &Bound<'py, PyList>,
     order: fn(&Texts) -> Vec<usize>,
-) -> PyResult<Places<'py>> {
-    let (mut texts, mut items) = (Texts::default(), list.iter().enumerate().collect::<Vec<_>>());
-    items.sort_by_key(|(_, item)| item.is_instance_of::<PyString>());
+) -> PyResult<Sorted<'py>> {
+    let (py, mut texts) = (list.py(), Texts::default());
+    let mut items = Vec::from_iter(list.iter().enumerate());
+    items.sort_by_key(|(_, item)| item.is_exact_instance_of::<PyString>());
+    let others = items.partition_point(|(_, item)| !item.is_exact_instance_of::<PyString>());
     for (_, item) in &items {
         append(&mut texts, &item.str()?)?;
     }
-    let order = list.py().detach(|| order(&texts));
-    Ok(PyArray1::from_iter(list.py(), order.into_iter().map(|place| items[place].0)))
+    let order = py.detach(|| order(&texts));
+    let mut places = vec![0; order.len()];
+    (0..).zip(&order).for_each(|(place, &item)| places[items[item].0] = place);
+    // Texts are made afresh, so that they lie in memory in order. Each later pass over a million
+    // ids would otherwise miss the cache at every one.
+    let texts = texts.take(&order);
+    let label = |(text, &item): (&[u8], &usize)| match str::from_utf8(text) {
+        Ok(text) if item >= others => PyString::new(py, text).into_any(),
+        _ => items[item].1.clone(),
+    };
+    Ok((places.into_pyarray(py), PyList::new(py, texts.iter().zip(&order).map(label))?))
 }
 
 fn append(texts: &mut Texts, text: &Bound<PyString>) -> PyResult<()> {

@@ -20,6 +20,12 @@ impl Texts {
         (0..self.ends.len()).map(|place| self.get(place))
     }
 
+    pub fn take(&self, places: &[usize]) -> Self {
+        let mut taken = Self::default();
+        places.iter().for_each(|&place| taken.push(self.get(place)));
+        taken
+    }
+
     fn get(&self, place: usize) -> &[u8] {
         &self.bytes[place.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[place]]
     }
