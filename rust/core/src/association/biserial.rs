@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use super::coefficient::{LikelihoodRatio, Wald, needs_correction};
 use super::logistic::{Failure, Regression, Term};
-use super::odds::{LikelihoodRatio, Wald, needs_correction};
 use super::sample::Sample;
 use super::scaled::Standardized;
 use super::spread::Spread;

@@ -1,6 +1,7 @@
 //! Odds ratios, correlations and what one score adds to others.
 
 pub mod biserial;
+mod coefficient;
 pub mod convert;
 pub mod correlations;
 mod lacking;
