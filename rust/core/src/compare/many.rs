@@ -1,15 +1,13 @@
 //! Several curves at once: is the statistic the same in all, and which pairs differ?
 
-use std::str::FromStr;
-
-use super::{Alternative, Difference, Hypothesis, Method, Test};
+use super::{Adjustment, Alternative, Difference, Family, Hypothesis, Method, Test};
 use crate::association::linear::{Cholesky, dot};
-use crate::distributions::{chi_square_tail, t_cdf};
-use crate::error::{choose, require};
+use crate::distributions::chi_square_tail;
+use crate::error::require;
 use crate::estimate::{Confidence, Estimate, Measure};
 use crate::machine::{Watcher, threads};
 use crate::statistic::Statistic;
-use crate::{Curve, Error, Result};
+use crate::{Curve, Result};
 
 /// Which makes half a million pairs.
 const MOST_CURVES: usize = 1000;
@@ -69,20 +67,14 @@ impl Many {
             components.extend(paired.then(|| statistic.components(curve)).transpose()?);
             watcher(0.0)?;
         }
-        // Among many pairs of AUCs, some correlation from a small class is too high by chance. Its
-        // error is like that of a variance with twice as many degrees of freedom as that class has people.
         let many_areas = wald.is_none() && count > 2 && matches!(target[0], Statistic::Auc);
-        let is_youden =
-            matches!(target[0], Statistic::AtCut { indicator, .. } if indicator.name == "youden");
-        let is_adjusted = wald.is_none() && count > 2 && adjustment != Adjustment::None;
-        let tail_df = |curves: [&Curve; 2]| {
-            let sizes @ [[controls, cases], _] = curves.map(Curve::kish_sizes);
-            let df = match paired {
-                true => 2.0 * controls.min(cases),
-                false => tail_df_of_samples(sizes.map(|[a, b]| 1.0 / (1.0 / a + 1.0 / b))),
-            };
-            (is_adjusted && (many_areas || is_youden && !paired)).then_some(df)
+        let name = match target[0] {
+            Statistic::Auc => "auc",
+            Statistic::AtCut { indicator, .. } => indicator.name,
+            _ => "",
         };
+        let is_adjusted = wald.is_none() && adjustment != Adjustment::None;
+        let family = Family { name, count, has_margin: hypothesis.has_margin() };
         let pair = |places: [usize; 2]| {
             let measures = places.map(|place| &*measures[place]);
             let curves = places.map(|place| curves[place]);
@@ -101,10 +93,13 @@ impl Many {
                 Some(name) => difference.wald_test_of(name, hypothesis, confidence)?,
             };
             let correlation = if paired { difference.correlation() } else { 0.0 };
-            let adjusted_pvalue = match tail_df(curves) {
-                None => test.pvalue,
-                Some(df) if hypothesis.has_margin() => t_cdf(-test.statistic, df).max(test.pvalue),
-                Some(df) => 2.0 * t_cdf(-test.statistic.abs(), df),
+            let sizes = curves.map(Curve::kish_sizes);
+            let adjusted_pvalue = match (is_adjusted, paired) {
+                (false, _) => test.pvalue,
+                (true, true) => family.of_same_people(&test, sizes[0]),
+                (true, false) => {
+                    family.of_samples(&test, sizes.map(|[a, b]| 1.0 / (1.0 / a + 1.0 / b)))
+                }
             };
             let allowance = if many_areas { allowance(&difference) } else { 0.0 };
             Ok(Pair { places, test, adjusted_pvalue, correlation, allowance })
@@ -145,12 +140,6 @@ impl Many {
         let (df, method) = (df.unwrap_or(f64::NAN), format!("{method} of every pair"));
         Self { statistic, df, pvalue, method, notes, estimates, pairs }
     }
-}
-
-/// Far in the tail, where a correction for many tests goes, MOVER is too bold for four small
-/// classes, and Student's t takes the normal's place. Each sample's size is 1 / (1/m + 1/n).
-pub(crate) fn tail_df_of_samples([a, b]: [f64; 2]) -> f64 {
-    4.0 * (a + b)
 }
 
 fn pairs_of(count: usize) -> impl Iterator<Item = [usize; 2]> {
@@ -252,53 +241,5 @@ impl Pair {
     /// Whether the two cannot be told apart, so that the second adds nothing to the first.
     fn is_one_score(&self) -> bool {
         self.test.estimate.value.abs() < 1e-14 && self.test.estimate.se < 1e-14
-    }
-}
-
-/// How the pairs' p-values allow for there being many.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Adjustment {
-    Holm,
-    Bonferroni,
-    BenjaminiHochberg,
-    None,
-}
-
-impl FromStr for Adjustment {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let choices = [
-            ("holm", Self::Holm),
-            ("bonferroni", Self::Bonferroni),
-            ("benjamini-hochberg", Self::BenjaminiHochberg),
-            ("none", Self::None),
-        ];
-        choose("a correction for many tests", name, &choices)
-    }
-}
-
-impl Adjustment {
-    /// Adjusts the p-values in place. One that is NaN does not count as a test.
-    pub fn apply<'a>(self, pvalues: impl IntoIterator<Item = &'a mut f64>) {
-        let mut tested = Vec::from_iter(pvalues.into_iter().filter(|pvalue| !pvalue.is_nan()));
-        tested.sort_by(|a, b| a.total_cmp(b));
-        let count = tested.len() as f64;
-        // Holm steps down from the smallest p-value, and Benjamini and Hochberg up from the largest.
-        let steps_up = self == Self::BenjaminiHochberg;
-        if steps_up {
-            tested.reverse();
-        }
-        let mut adjusted = f64::from(steps_up);
-        for (done, place) in tested.into_iter().enumerate() {
-            let (pvalue, left) = (*place, count - done as f64);
-            adjusted = match self {
-                Self::Holm => adjusted.max(left * pvalue),
-                Self::Bonferroni => count * pvalue,
-                Self::BenjaminiHochberg => adjusted.min(count / left * pvalue),
-                Self::None => pvalue,
-            };
-            *place = adjusted.min(1.0);
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Do tools differ: two or several, on the same people or on different ones, or across strata?
 
+mod adjustment;
 mod alike;
 mod difference;
 mod doubt;
@@ -14,12 +15,13 @@ pub(crate) mod revision;
 mod strata;
 mod test;
 
+pub use adjustment::Adjustment;
+pub(crate) use adjustment::Family;
 pub use difference::{Difference, Samples};
 pub(crate) use doubt::{Doubt, Scales, at_least_a_leap, distinct_pairs, least_margin};
 pub(crate) use gap::area_between;
 pub use gap::{Crossing, Path, crossings};
-pub(crate) use many::tail_df_of_samples;
-pub use many::{Adjustment, Many, Pair};
+pub use many::{Many, Pair};
 pub use margin::Hypothesis;
 pub use methods::Method;
 pub use strata::{HomogeneityMethod, Strata};

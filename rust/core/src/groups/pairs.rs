@@ -2,8 +2,7 @@
 
 use super::correlations::Correlations;
 use super::evidence::Evidence;
-use crate::compare::{Adjustment, Alternative, Difference, Doubt, Test, tail_df_of_samples};
-use crate::distributions::t_cdf;
+use crate::compare::{Adjustment, Alternative, Difference, Doubt, Family, Test};
 use crate::estimate::{Confidence, Measure};
 use crate::table::Indicator;
 
@@ -22,7 +21,7 @@ pub fn contrasts(
     confidence: Confidence,
 ) -> Vec<Contrast> {
     let (indicator, mut found) = (Indicator::named(name).ok(), vec![]);
-    let has_two_classes = matches!(name, "auc" | "youden");
+    let family = Family { name, count: evidence.len(), has_margin: false };
     correlations.each_row(|place, row| {
         for other in place + 1..evidence.len() {
             let shared = row.iter().find(|&&(sharing, _)| sharing == other);
@@ -38,12 +37,7 @@ pub fn contrasts(
             };
             let difference = Difference::new(measures, variance, doubt);
             let test = difference.test(Alternative::TwoSided, confidence);
-            let adjusted_pvalue = match has_two_classes && evidence.len() > 2 {
-                true => {
-                    2.0 * t_cdf(-test.statistic.abs(), tail_df_of_samples(pair.map(|own| own.size)))
-                }
-                false => test.pvalue,
-            };
+            let adjusted_pvalue = family.of_samples(&test, pair.map(|own| own.size));
             found.push(Contrast { groups: pair.map(|own| own.group), test, adjusted_pvalue });
         }
     });
