@@ -51,6 +51,19 @@ def test_a_small_group_without_a_miss_is_no_evidence():
     assert row(found.tests, "specificity")["pvalue"] == 1
 
 
+def test_a_group_that_lacks_its_heavy_people_is_no_evidence():
+    """One in eight controls was sampled, and a group's few false positives may be none."""
+    rng, group = np.random.default_rng(0), np.repeat(np.arange(6), 4)
+    rows = [1, 1, 0, 0] * 6, [1, 0, 1, 0] * 6, 1, group
+
+    def rejects():
+        count = rng.poisson([20, 10, 2, 30] * 6)
+        found = rv.validate(*rows, count=count, sample_weight=[1, 1, 8, 8] * 6, n_resamples=2)
+        return row(found.subgroups.tests, "ppv")["pvalue"] < 0.05
+
+    assert np.mean([rejects() for _ in range(100)]) <= 0.1
+
+
 def test_groups_without_any_spread_are_still_compared():
     found = from_tables([[10, 0, 0, 10], [0, 10, 0, 10]])
 

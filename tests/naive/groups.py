@@ -3,23 +3,32 @@
 from itertools import combinations, product
 
 import numpy as np
-from scipy import optimize, stats
+from scipy import optimize, special, stats
+
+
+def kish(weights):
+    return weights.sum() ** 2 / (weights @ weights)
 
 
 def homogeneity_of_shares(hit, group, weight, cluster):
     """The p-value for one share in every group. Each row is in the share's denominator."""
     groups, clusters = np.unique(group), np.unique(cluster)
-    values, sizes, pulls, dfs = [], [], [], []
+    values, sizes, pulls, dfs, counts = [], [], [], [], []
     for own in (group == g for g in groups):
         w = weight * own
         values.append(w @ hit / w.sum())
-        sizes.append(w.sum() ** 2 / (w @ w))
+        sizes.append(kish(w))
+        counts.append([kish(w * hit), kish(w * (1 - hit))])
         held = np.array([w[cluster == c].sum() for c in clusters])
         n = np.count_nonzero(held)
         pull = [(w * (hit - values[-1]))[cluster == c].sum() / w.sum() for c in clusters]
         pulls.append(np.sqrt(n / (n - 1)) * np.array(pull))
-        dfs.append(min(sizes[-1], max(held.sum() ** 2 / (held @ held), 2), n) - 1)
+        dfs.append(min(sizes[-1], max(kish(held), 2), n) - 1)
     values, sizes, pulls, dfs = map(np.array, (values, sizes, pulls, dfs))
+    hits, misses = np.transpose(counts)
+    tilt = (values @ misses) / ((1 - values) @ hits)
+    counted = special.expit(special.logit(values) - np.log(tilt))
+    values, pulls = counted, pulls * (counted * (1 - counted) / (values * (1 - values)))[:, None]
     covariance = pulls @ pulls.T
     variances = np.diag(covariance)
     form = np.diag(sizes) - np.outer(sizes, sizes) / sizes.sum()

@@ -20,6 +20,8 @@ pub struct Evidence {
     pub size: f64,
     /// For a share of pairs: how many independent ones of equal weight would say as much.
     pub pairs: Option<f64>,
+    /// For a share: Kish's size of its hits and of its misses. Otherwise 0.
+    pub counts: [f64; 2],
     /// The pulls of the clusters that other groups share. All pulls' squares add up to 1.
     pub pulls: Vec<(u32, f64)>,
 }
@@ -36,11 +38,13 @@ pub struct Size {
     excess: f64,
     /// For a share of pairs: how many levels the score has.
     levels: Option<usize>,
+    /// See [`Evidence::counts`].
+    counts: [f64; 2],
 }
 
 impl Size {
     fn new(precision: f64, people: f64) -> Self {
-        Self { precision, people, is_binomial: false, excess: 0.0, levels: None }
+        Self { precision, people, is_binomial: false, excess: 0.0, levels: None, counts: [0.0; 2] }
     }
 
     /// For what sets the cases against the controls, given Kish's size of each.
@@ -78,7 +82,8 @@ impl Size {
             return Self { is_binomial: true, ..Self::of_classes(class_sizes(table)) };
         };
         let people = kish_size(table, share.hits | share.misses);
-        Self { is_binomial: true, ..Self::new(people, people) }
+        let counts = [share.hits, share.misses].map(|cells| kish_size(table, cells).max(0.0));
+        Self { is_binomial: true, counts, ..Self::new(people, people) }
     }
 
     /// For observed over expected, whose variance is a share's over the mean risk squared.
@@ -128,8 +133,8 @@ impl Evidence {
             shared.extend(scaled.filter(|(_, pull)| pull.is_normal()));
         }
         let pairs = measure.sizes().zip(size.levels).map(|(sizes, n)| distinct_pairs(sizes, n));
-        let (group, size) = (members.group, size.precision);
-        Ok(Some(Self { group, measure, value, variance, df, size, pairs, pulls: shared }))
+        let (group, counts, size) = (members.group, size.counts, size.precision);
+        Ok(Some(Self { group, measure, value, variance, df, size, pairs, counts, pulls: shared }))
     }
 
     pub fn has_variance(&self) -> bool {
@@ -147,9 +152,10 @@ pub fn mean_and_squares(values: &[f64], weights: &[f64]) -> (f64, f64) {
     (mean, pairs().map(|(value, weight)| weight * (value - mean).powi(2)).sum())
 }
 
-/// The groups' variances at a size of 1, summed by their degrees of freedom, and the sum of those.
-pub fn within(evidence: &[Evidence]) -> (f64, f64) {
-    let add = |(sum, df), own: &Evidence| (sum + own.df * own.size * own.variance, df + own.df);
+/// These variances of the groups at a size of 1, summed by their degrees of freedom, and the sum of
+/// those.
+pub fn within(evidence: &[Evidence], variance: impl Fn(&Evidence) -> f64) -> (f64, f64) {
+    let add = |(sum, df), own: &Evidence| (sum + own.df * own.size * variance(own), df + own.df);
     evidence.iter().fold((0.0, 0.0), add)
 }
 

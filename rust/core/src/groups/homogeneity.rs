@@ -37,18 +37,24 @@ impl Homogeneity {
                 "There is no test: so many groups share each cluster that their covariance would take too long. Use fewer groups.",
             );
         }
-        let column = |of: fn(&Evidence) -> f64| Vec::from_iter(evidence.iter().map(of));
-        let sizes = column(|own| own.size);
-        let (_, squares) = mean_and_squares(&column(|own| own.value), &sizes);
+        // Shares are equal on every scale or on none. On that of the people counted, a group that
+        // lacks a few heavy ones is neither far out nor sure of itself.
+        let tilt = tilt(evidence);
+        let divisor = |own: &Evidence| own.value + tilt * (1.0 - own.value);
+        let value = |own: &Evidence| own.value / divisor(own);
+        let variance = |own: &Evidence| own.variance * (tilt / divisor(own).powi(2)).powi(2);
+        let column = |of: &dyn Fn(&Evidence) -> f64| Vec::from_iter(evidence.iter().map(of));
+        let sizes = column(&|own| own.size);
+        let (_, squares) = mean_and_squares(&column(&value), &sizes);
         let total: f64 = sizes.iter().sum();
         let direction = Vec::from_iter(sizes.iter().map(|size| (size / total).sqrt()));
-        let scales = [column(|_| 1.0), column(|own| (own.size * own.variance).sqrt())];
+        let scales = [column(&|_| 1.0), column(&|own| (own.size * variance(own)).sqrt())];
         let [alike, own] = Moments::of(&scales, &direction, correlations);
 
-        let (within, within_df) = within(evidence);
+        let (within, within_df) = within(evidence, variance);
         let pooled = (within + squares) / (within_df + alike.mean);
         let by_pooled = Self::of(squares, pooled * alike.mean, [alike.df(), f64::INFINITY]);
-        let parts = evidence.iter().map(|own| (1.0 - own.size / total) * own.size * own.variance);
+        let parts = evidence.iter().map(|own| (1.0 - own.size / total) * own.size * variance(own));
         let (sum, noise) = parts.zip(evidence).fold((0.0, 0.0), |(sum, noise), (part, own)| {
             (sum + part, noise + part * part / own.df)
         });
@@ -80,6 +86,16 @@ impl Homogeneity {
             mean_correlation: nan,
         }
     }
+}
+
+/// What a share's hit weighs against a miss, pooled as Mantel and Haenszel pool odds ratios, so that
+/// each group's weights may have their own scale. It is 1 if no group has both.
+fn tilt(evidence: &[Evidence]) -> f64 {
+    let (above, below) = evidence.iter().fold((0.0, 0.0), |(above, below), own| {
+        let [hits, misses] = own.counts;
+        (above + own.value * misses, below + (1.0 - own.value) * hits)
+    });
+    if above > 0.0 && below > 0.0 { above / below } else { 1.0 }
 }
 
 /// Of the sum of squares, if the estimates times the roots of their sizes have the covariance S.

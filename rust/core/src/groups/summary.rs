@@ -37,7 +37,7 @@ impl Summary {
         if correlation.is_nan() {
             return Self::none(f64::NAN, "There is no summary where there is no test.");
         }
-        let (within, df) = within(evidence);
+        let (within, df) = within(evidence, |own| own.variance);
         if within <= 0.0 {
             let sizes = Vec::from_iter(evidence.iter().map(|own| own.size));
             let mean = mean_and_squares(&values, &sizes).0;
