@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::members::Precision;
 use crate::area::logit_limits;
+use crate::association::add;
 use crate::compare::least_margin;
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union, wald, wilson};
@@ -88,18 +89,23 @@ impl Measure for Chance {
         if !self.has_variance() {
             return widest;
         }
-        let (gains, pulls) = (lean.variances(value, inflation * variance), [value, 1.0 - value]);
-        let mut variances =
-            [0, 1].map(|end| inflation * variance + gains[end] + unseen * pulls[end].powi(2));
+        let seen = lean.variances(value, inflation * variance).map(|it| inflation * variance + it);
+        let pulls = [value, 1.0 - value];
+        let mut missing = pulls.map(|pull| unseen * pull.powi(2));
         // Heavy people whom only another class shows would be out of order in this one.
         let inward = usize::from(value <= self.by_luck);
-        variances[inward] +=
+        missing[inward] +=
             (ASTRAY * (1.0 + lean.want.powi(2)) * lean.lacking * pulls[inward]).powi(2);
-        let student = confidence.with_df(df);
+        let (student, variances) = (confidence.with_df(df), add(seen, missing));
         let mut logit = logit_limits(value, variances, student);
+        // What is missing does not shrink near 0 or 1, where the logit scale would blow it up. So it
+        // adds no more to a margin than on the chance's own scale.
+        let most = union(logit_limits(value, seen, student), wilson(value, size, student.z));
+        let [down, up] = missing.map(|variance| student.z * variance.sqrt());
+        logit = [logit[0].max(most[0] - down), logit[1].min(most[1] + up)];
         if let Some(imagined) = imagined {
-            // Their variance does not shrink near 0 or 1, where the logit scale would blow it up.
-            let variances = [0, 1].map(|end| variances[end] + imagined.variances[end]);
+            // Nor does theirs.
+            let variances = add(variances, imagined.variances);
             let [low, high] = logit_limits(value, variances, student);
             let [lowest, highest] = wilson(value, imagined.size, student.z);
             logit = union(logit, [low.max(lowest), high.min(highest)]);
