@@ -4,7 +4,7 @@ from itertools import product
 from statistics import NormalDist
 
 import rocval as rv
-from rocval.simulate import Binormal, sample
+from rocval.simulate import Binormal, Ordinal, sample
 from study import cohorts
 from study.harness import Drawn, Grid, Row, simulated
 from study.harness.cells import Interval
@@ -43,6 +43,10 @@ BANDS = [
     for sd, size in product((0.5, 2), [(25, 25), (30, 300), (150, 50), (500, 50)])
 ]
 
+# By the shares of the cases and of the controls who have the marker.
+MARKED = [(0.05, 0.02), (0.15, 0.05), (0.3, 0.05), (0.5, 0.2), (0.8, 0.3), (0.9, 0.05), (0.97, 0.5)]
+MARKERS = [Ordinal(*([1 - share, share] for share in shares)) for shares in MARKED]
+
 GRIDS = [
     Grid([AUC], simulated(SCORES, SIZES), 4000),
     Grid([BOOTSTRAP], simulated(SCORES, SIZES), 400),
@@ -59,4 +63,5 @@ GRIDS = [
         [Row("Independent AUCs", {}, "delong", is_test=True)], simulated(EQUAL_SAMPLES, SIZES), 3000
     ),
     Grid([band_at(0.5), band_at(0.9)], [band_cell(*it) for it in BANDS], 600),
+    Grid([Row("AUC of a yes/no marker", {}, "delong")], simulated(MARKERS, SIZES), 10_000),
 ]

@@ -98,7 +98,7 @@ def auc_interval(people, method="auto", level=0.95):
         on_the_wrong_side = round(k * min(area, 1 - area), 9)
         shares = [(it.score, 0.5 / (m if it.case else n)) for it in people]
         ties = sum(p * q for a, p in shares for b, q in shares if a == b)
-        unseen = z**2 / 2 * max((min(ties, 0.5) / k) ** 2 - variance / 20, 0)
+        unseen = max((z * min(ties, 0.5) / k) ** 2 - variance, 0) / 2
         bound, intervals = score(lambda t: t * (1 - t) / k), []
         if not isnan(variance):
             low, high = logit(unseen)

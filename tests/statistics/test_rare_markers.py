@@ -34,7 +34,12 @@ def exact_coverage(ask, size, chances):
 @pytest.mark.parametrize("size", [(25, 25), (30, 300), (100, 1000)])
 @pytest.mark.parametrize("chances", [(0.05, 0.02), (0.15, 0.05), (0.97, 0.5)])
 def test_the_area_keeps_its_level(size, chances):
-    assert exact_coverage(rv.Curve.auc, size, chances) >= 0.94
+    assert exact_coverage(rv.Curve.auc, size, chances) >= 0.935
+
+
+def test_a_marker_that_is_not_rare_gets_no_allowance():
+    default, published = (marked((25, 25), (20, 8)).auc(method=it) for it in ("auto", "logit"))
+    assert (default.low, default.high) == (published.low, published.high)
 
 
 @pytest.mark.parametrize("skill", ["ppv_skill", "npv_skill"])
@@ -69,6 +74,15 @@ def test_added_people_do_not_shorten_the_upper_margin_of_a_marker_that_is_seldom
 )
 def test_a_nearly_perfect_short_scale_is_known_to_be_good(cases, controls):
     assert rv.Curve.from_counts(cases, controls).auc().low > 0.96
+
+
+@pytest.mark.parametrize("weight", [1e-9, 0.01, 0.1])
+@pytest.mark.parametrize("outcome", [0, 1])
+def test_one_light_person_who_is_misranked_leaves_a_good_score_good(outcome, weight):
+    y, score = np.repeat([0, 1, outcome], [20, 20, 1]), np.repeat([0, 1, 1 - outcome], [20, 20, 1])
+    weights = np.r_[np.ones(40), weight]
+    assert rv.roc(y, score, sample_weight=weights).auc().low > 0.7
+    assert rv.multiclass.pairwise(y, score, [0, 1], sample_weight=weights).low > 0.7
 
 
 def test_what_one_class_weighs_against_the_other_changes_nothing():

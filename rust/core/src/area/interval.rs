@@ -82,9 +82,10 @@ impl Area {
         // No AUC varies more than a share among the smaller class does.
         let bound = wilson(self.value, self.smaller_size(), z);
         let mut limits = self.logit(0.0, t);
-        if self.steps().is_finite() {
+        let unseen = self.unseen_variance(confidence);
+        if unseen > 0.0 {
             // Near 0 or 1 the logit scale would blow a few more steps up to nearly the whole range.
-            let [low, high] = self.logit(self.unseen_variance(confidence), t);
+            let [low, high] = self.logit(unseen, t);
             limits = union(limits, [low.max(bound[0]), high.min(bound[1])]);
         }
         if self.needs_newcombe() {
@@ -123,7 +124,7 @@ impl Area {
             AreaMethod::Auto if self.needs_newcombe() => {
                 format!("{variance}, logit, widened to Newcombe's")
             }
-            AreaMethod::Auto if self.steps().is_finite() => {
+            AreaMethod::Auto if self.unseen_variance(confidence) > 0.0 => {
                 format!("{variance}, logit, widened for ties")
             }
             AreaMethod::Auto | AreaMethod::Logit => format!("{variance}, logit"),

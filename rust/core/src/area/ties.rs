@@ -34,11 +34,10 @@ impl Area {
         }
     }
 
-    /// What the variance gains: z²/2 more steps, as Agresti and Coull add to a count. They fade as
-    /// the sample's own grow many.
+    /// What the variance gains: z²/2 more steps, as Agresti and Coull add to a count. Each of the
+    /// sample's own stands in for half of one.
     pub(super) fn unseen_variance(&self, confidence: Confidence) -> f64 {
-        let fading = (1.0 - self.steps() / MANY).max(0.0);
-        fading * (confidence.z * self.step()).powi(2) / 2.0
+        (confidence.z.powi(2) - self.steps()).max(0.0) * self.step().powi(2) / 2.0
     }
 
     fn step(&self) -> f64 {
