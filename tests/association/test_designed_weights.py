@@ -94,3 +94,67 @@ def test_weights_by_outcome_or_rating_leave_strata_their_counts(by_outcome, is_s
         assert weighted.odds_ratio.low == pytest.approx(plain.odds_ratio.low)
     else:
         assert weighted.homogeneity.pvalue == pytest.approx(plain.homogeneity.pvalue)
+
+
+@pytest.mark.parametrize("index", ["nri", "idi"])
+@pytest.mark.parametrize(
+    ("part", "base_rate", "effect", "cut", "heavy", "people"),
+    [("cases", 0.1, 1.5, 0.45, 0, 220), ("controls", 0.02, 3.2, 2.7, 1, 2500)],
+)
+def test_a_class_may_lack_the_heavy_stratum_in_which_people_move(
+    index, part, base_rate, effect, cut, heavy, people
+):
+    everyone = population(base_rate, effect, [cut])
+    other = 0.8 * effect * everyone["y"] + np.random.default_rng(4).normal(size=EVERYONE) > cut
+    everyone["new"] = np.unique(everyone["old"])[other.astype(int)]
+
+    def ask(it, **design):
+        found = rv.reclassification(it["y"], it["old"], it["new"], [base_rate], **design)
+        return getattr(getattr(found, index), part)
+
+    assert coverage(ask, everyone, np.where(everyone["score"] == heavy, 8.0, 1.0), people) >= 0.9
+
+
+def test_the_idi_has_a_width_though_everybody_has_the_same_risks():
+    found = rv.reclassification([1, 0], [0.1, 0.1], [0.1, 0.1], count=[10, 100]).idi
+
+    assert found.cases.high == pytest.approx(3 / 10, rel=0.05)
+    assert found.controls.low == pytest.approx(-3 / 100, rel=0.05)
+
+
+@pytest.mark.parametrize("base_rate", [0.02, 0.3, 0.9])
+def test_r_of_a_large_case_control_sample_is_not_widened(base_rate):
+    y = np.arange(20_000) % 2
+    score = y + np.random.default_rng(0).normal(size=len(y))
+
+    found = rv.point_biserial(y, score, sample_weight=np.where(y, base_rate, 1 - base_rate))
+
+    assert found.high - found.low == pytest.approx(2 * 1.96 * found.se, rel=0.04)
+
+
+@pytest.mark.parametrize("weight", [1, 0.3, 7e8])
+@pytest.mark.parametrize("design", [{}, {"count": 1 + np.arange(60) % 3}], ids=["rows", "counts"])
+def test_equal_weights_are_none(weight, design):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 60)).round(1)
+    y = a + noise > 0.5
+
+    def numbers(**given):
+        moves = [
+            rv.reclassification(y, expit(b), expit(a), [0.4], method=method, **given)
+            for method in ("auto", "wald")
+        ]
+        tests = [
+            rv.odds_ratio(y, a, **given).test,
+            rv.odds_ratio(y, a, method="likelihood-ratio", **given).test,
+            rv.added_value(y, a, [b], **given),
+            rv.point_biserial(y, a, **given).test,
+            rv.point_biserial(y, a, method="fisher", **given).test,
+            rv.compare_correlations(y, a, b, **given),
+            rv.compare_correlations(y, a, by=b > 0, method="fisher", **given),
+        ]
+        estimates = [test.estimate for test in tests]
+        estimates += [index.total for it in moves for index in (it.nri, it.continuous_nri, it.idi)]
+        found = [number for it in estimates for number in (it.value, it.se, it.low, it.high)]
+        return found + [test.pvalue for test in tests]
+
+    assert numbers(sample_weight=np.full(60, weight), **design) == pytest.approx(numbers(**design))

@@ -180,7 +180,10 @@ def test_an_infinite_score_is_undefined():
         ({"categorical": "site"}, "not a covariate"),
         ({"method": "firth"}, "Choose from"),
         ({"method": "likelihood-ratio", "cluster": SITE}, "assumes independent"),
-        ({"method": "likelihood-ratio", "sample_weight": np.ones(120)}, "assumes independent"),
+        (
+            {"method": "likelihood-ratio", "sample_weight": np.linspace(1, 2, 120)},
+            "assumes independent",
+        ),
     ],
 )
 def test_what_cannot_be_fitted_is_explained(options, words):

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::coefficient::{LikelihoodRatio, Wald, needs_correction};
+use super::lacking::with_lacking;
 use super::logistic::{Failure, Regression, Term};
 use super::sample::Sample;
 use super::scaled::Standardized;
@@ -14,6 +15,9 @@ use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union};
 use crate::input::{CASE, CONTROL};
 use crate::{Error, Result};
+
+/// With so few people in the heavier class, Fisher's variance may be doubled. By simulation.
+const DOUBLED_AT: f64 = 50.0;
 
 /// The largest r when everybody's scores, taken together, are normal.
 pub fn normal_maximum(base_rate: f64) -> f64 {
@@ -79,7 +83,7 @@ impl Correlation {
         if sample.is_simple() {
             spread.df = (sample.total() - 2.0).max(1.0);
         }
-        Self { r, spread, people: sample.size_by_class(), lacking: [0.0; 2] }
+        Self { r, spread, people: fishers_size(sample), lacking: [0.0; 2] }
     }
 
     fn is_perfect(&self) -> bool {
@@ -90,6 +94,17 @@ impl Correlation {
     fn z_se(&self) -> f64 {
         self.spread.se() / (1.0 - self.r * self.r)
     }
+}
+
+/// The number of people for Fisher's floor, if those of each class all had its mean weight.
+///
+/// An r near 0 is a difference between the classes' means, and has that one's variance. But the
+/// class with most of the weight also sets the scores' spread, which a few people may understate.
+fn fishers_size(sample: &Sample) -> f64 {
+    let ([p, q], [m, n]) = (sample.totals.map(|class| class / sample.total()), sample.people);
+    let (by_kish, of_difference) = (p * p / m + q * q / n, p * q * (1.0 / m + 1.0 / n));
+    let heavier = if p > q { m } else { n };
+    1.0 / by_kish.min(of_difference * (1.0 + DOUBLED_AT / heavier))
 }
 
 impl Measure for Correlation {
@@ -112,12 +127,7 @@ impl Measure for Correlation {
         }
         let robust = self.spread.limits(self.r.atanh(), self.z_se(), confidence).map(f64::tanh);
         let limits = union(robust, fisher_limits(self.r, self.people, confidence));
-        [(0, -1.0), (1, 1.0)].map(|(end, sign)| match self.lacking[end] {
-            0.0 => limits[end],
-            se => {
-                (self.r + sign * (limits[end] - self.r).hypot(confidence.z * se)).clamp(-1.0, 1.0)
-            }
-        })
+        with_lacking(self.r, limits, self.lacking, confidence).map(|limit| limit.clamp(-1.0, 1.0))
     }
 
     fn estimate(&self, confidence: Confidence) -> Estimate {

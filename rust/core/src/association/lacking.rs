@@ -34,3 +34,11 @@ impl Sample<'_> {
         [-se, se].map(|se| se.max(0.0))
     }
 }
+
+/// Each margin gains that of its side's standard error from [`Sample::lacking`], in quadrature.
+pub(super) fn with_lacking(value: f64, limits: Limits, ses: Limits, at: Confidence) -> Limits {
+    [(0, -1.0), (1, 1.0)].map(|(end, sign)| match ses[end] {
+        0.0 => limits[end],
+        se => value + sign * (limits[end] - value).hypot(at.z * se),
+    })
+}

@@ -1,5 +1,6 @@
 //! How new risks move people beside old ones: the NRI, the IDI and the table of categories.
 
+use super::lacking::with_lacking;
 use super::sample::{Sample, sum_rows};
 use super::spread::{Spread, margin_of_sum};
 use crate::Result;
@@ -18,6 +19,9 @@ const BETTER: [f64; 2] = [-1.0, 1.0];
 
 /// Within a class, the spread of everybody's changes counts for as much as this many people.
 const BORROWED_PEOPLE: f64 = 20.0;
+
+/// A variance below this is only rounding.
+const NO_VARIANCE: f64 = 1e-28;
 
 /// Each row's risk, and the lowest risk of each category but the first.
 #[derive(Clone, Copy)]
@@ -128,6 +132,15 @@ fn unseen_shares(sample: &Sample, risk: impl Fn(usize) -> f64 + Sync) -> Result<
     }))
 }
 
+/// A mean improvement.
+#[derive(Clone, Copy)]
+struct Gain {
+    value: f64,
+    spread: Spread,
+    /// See [`Sample::lacking`].
+    lacking: Limits,
+}
+
 struct Judge<'a> {
     sample: &'a Sample<'a>,
     /// From [`unseen_shares`].
@@ -149,7 +162,7 @@ impl Judge<'_> {
     }
 
     /// The mean improvement among the controls, among the cases, and their sum.
-    fn gains(&self, change: &(impl Fn(usize) -> f64 + Sync)) -> Result<[(f64, Spread); 3]> {
+    fn gains(&self, change: &(impl Fn(usize) -> f64 + Sync)) -> Result<[Gain; 3]> {
         let (sample, classes) = (self.sample, self.sample.classes());
         let sums = sum_rows(sample.len(), |row| classes.map(|class| class[row] * change(row)));
         let means = [CONTROL, CASE].map(|class| sums[class] / sample.totals[class]);
@@ -161,7 +174,8 @@ impl Judge<'_> {
                 factors[cell as usize % 2] * (change(cell as usize / 2) - means[cell as usize % 2])
             };
             let value = among.iter().fold(0.0, |sum, &class| sum + BETTER[class] * means[class]);
-            sample.spread(among, slope).map(|spread| (value, spread))
+            let lacking = sample.lacking(slope);
+            sample.spread(among, slope).map(|spread| Gain { value, spread, lacking })
         };
         Ok([gain(&[CONTROL])?, gain(&[CASE])?, gain(&[CONTROL, CASE])?])
     }
@@ -169,15 +183,17 @@ impl Judge<'_> {
     fn idi(&self, change: impl Fn(usize) -> f64 + Sync, revision: Revision) -> Result<Improvement> {
         let gains = self.gains(&change)?;
         let [of_controls, of_cases] =
-            self.unseen_variances(&change, [gains[CONTROL].0, gains[CASE].0]);
+            self.unseen_variances(&change, [gains[CONTROL].value, gains[CASE].value]);
         let unseen = [of_controls, of_cases, of_controls + of_cases];
+        // If everybody has the same risks, nothing shows how far from them another's may lie.
+        let is_blank = revision.reach() == 0.0 && gains[2].spread.variance < NO_VARIANCE;
         let [a, b] = [CONTROL, CASE].map(|class| {
             let share = self.sample.totals[class] / self.sample.total();
-            revision.reach_in_class(share) * self.unseen[class]
+            self.unseen[class] * if is_blank { 1.0 } else { revision.reach_in_class(share) }
         });
         let leaps = [a, b, a.max(b)];
         self.improvement(|part, confidence| {
-            let (value, spread) = gains[part];
+            let Gain { value, spread, lacking } = gains[part];
             match self.is_wald {
                 true => by_wald(value, spread, spread.se(), part, confidence),
                 false => {
@@ -185,13 +201,9 @@ impl Judge<'_> {
                     let least = least_margin(leaps[part], confidence);
                     let limits =
                         union(spread.limits(value, se, confidence), [value - least, value + least]);
-                    estimate(
-                        value,
-                        spread,
-                        spread.se(),
-                        within_range(limits, part),
-                        "t, widened for skew",
-                    )
+                    let limits =
+                        within_range(with_lacking(value, limits, lacking, confidence), part);
+                    estimate(value, spread, spread.se(), limits, "t, widened for skew")
                 }
             }
         })
@@ -230,22 +242,23 @@ impl Judge<'_> {
             });
             moved.map(|weight| weight / sample.totals[class])
         });
-        let variances = [CONTROL, CASE].map(|class| gains[class].1.variance);
+        let variances = [CONTROL, CASE].map(|class| gains[class].spread.variance);
         let dependence =
-            correlation((gains[2].1.variance - variances[0] - variances[1]) / 2.0, variances);
+            correlation((gains[2].spread.variance - variances[0] - variances[1]) / 2.0, variances);
         let of_class = |class: usize, confidence| {
             self.adjusted_limits(gains[class], shares[class], class, confidence)
         };
         let of_both = |confidence| {
             [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
                 let margins = |at| {
-                    [CONTROL, CASE].map(|class| (of_class(class, at)[end] - gains[class].0).abs())
+                    [CONTROL, CASE]
+                        .map(|class| (of_class(class, at)[end] - gains[class].value).abs())
                 };
-                gains[2].0 + sign * margin_of_sum(margins, dependence, confidence)
+                gains[2].value + sign * margin_of_sum(margins, dependence, confidence)
             })
         };
         let nri = self.improvement(|part, confidence| {
-            let (value, spread) = gains[part];
+            let Gain { value, spread, .. } = gains[part];
             // As for any share, the published variance has the divisor n.
             let se = if sample.is_simple() { spread.plain_variance.sqrt() } else { spread.se() };
             match self.is_wald {
@@ -264,7 +277,7 @@ impl Judge<'_> {
     /// people are as many independent ones as would give the variance that was found.
     fn adjusted_limits(
         &self,
-        (net, spread): (f64, Spread),
+        Gain { value: net, spread, lacking }: Gain,
         [up, down]: [f64; 2],
         class: usize,
         confidence: Confidence,
@@ -276,7 +289,7 @@ impl Judge<'_> {
         let (mut people, mut z) = (self.sample.people[class], confidence.z);
         if !self.sample.is_simple() {
             let as_found = (moved - net * net) / spread.variance;
-            let is_measured = spread.variance > 1e-28 && as_found > 0.0;
+            let is_measured = spread.variance > NO_VARIANCE && as_found > 0.0;
             people = if is_measured { as_found } else { spread.sizes[class] };
             // A variance below that of independent people of these weights is partly chance.
             let shown = (kish / people).min(1.0).sqrt();
@@ -302,7 +315,8 @@ impl Judge<'_> {
             let (centre, moved) = (net * people / total, (moved * people + 2.0 * added) / total);
             (centre + side * z * ((moved - centre * centre) / total).sqrt()).clamp(-1.0, 1.0)
         });
-        [low.min(net - least).max(-1.0), high.max(net + least).min(1.0)]
+        let limits = union([low, high], [net - least, net + least]);
+        within_range(with_lacking(net, limits, lacking, confidence), class)
     }
 }
 

@@ -13,7 +13,8 @@ use crate::{Curve, Result};
 
 const TASK: usize = 1 << 16;
 
-/// Pairs are `[controls, cases]`, and a cell is twice a row plus a class.
+/// Pairs are `[controls, cases]`, and a cell is twice a row plus a class. Sampling weights that are
+/// all equal are dropped, so that a likelihood counts people.
 pub struct Sample<'a> {
     pub(super) weights: [Cow<'a, [f64]>; 2],
     pub(super) totals: [f64; 2],
@@ -31,6 +32,13 @@ impl<'a> Sample<'a> {
             curve.units.is_some() || !curve.is_weighted(),
             "With sampling weights this needs the rows, and this curve has only their sums."
         );
+        if curve.is_weighted() && curve.is_plain() {
+            let per_weight = curve.people_per_weight();
+            let counts = |class: &[f64]| class.iter().map(|it| (it * per_weight).round()).collect();
+            let (weights, people) =
+                (curve.levels.weights.each_ref().map(|class| counts(class)), curve.people);
+            return Ok(Self { weights, totals: people, squares: people, people, units: None });
+        }
         Ok(Self {
             weights: curve.levels.weights.each_ref().map(|class| class.into()),
             totals: curve.totals.weights,
@@ -59,7 +67,10 @@ impl<'a> Sample<'a> {
         Self::of_units(Units { cells, people })
     }
 
-    fn of_units(units: Units) -> Result<Self> {
+    fn of_units(mut units: Units) -> Result<Self> {
+        if units.people.sampling.as_ref().is_some_and(|all| all.iter().all(|it| *it == all[0])) {
+            Arc::make_mut(&mut units.people).sampling = None;
+        }
         let (len, design) = (units.cells.len(), units.people.weights());
         let [mut controls, mut cases] = [memory::zeros(len)?, memory::zeros(len)?];
         let tasks = controls.chunks_mut(TASK).zip(cases.chunks_mut(TASK)).enumerate();
@@ -161,12 +172,6 @@ impl<'a> Sample<'a> {
 
     pub(super) fn kish_sizes(&self) -> [f64; 2] {
         from_fn(|class| self.totals[class] * (self.totals[class] / self.squares[class]))
-    }
-
-    /// As [`Self::kish_size`], if the people of each class all had its mean weight.
-    pub(super) fn size_by_class(&self) -> f64 {
-        let part = |class: usize| (self.totals[class] / self.total()).powi(2) / self.people[class];
-        1.0 / (part(CONTROL) + part(CASE))
     }
 
     pub(super) fn mean(&self, of_row: impl Fn(usize) -> f64 + Sync) -> f64 {
