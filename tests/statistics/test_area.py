@@ -74,7 +74,7 @@ def test_each_interval_follows_its_recipe(method, table, level):
     ("cases", "controls", "ending"),
     [
         ([30, 90], [90, 30], "logit"),
-        ([10, 30], [30, 10], "widened for ties"),
+        ([37, 3], [390, 10], "widened for ties"),
         ([2, 8], [8, 2], "widened to Newcombe's"),
         ([0, 10], [9, 1], "widened to the largest variance"),
     ],
