@@ -67,3 +67,17 @@ def test_a_bin_is_calibrated_as_its_people_would_be_alone(design):
     for name, expected in {"rate": alone.observed, "ratio": alone.observed_expected}.items():
         found = [bins[name + part][1] for part in ("", "_se", "_low", "_high")]
         assert found == pytest.approx([expected.value, expected.se, expected.low, expected.high])
+
+
+def test_a_case_who_is_heavy_by_chance_does_not_excuse_a_high_ratio():
+    def gains(weights):
+        """Equal risks foretell nothing, so the ratio's limits are otherwise the rate's."""
+        bins = bins_with(range(10), np.full(200, 0.05), sample_weight=weights)
+        return [0.05 * bins[f"ratio_{end}"][0] / bins[f"rate_{end}"][0] for end in ("low", "high")]
+
+    is_case, one_in_ten = np.arange(200) < 10, np.where(np.arange(200) % 10, 1.0, 5.0)
+    low, high = gains(one_in_ten + 4 * (np.arange(200) == 1))
+    assert low > 1.01
+    assert high == pytest.approx(1)
+    for by_outcome in (np.where(is_case, 5, 1), np.where(is_case, 1, 5)):
+        assert gains(by_outcome) == pytest.approx([1, 1])

@@ -37,3 +37,4 @@ pub use risks::{Risks, Side, of_scores, restated};
 pub use smooth::Smooth;
 pub(crate) use unseen::{Beyond, Whereabouts};
 pub use weighing::Weighing;
+pub(crate) use weighing::{BY_CHANCE_PER_HEAD, beyond_chance};

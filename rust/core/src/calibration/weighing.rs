@@ -19,7 +19,12 @@ const REACH: f64 = 1.5;
 const BY_CHANCE: f64 = 8.0;
 
 /// The same for a ratio of their mean weights, which a heavy person sways less.
-const BY_CHANCE_PER_HEAD: f64 = 4.0;
+pub const BY_CHANCE_PER_HEAD: f64 = 4.0;
+
+/// A ratio from its `log`, shrunk to 1 if the square of that is within `chance`, and less if not.
+pub fn beyond_chance(log: f64, chance: f64) -> f64 {
+    if log * log > chance.max(0.0) { (log - chance / log).exp() } else { 1.0 }
+}
 
 /// Each pair is for a control and for a case. It costs some passes, so it is worked out once.
 #[derive(Debug, Clone, Copy)]
@@ -73,7 +78,7 @@ impl Risks<'_> {
     /// A ratio of the classes' weights from its log, less what chance could explain.
     fn shrunk(&self, log: f64, by_chance: f64) -> f64 {
         let chance = by_chance * (1.0 / self.evenness().sqrt() - 1.0) / self.rarer_size();
-        if log * log > chance.max(0.0) { (log - chance / log).exp() } else { 1.0 }
+        beyond_chance(log, chance)
     }
 
     /// Compares the cases and controls who share a pool of the isotonic fit. Pools without a case,

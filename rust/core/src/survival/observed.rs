@@ -5,6 +5,7 @@ use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::table::with_variance;
 use crate::Result;
+use crate::calibration::{BY_CHANCE_PER_HEAD, beyond_chance};
 use crate::curve::Correction;
 use crate::estimate::{Confidence, Estimate, Measure, NO_LIMITS};
 use crate::table::{Indicator, Reading};
@@ -43,7 +44,11 @@ impl Horizon<'_> {
                 design.variance(&left, Correction::Pooled)?,
                 DOUBTED / (DOUBTED + reading.support()),
             );
-            let of_risk = estimate_with(left + doubt * (whole - left).max(0.0));
+            let variance = left + doubt * (whole - left).max(0.0);
+            let mut of_risk = estimate_with(variance);
+            if let Some(part) = self.part_foretold(risks) {
+                of_risk.limits[0] = estimate_with(part * variance).limits[0];
+            }
             let se = if left > 0.0 { left.sqrt() } else { of_risk.se };
             let [value, se] = [risk, se].map(|number| number / expected.value);
             Estimate {
@@ -57,6 +62,31 @@ impl Horizon<'_> {
             Estimate { value: risk / expected.value, ..undefined(why.into()) }
         };
         Ok(Observed { rate: estimate_with(whole), expected: expected.value, ratio })
+    }
+
+    /// Chance cases may be heavy, and would then excuse themselves by the very variance that they
+    /// add. So the low limit goes halfway to what people of such risks weigh, unless sampling
+    /// plainly went by the outcome. This is the part of their variance that is then left.
+    fn part_foretold(&self, risks: &Ranking) -> Option<f64> {
+        let people = &self.sample.cohort.people;
+        if people.sampling.is_none() || people.clusters.is_some() {
+            return None;
+        }
+        let [cases, mean, typical] = self.weights_of(|row| self.class(row) as f64);
+        let [_, due_mean, due_typical] = self.weights_of(|row| risks.risk(row));
+        let chance = BY_CHANCE_PER_HEAD * (due_typical / due_mean - 1.0) / cases;
+        let by_design = beyond_chance((mean / due_mean).ln().max(0.0), chance);
+        Some((by_design * due_typical / typical).sqrt()).filter(|&part| part < 1.0)
+    }
+
+    /// How many people there are, if each row counts in part, with their mean weight and Kish's.
+    fn weights_of(&self, part: impl Fn(usize) -> f64) -> [f64; 3] {
+        let [people, sum, squares] = (0..self.sample.cohort.len()).fold([0.0; 3], |sums, row| {
+            let (count, weight) = self.sample.weights.of(row);
+            let own = count * part(row);
+            [sums[0] + own, sums[1] + own * weight, sums[2] + own * weight * weight]
+        });
+        [people, sum / people, squares / sum]
     }
 }
 
