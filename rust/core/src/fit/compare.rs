@@ -1,27 +1,21 @@
 //! Do two fitted curves differ, on different people or on the same ones?
 
-use std::array::from_fn;
 use std::sync::Arc;
 
-use super::common::Step;
 use super::correlated::Correlated;
 use super::fitted::{Fit, Method};
-use super::influence::{self, Influence, products};
-use super::likelihood::{Information, Matrix};
-use super::models::{Model, Theta};
+use super::joint::Joint;
+use super::likelihood::Information;
+use super::models::Model;
 use super::reading::{IntervalMethod, Quantity, Reading};
-use crate::association::linear::Cholesky;
 use crate::compare::{Alternative, Difference, Doubt, Hypothesis, Test};
 use crate::count::{Level, Levels};
 use crate::curve::{People, Units};
-use crate::distributions::f_tail;
 use crate::error::{choose, require};
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, correlation, wald};
 use crate::machine::Watcher;
 use crate::partial::Part;
 use crate::{Curve, Result};
-
-const UNKNOWN: [[f64; 4]; 4] = [[f64::NAN; 4]; 4];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Target {
@@ -49,16 +43,6 @@ pub struct Compared {
     pub correlated: Option<Correlated>,
 }
 
-/// Two curves' working parameters, and the covariance of all four.
-struct Joint {
-    model: Model,
-    thetas: [Theta; 2],
-    is_free: [[bool; 2]; 2],
-    covariance: [[f64; 4]; 4],
-    /// Of that covariance.
-    df: f64,
-}
-
 pub fn compare_independent(
     curves: [&Curve; 2],
     fits: [&Arc<Fit>; 2],
@@ -76,25 +60,7 @@ pub fn compare_independent(
         "Only fits by maximum likelihood can be compared. Fit again without the method."
     );
     question.check(fits[0].model)?;
-    let covariance = apart(fits.map(|fit| fit.covariance));
-    question.between(curves, fits, Joint::of(fits, covariance), wald_name, false)
-}
-
-/// The covariance of two curves' parameters, from different people.
-fn apart(each: [Matrix; 2]) -> [[f64; 4]; 4] {
-    from_fn(|i| from_fn(|j| if i / 2 == j / 2 { each[i / 2][i % 2][j % 2] } else { 0.0 }))
-}
-
-/// The same from the same people, by the sandwich.
-fn together(curves: [&Curve; 2], of: [Option<[Influence; 2]>; 2]) -> Result<[[f64; 4]; 4]> {
-    let [Some([a, b]), Some([c, d])] = of else { return Ok(UNKNOWN) };
-    let [first, second] = curves;
-    Ok(products(&[
-        a.components(first)?,
-        b.components(first)?,
-        c.components(second)?,
-        d.components(second)?,
-    ]))
+    question.between(curves, fits, Joint::independent(fits), wald_name, false)
 }
 
 /// `rated` says which rows have each score, if not all do.
@@ -129,8 +95,7 @@ pub fn compare_paired(
     };
     let fits = [fit(curves[0])?, fit(curves[1])?];
     let fits = fits.each_ref();
-    let covariance = together(curves, [0, 1].map(|i| fits[i].influence(curves[i])))?;
-    question.between(curves, fits, Joint::of(fits, covariance), wald_name, true)
+    question.between(curves, fits, Joint::paired(curves, fits)?, wald_name, true)
 }
 
 /// The curve of the rated rows. The others stay in line with the other score's, as nobody.
@@ -239,18 +204,9 @@ impl Question<'_> {
         fitted: std::result::Result<Correlated, String>,
     ) -> Result<Compared> {
         let (model, quantity, z) = (Model::Binormal, self.quantity(), self.confidence.z);
-        let (thetas, covariance, notes) = match &fitted {
-            Ok(fitted) => (fitted.thetas, fitted.covariance, fitted.notes.clone()),
-            Err(reason) => ([[f64::NAN; 2]; 2], UNKNOWN, vec![reason.clone()]),
-        };
-        let joint = Joint {
-            model,
-            thetas,
-            is_free: [[fitted.is_ok(); 2]; 2],
-            covariance,
-            df: f64::INFINITY,
-        };
-        let values = thetas.map(|theta| {
+        let joint = Joint::bivariate(fitted.as_ref().ok());
+        let notes = fitted.as_ref().map_or_else(|why| vec![why.clone()], |it| it.notes.clone());
+        let values = joint.thetas.map(|theta| {
             if fitted.is_ok() { quantity.reported(quantity.at(model, theta)) } else { f64::NAN }
         });
         let [[a, shared], [_, b]] =
@@ -268,121 +224,17 @@ impl Question<'_> {
         } else {
             let deviate =
                 if difference.value == 0.0 { 0.0 } else { difference.value / difference.se };
-            let test =
-                Test::of_deviate(name, deviate, joint.df, self.hypothesis.alternative, difference);
-            self.hypothesis.by_t(test, apart, joint.df)?
+            let test = Test::of_deviate(
+                name,
+                deviate,
+                f64::INFINITY,
+                self.hypothesis.alternative,
+                difference,
+            );
+            self.hypothesis.by_t(test, apart, f64::INFINITY)?
         };
         let estimates = [estimate(values[0], a, range), estimate(values[1], b, range)];
         let (correlation, parameters) = (shared / (a * b).sqrt(), joint.parameters());
         Ok(Compared { test, estimates, correlation, parameters, correlated: fitted.ok() })
-    }
-}
-
-impl Joint {
-    fn of(fits: [&Arc<Fit>; 2], covariance: [[f64; 4]; 4]) -> Self {
-        let (thetas, is_free) = (fits.map(|fit| fit.theta), fits.map(|fit| fit.is_free));
-        Self {
-            model: fits[0].model,
-            thetas,
-            is_free,
-            covariance,
-            df: fits[0].design.df.min(fits[1].design.df),
-        }
-    }
-
-    fn parameters(&self) -> [[(&'static str, f64); 2]; 2] {
-        let indices = self.model.traits().indices;
-        self.thetas.map(|theta| from_fn(|i| (indices[i].name, (indices[i].of)(theta))))
-    }
-
-    /// Of the quantity on each curve, by all four parameters.
-    fn gradients(&self, quantity: Quantity) -> [[f64; 4]; 2] {
-        let [[a, b], [c, d]] =
-            [0, 1].map(|i| quantity.gradient(self.model, self.thetas[i], self.is_free[i]));
-        [[a, b, 0.0, 0.0], [0.0, 0.0, c, d]]
-    }
-
-    fn covariance_along(&self, gradients: [[f64; 4]; 2]) -> [[f64; 2]; 2] {
-        let form = |a: [f64; 4], b: [f64; 4]| {
-            (0..16).map(|k| a[k / 4] * self.covariance[k / 4][k % 4] * b[k % 4]).sum()
-        };
-        gradients.map(|a| gradients.map(|b| form(a, b)))
-    }
-
-    fn covariance_of(&self, quantity: Quantity) -> [[f64; 2]; 2] {
-        self.covariance_along(self.gradients(quantity))
-    }
-
-    /// The bivariate chi-square test that a and b are both the same (Metz and Kronman 1980).
-    fn by_a_and_b(&self, name: &str, areas: Estimate) -> Test {
-        let [first, second] = self.parameters();
-        let gaps = [0, 1].map(|i| first[i].1 - second[i].1);
-        let gradients = [0, 1]
-            .map(|i| self.gradients(Quantity::Index(i)))
-            .map(|[a, b]| from_fn(|k| a[k] - b[k]));
-        self.whole_curve(name, gaps, gradients, f64::INFINITY, areas)
-    }
-
-    /// The score test of that hypothesis. Between different people it must hold by two covariances:
-    /// the sandwich runs low if a rare cell is empty, and the model's if someone is in it.
-    fn by_score(
-        &self,
-        curves: [&Curve; 2],
-        fits: [&Arc<Fit>; 2],
-        paired: bool,
-        areas: Estimate,
-    ) -> Result<Test> {
-        let test = |gaps, covariance| {
-            let gradients = [[1.0, 0.0, -1.0, 0.0], [0.0, 1.0, 0.0, -1.0]];
-            Self { covariance, ..*self }.whole_curve(
-                "score test",
-                gaps,
-                gradients,
-                self.df,
-                areas.clone(),
-            )
-        };
-        let Some([a, b]) = Step::of_both(curves, fits.map(|fit| &**fit)) else {
-            return Ok(test([f64::NAN; 2], UNKNOWN));
-        };
-        let gaps = [0, 1].map(|i| a.theta[i] - b.theta[i]);
-        if paired {
-            return Ok(test(gaps, together(curves, [a.influence, b.influence].map(Some))?));
-        }
-        let seen = [
-            influence::covariance(curves[0], &a.influence)?,
-            influence::covariance(curves[1], &b.influence)?,
-        ];
-        let [seen, expected] = [seen, [a.expected, b.expected]].map(|each| test(gaps, apart(each)));
-        Ok(if seen.pvalue > expected.pvalue { seen } else { expected })
-    }
-
-    fn whole_curve(
-        &self,
-        name: &str,
-        gaps: [f64; 2],
-        gradients: [[f64; 4]; 2],
-        df: f64,
-        areas: Estimate,
-    ) -> Test {
-        let factor = Cholesky::new(self.covariance_along(gradients).as_flattened(), 2, 1e-12);
-        let statistic = match factor {
-            Ok(factor) => factor.quadratic_form(&gaps),
-            Err(_) if gaps == [0.0; 2] => 0.0,
-            Err(_) => f64::NAN,
-        };
-        // With infinite degrees of freedom, Hotelling's reference is the chi-square.
-        let pvalue = match df > 1.0 && !statistic.is_nan() {
-            true => f_tail(statistic * (1.0 - 1.0 / df) / 2.0, 2.0, df - 1.0),
-            false => f64::NAN,
-        };
-        let note = match pvalue.is_nan() {
-            true => {
-                "There is no test: the tables are too degenerate to tell both parameters. Compare the areas."
-            }
-            false => "The test is of a and b together. The estimate is the difference in area.",
-        };
-        Test::new(&format!("{name}, both parameters"), statistic, pvalue, Some(2.0), areas)
-            .noting([note.into()])
     }
 }

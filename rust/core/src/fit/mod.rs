@@ -12,6 +12,7 @@ mod fitted;
 mod goodness;
 mod influence;
 mod jet;
+mod joint;
 mod kernel;
 mod least_squares;
 mod likelihood;
