@@ -14,7 +14,7 @@ use crate::count::{Level, Levels};
 use crate::curve::{Block, MOST_PEOPLE, Totals};
 use crate::error::require;
 use crate::input::Score;
-use crate::machine::{Watcher, threads};
+use crate::machine::{Watcher, sum_over_pairs, threads};
 use crate::{Curve, Result};
 
 pub struct Streamed {
@@ -22,20 +22,39 @@ pub struct Streamed {
     /// One for each block of the totals.
     pages: Vec<Page>,
     totals: Totals,
+    /// See [`Curve::chance_of_a_tie`].
+    pub chance_of_a_tie: f64,
     /// The scale, the people and the totals, with no levels.
     pub empty: Curve,
 }
 
+/// A part in the file, with its totals and its [`tied_pairs`].
+type Written = (Page, Totals, [f64; 3]);
+
+/// The weight of the pairs that tie: of two controls, of one of each, and of two cases. They are
+/// summed as a part is written, before the classes' totals are known, to spare a reading.
+fn tied_pairs(levels: &Levels) -> [f64; 3] {
+    let [controls, cases] = &levels.weights;
+    [(controls, controls), (controls, cases), (cases, cases)]
+        .map(|(a, b)| sum_over_pairs(a, b, |a, b| a * b))
+}
+
 impl Streamed {
-    fn new(file: Pages, parts: Vec<(Page, Totals)>, scale: &Curve) -> Result<Self> {
-        let totals = Totals::joined(parts.iter().map(|(page, totals)| (page.len, totals)));
+    fn new(file: Pages, parts: Vec<Written>, scale: &Curve) -> Result<Self> {
+        let totals = Totals::joined(parts.iter().map(|(page, totals, _)| (page.len, totals)));
         require!(
             scale.people[0] + scale.people[1] < MOST_PEOPLE,
             "The counts add up to more than {MOST_PEOPLE:.0e} people, which cannot be counted exactly."
         );
         let mut empty = scale.clone();
         empty.totals = Totals { blocks: vec![], ..totals };
-        Ok(Self { file, pages: parts.into_iter().map(|(page, _)| page).collect(), totals, empty })
+        let [a, b] = totals.weights.map(|total| 0.5 / total);
+        let ties = parts
+            .iter()
+            .map(|(.., tied)| a * a * tied[0] + 2.0 * a * b * tied[1] + b * b * tied[2]);
+        let chance_of_a_tie = ties.sum();
+        let pages = parts.into_iter().map(|(page, ..)| page).collect();
+        Ok(Self { file, pages, totals, chance_of_a_tie, empty })
     }
 
     pub fn n_levels(&self) -> usize {
@@ -75,11 +94,7 @@ impl Streamed {
 
     pub fn area(&self) -> Result<Area> {
         Area::of_spread(&self.empty, self.sum(|part| Ok(spread_of_people(part)))?)
-            .with_ties(|| self.chance_of_a_tie())
-    }
-
-    pub fn chance_of_a_tie(&self) -> Result<f64> {
-        Ok(self.sum(|part| Ok([part.chance_of_a_tie()]))?[0])
+            .with_ties(|| Ok(self.chance_of_a_tie))
     }
 
     pub fn score(&self, level: usize) -> Result<Score> {

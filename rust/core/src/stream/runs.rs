@@ -3,8 +3,8 @@
 use std::ops::{Bound, RangeBounds};
 use std::path::{Path, PathBuf};
 
-use super::Streamed;
 use super::pages::{Page, Pages};
+use super::{Streamed, Written, tied_pairs};
 use crate::count::{Level, Levels};
 use crate::curve::Totals;
 use crate::input::{Key, Rows};
@@ -48,9 +48,9 @@ impl Runs {
     pub fn merge(self, watcher: Watcher) -> Result<Option<Streamed>> {
         let Some(empty) = &self.empty else { return Ok(None) };
         let merged = Pages::create(&self.folder.join("levels"))?;
-        let part = |keys| -> Result<(Page, Totals)> {
+        let part = |keys| -> Result<Written> {
             let levels = Levels::from_table(self.levels_within(keys)?, empty.is_weighted());
-            Ok((merged.write(&levels, 0..levels.len())?, Totals::new(&levels)))
+            Ok((merged.write(&levels, 0..levels.len())?, Totals::new(&levels), tied_pairs(&levels)))
         };
         let key_ranges = self.key_ranges();
         let parts = self.pages.watched(watcher, || {

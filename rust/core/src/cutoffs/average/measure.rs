@@ -255,7 +255,7 @@ fn measure(
     let ends = || averages.chunk_by(|a, b| a.end == b.end);
     let ties = match source {
         Source::Held(curve) => curve.chance_of_a_tie(),
-        Source::Streamed(streamed) => streamed.chance_of_a_tie()?,
+        Source::Streamed(streamed) => streamed.chance_of_a_tie,
     };
     let coarseness = coarseness(ties);
     let parts = parts_added(coarseness);
