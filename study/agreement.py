@@ -21,7 +21,11 @@ SCALES = {
     "five, most in the lowest": ([0.8, 1.2, 1.6, 2.0], ["quadratic_kappa"]),
     "two, even": ([0.0], ["kappa"]),
     "two, one in seven positive": ([1.07], ["kappa"]),
+    "continuous, with slips": (None, ["icc"]),
+    "eleven categories, with slips": (np.linspace(-2, 2, 10), ["quadratic_kappa"]),
 }
+# The share of the ratings that are given at random, on the scales with slips.
+SLIPS = 0.02
 SIZES = (20, 50, 200)
 # The number of readers, and how often each reads a case: with two, agreement is within readers.
 PANELS = [(2, 1), (5, 1), (3, 2)]
@@ -49,6 +53,9 @@ class Panel(NamedTuple):
         rating = (
             shared + shift + rng.standard_normal(shape) * (1 - self.correlation) ** 0.5
         ).ravel()
+        if self.scale.endswith("slips"):
+            slipped = rng.random(rating.size) < SLIPS
+            rating[slipped] = rng.standard_normal(slipped.sum())
         codes = np.indices(shape).reshape(4, -1)
         table = dict(zip(("modality", "reader", "occasion", "case"), codes, strict=True))
         rating = rating if cuts is None else np.searchsorted(cuts, rating)
@@ -78,7 +85,10 @@ def _true_value(panel, measure):
 
 GRIDS = [
     Grid(
-        [Row(f"`{measure}`", measure) for measure in measures],
+        [
+            Row(f"`{measure}`" + ", rare slips" * scale.endswith("slips"), measure)
+            for measure in measures
+        ],
         [Panel(scale, *panel, *rest) for panel, *rest in product(PANELS, CORRELATIONS, SIZES)],
         800,
     )

@@ -91,6 +91,22 @@ def test_perfect_agreement_on_a_few_cases_is_not_certain():
     assert 0.5 < found["low"][0] < 0.8
 
 
+@pytest.mark.parametrize(("n_cases", "low"), [(30, 0.81), (200, 0.97)])
+def test_close_agreement_on_a_fine_scale_allows_for_unseen_slips(n_cases, low):
+    table = np.arange(n_cases)[:, None] + [0, 0.01]
+    assert agreement(frame_of(table)).between["low"] == pytest.approx([low], abs=0.005)
+
+
+def test_a_slip_within_one_reader_spoils_only_that_readers_pairs():
+    reader, occasion, case = np.indices((3, 2, 20)).reshape(3, -1)
+    table = {"reader": reader, "occasion": occasion, "case": case, "truth": case % 2}
+
+    found = agreement(table | {"rating": case + occasion / 100})
+
+    assert found.readers["low"][0] < 0.8
+    assert found.within["low"] ** 3 == pytest.approx(found.readers["low"][:1], abs=1e-4)
+
+
 @pytest.mark.parametrize("measure", naive.DISTANCES)
 def test_ratings_that_never_vary_have_no_agreement(measure):
     found = agreement(frame_of(np.full((7, 2), 0.1)), measure)

@@ -2,12 +2,15 @@
 //!
 //! The variance is the jackknife's, to first order. A small sample often lacks the rare cases that
 //! weigh most, and then understates its own variance, to nothing if all agree. So each limit is
-//! found with such a case added on its side. `study/agreement.py` measures the coverage.
+//! found with such a case added on its side. Close agreement says nothing of how far a rare slip
+//! would go, so the lower limit also allows for a few ratings that are given at random.
+//! `study/agreement.py` measures the coverage.
 
 use std::collections::HashMap;
 use std::f64::consts::FRAC_PI_2;
 
 use super::disagreement::{Coefficient, Disagreement};
+use crate::compare::least_margin;
 use crate::estimate::{Confidence, Limits, NO_LIMITS};
 
 #[derive(Debug, Clone, Copy)]
@@ -38,11 +41,13 @@ impl Estimator {
         *self.deviates.entry(df).or_insert_with(|| self.confidence.with_df(df as f64).z)
     }
 
-    /// `cases` holds what each adds to `whole`. A reader who strays disagrees with so many `others`.
+    /// `cases` holds what each adds to `whole`, which compares so many `pairs` of ratings. A reader
+    /// who strays disagrees with so many `others`.
     pub fn estimate(
         &mut self,
         whole: Disagreement,
         cases: &[Disagreement],
+        pairs: f64,
         others: f64,
     ) -> Agreement {
         let (n_cases, n) = (cases.len(), cases.len() as f64);
@@ -65,13 +70,25 @@ impl Estimator {
         // Squared distances vary as a variance does, and the others more as a count.
         let scale = if self.coefficient.is_squared() { on_fishers_scale } else { on_arcsine_scale };
         let low = scale(lowered, -self.t(n_cases - 1) * its_se);
+        let low = low.min(self.diluted(value, se, others / pairs));
 
         // Where most ratings are alike, the few cases that stand out are all that is known.
         let (by_chance, telling) = heavy(cases.iter().map(|case| case.by_chance));
-        let (raised, its_se) = with(Disagreement { seen: 0.0, by_chance }, 1.0);
+        // Where many stand out by their squares, half a case is enough.
+        let weight = if self.coefficient.is_squared() { (1.0 - telling / n).max(0.5) } else { 1.0 };
+        let (raised, its_se) = with(Disagreement { seen: 0.0, by_chance }, weight);
         let high =
             on_fishers_scale(raised, self.t((telling / 2.0).round().max(1.0) as usize) * its_se);
         Agreement { value, se, limits: [low.min(value), high.max(value)], n_cases }
+    }
+
+    /// What is left of a value that runs a little high, if the sample lacks a few slips that each
+    /// leave this `share` of the pairs to chance.
+    fn diluted(&self, value: f64, se: f64, share: f64) -> f64 {
+        // Squared, most slips are small, and twice as many can go unnoticed.
+        let times = if self.coefficient.is_squared() { 2.0 } else { 1.0 };
+        let slipped = times * least_margin(share, self.confidence);
+        (value - self.confidence.z * se / 2.0) * libm::exp(-slipped)
     }
 }
 

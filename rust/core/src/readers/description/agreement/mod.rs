@@ -56,12 +56,14 @@ impl Pool {
     }
 
     /// The coefficient of what was added, which leaves the pool empty.
-    fn drain(&mut self, estimator: &mut Estimator) -> Option<Agreement> {
+    /// No rating in it is paired with more than `most_others`.
+    fn drain(&mut self, estimator: &mut Estimator, most_others: f64) -> Option<Agreement> {
         let taken = self.shared.drain(..).map(|case| std::mem::take(&mut self.parts[case]));
         let (pairs, parts): (Vec<_>, Vec<_>) = taken.unzip();
         // A case that m + 1 readers share is in m (m + 1) / 2 pairs.
-        let others = ((1.0 + 8.0 * f64::from(pairs.into_iter().max()?)).sqrt() - 1.0) / 2.0;
-        Some(estimator.estimate(std::mem::take(&mut self.whole), &parts, others))
+        let others = ((1.0 + 8.0 * f64::from(*pairs.iter().max()?)).sqrt() - 1.0) / 2.0;
+        let (whole, pairs) = (std::mem::take(&mut self.whole), pairs.into_iter().map(f64::from));
+        Some(estimator.estimate(whole, &parts, pairs.sum(), others.min(most_others)))
     }
 }
 
@@ -105,11 +107,15 @@ pub fn agreements(
     let [mut between, mut within, mut pair] = [(); 3].map(|()| Pool::new(study.truth.len()));
     let mut found = vec![];
     for of_modality in sessions.chunk_by(|a, b| a.modality == b.modality) {
+        let readers = Vec::from_iter(of_modality.chunk_by(|a, b| a.reader == b.reader));
+        let occasions = readers.iter().map(|own| own.len()).fold(0, usize::max);
         let mut finish = |pool: &mut Pool, readers, within| {
             let among = Among { modality: of_modality[0].modality, readers, within };
-            found.extend(pool.drain(&mut estimator).map(|agreement| (among, agreement)));
+            let most_others = if within { occasions as f64 - 1.0 } else { f64::INFINITY };
+            found.extend(
+                pool.drain(&mut estimator, most_others).map(|agreement| (among, agreement)),
+            );
         };
-        let readers = Vec::from_iter(of_modality.chunk_by(|a, b| a.reader == b.reader));
         for (index, own) in readers.iter().enumerate() {
             for others in &readers[index..] {
                 let is_self = own[0].reader == others[0].reader;
