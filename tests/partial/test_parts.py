@@ -351,3 +351,18 @@ def test_a_point_in_one_great_tie_allows_for_a_few_cases_above_it():
     true = rv.Curve.from_counts(cases=[97, 3], controls=[100, 0]).sensitivity_at(0.8).value
 
     assert rv.Curve.from_counts(cases=[50], controls=[50]).sensitivity_at(0.8).high > true
+
+
+def test_paired_points_on_a_short_scale_keep_their_level():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1], 15)
+    cuts, read = [-0.33, 0.52], {"statistic": "specificity", "sensitivity": 0.8}
+
+    def difference(y):
+        noise = rng.normal(size=len(y))
+        scores = (np.digitize(noise * (1 + y) + shift * y, cuts) for shift in (2.2, 1.2))
+        return rv.compare_paired(y, *scores, **read).estimate
+
+    truth = difference(y.repeat(10_000)).value
+    found = [difference(y) for _ in range(600)]
+
+    assert np.mean([it.low <= truth <= it.high for it in found]) > 0.925

@@ -44,6 +44,12 @@ impl<L: Fn(usize) -> [usize; 2] + Sync> Scales<'_, L> {
         (a * b).sqrt()
     }
 
+    /// From 0 with a level for everyone in the larger class, towards 1 as they share a few.
+    fn shortness(&self) -> f64 {
+        let [a, b] = self.sizes.map(|[controls, cases]| controls * cases);
+        (1.0 - self.pairs() / (a * b).sqrt()).max(0.0)
+    }
+
     /// In the smaller class, if only these `parts` of each count.
     fn people(&self, parts: [f64; 2]) -> f64 {
         let [a, b] = self.sizes.map(|sizes| (parts[0] * sizes[0]).min(parts[1] * sizes[1]));
@@ -100,7 +106,11 @@ impl Doubt {
         let mut within = [1.0; 2];
         within[part.focus.classes()[0]] = if part.is_point() { 1.0 } else { part.width() };
         let leap = scales.leap(measures, variance, part.per_height() / scales.people(within))?;
-        Ok(Self { leap: leap.max(step), ..Self::of_correlation(0.5 / (a.support() + b.support())) })
+        // A point's variance is that of one straight piece of the curve. On a short scale the true
+        // point may lie on the next, where the two scores are less alike. By simulation.
+        let short = if part.is_point() { scales.shortness() } else { 0.0 };
+        let correlation = (0.5 + short) / (a.support() + b.support());
+        Ok(Self { leap: (1.0 + short / 2.0) * leap.max(step), ..Self::of_correlation(correlation) })
     }
 
     /// A fitted area moves smoothly, and not in steps.
