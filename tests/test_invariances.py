@@ -71,7 +71,7 @@ OF_ROWS = {
     "paired test": lambda call: call.compare(),
     "paired test at a cut-off": lambda call: call.compare("npv", threshold=call.cut),
     "paired bootstrap": lambda call: call.compare(method="bootstrap", **SEEDED),
-    "paired permutation": lambda call: call.compare(method="permutation", **SEEDED),
+    "paired permutation": lambda call: call.compare(method="permutation-studentized", **SEEDED),
 }
 
 

@@ -24,11 +24,14 @@ def results(design, decimals):
         rv.bootstrap(curve, ["auc", "dor"], threshold=0, method="studentized", **many),
     )
     yield "band", curve.band(simultaneous=True, **many).to_dict()
-    for method in "bootstrap", "permutation":
+    for method in "bootstrap", "permutation-studentized":
         yield f"paired {method}", small.compare(method=method, **many)
     if design == "plain":
         yield "permutation", rv.permutation_test(small.curve("b"), "dor", threshold=2, **many)
-        yield "independent", rv.compare_independent(curve, curve, method="permutation", **many)
+        yield (
+            "independent",
+            rv.compare_independent(curve, curve, method="permutation-studentized", **many),
+        )
         yield "many resamples", rv.bootstrap(curve, "ppv", 300_000, rng=1, threshold=0)
 
 

@@ -165,7 +165,8 @@ def compare_paired(
     method
         ``"auto"`` combines the two default intervals and their correlation [1]_, and so keeps its
         level in small samples. ``"delong"`` [2]_ is the test that pROC prints, and ``"wald"`` its
-        counterpart for an indicator. ``"bootstrap"`` and ``"permutation"`` resample. The others
+        counterpart for an indicator. ``"bootstrap"`` and ``"permutation"`` resample, and
+        give way to the default where too few people are behind the difference. The others
         reproduce published tests, and one that does not suit is an error that lists those that do:
 
         - The AUC: ``"hanley-mcneil"``, and ``"hanley-mcneil-kendall"`` for ratings [3]_.

@@ -292,7 +292,15 @@ def options(s):
     """Keywords that go together. Each set is tried on every function that takes all of them."""
     part, low, high = sorted(s.shares), *s.shares
     indicator = s.rng.choice(INDICATORS.split()).item()
-    methods = ["wald", "bootstrap", "percentile", "bca", "permutation", "delong"]
+    methods = [
+        "wald",
+        "bootstrap",
+        "percentile",
+        "bca",
+        "permutation",
+        "permutation-studentized",
+        "delong",
+    ]
     return [
         *(dict(confidence_level=level) for level in (low, 0.5, 1 - 1e-12)),
         *(dict(method=method, **FEW) for method in methods),

@@ -96,6 +96,6 @@ def test_walds_test_of_two_predictive_values(name, second_minus_first, entry, ch
 def test_the_paired_permutation_test_is_mcnemars_exact_test(name, second_minus_first, entry):
     exact, draws = entry["values"][name]["p_exact"], 50_000
 
-    test = second_minus_first(name, method="permutation", n_resamples=draws, rng=1)
+    test = second_minus_first(name, method="permutation-studentized", n_resamples=draws, rng=1)
 
     assert test.pvalue == close(exact, abs=4 * sqrt(exact * (2 - exact) / draws) + 2 / draws)

@@ -133,7 +133,9 @@ def test_swapping_the_scores_mirrors_the_test(method):
     assert limits(back.estimate) == close((-forth.estimate.high, -forth.estimate.low))
 
 
-@pytest.mark.parametrize("method", ["auto", "delong", "bootstrap", "permutation"])
+@pytest.mark.parametrize(
+    "method", ["auto", "delong", "bootstrap", "permutation", "permutation-studentized"]
+)
 @pytest.mark.parametrize("factor", [1, 2])
 def test_a_score_does_not_differ_from_itself_in_other_units(method, factor):
     found = rv.compare_paired(Y, S, factor * np.array(S), method=method)

@@ -12,6 +12,7 @@ import rocval as rv
 from tests import naive
 from tests.studies import S, Study, Y, close, noted, simulated
 
+ALWAYS = "permutation-studentized"
 DRAWS = {"n_resamples": 100_000, "rng": 1}
 SMALL = Study(
     np.array([0, 0, 0, 0, 1, 1, 1, 1]),
@@ -108,7 +109,7 @@ def test_for_paired_sensitivities_it_is_the_sign_test(only_a, only_b):
 
     assert_p_values(
         lambda side: study.compare(
-            "sensitivity", threshold=1, method="permutation", alternative=side, **DRAWS
+            "sensitivity", threshold=1, method=ALWAYS, alternative=side, **DRAWS
         ),
         law.cdf(only_a),
         law.sf(only_a - 1),
@@ -155,7 +156,7 @@ def test_paired_scores_against_every_way_of_swapping_them(design, name, threshol
 
     assert_matches_enumeration(
         lambda side: study.compare(
-            name, threshold=thresholds, method="permutation", alternative=side, **DRAWS
+            name, threshold=thresholds, method=ALWAYS, alternative=side, **DRAWS
         ),
         statistic([0] * len(units)),
         list(map(statistic, product([0, 1], repeat=len(units)))),
@@ -183,7 +184,7 @@ def test_independent_samples_against_every_way_of_dealing_them(name, thresholds,
         for chosen in combinations(range(12), 6)
         if not within_classes or sum(people[i].case for i in chosen) == 3
     ]
-    curves, options = (first.curve("a"), second.curve("b")), {"method": "permutation"} | DRAWS
+    curves, options = (first.curve("a"), second.curve("b")), {"method": ALWAYS} | DRAWS
     assert_matches_enumeration(
         lambda side: rv.compare_independent(
             *curves, name, threshold=thresholds, alternative=side, **options
@@ -227,7 +228,7 @@ def test_equal_weights_count_as_none():
 
 def test_two_ratings_that_are_alike_keep_their_ties_and_the_level():
     rng, y, cuts = np.random.default_rng(0), np.arange(20) < 10, np.linspace(-0.7, 0.9, 4)
-    options = {"method": "permutation", "n_resamples": 199, "rng": rng}
+    options = {"method": ALWAYS, "n_resamples": 199, "rng": rng}
     pairs = np.digitize(rng.normal(2.2 * y, 1 - 0.4 * y, (300, 2, 20)), cuts)
 
     tests = [rv.compare_paired(y, a, b, "average_ppv", **options) for a, b in pairs]
@@ -235,11 +236,19 @@ def test_two_ratings_that_are_alike_keep_their_ties_and_the_level():
     assert np.mean([test.pvalue <= 0.05 for test in tests]) < 0.065
 
 
-def test_a_rejection_that_rests_on_few_people_has_a_note():
-    coarse = rv.Curve.from_counts([0, 20], [60, 0])
-    fine = rv.Curve.from_counts([0, 4, 16], [52, 8, 0])
+def test_a_difference_that_rests_on_few_people_gets_the_default_test():
+    curves = rv.Curve.from_counts([0, 20], [60, 0]), rv.Curve.from_counts([0, 4, 16], [52, 8, 0])
 
-    test = rv.compare_independent(coarse, fine, method="permutation", rng=1)
+    test, forced = (
+        rv.compare_independent(*curves, method=it, rng=1) for it in ("permutation", ALWAYS)
+    )
 
-    assert test.pvalue < 0.05
-    assert noted(test, "Trust the interval")
+    assert forced.pvalue < 0.05 < test.pvalue == rv.compare_independent(*curves).pvalue
+    assert noted(test, "the analytic test is given")
+    assert noted(forced, "permutations, seed")
+    assert not noted(test, "permutations, seed")
+
+
+def test_a_difference_that_rests_on_many_is_permuted():
+    study = simulated(600)
+    assert study.compare(method="permutation", rng=1) == study.compare(method=ALWAYS, rng=1)

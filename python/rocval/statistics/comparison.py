@@ -45,9 +45,10 @@ ComparisonMethod = Literal[
     "bootstrap-bca",
     "bootstrap-studentized",
     "permutation",
+    "permutation-studentized",
     "venkatraman",
 ]
-_PERMUTED = ("permutation", "venkatraman")
+_PERMUTED = ("permutation", "permutation-studentized", "venkatraman")
 
 
 class Question(NamedTuple):
@@ -82,11 +83,14 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
             fields = _core.permutation_test(subject, hypothesis.alternative, how, advance)
         else:
             fields, replicates = _core.compare(subject, method, hypothesis, how, advance)
-    if method in _PERMUTED:
+    estimate = (
+        Estimate._from_core(fields[3], how.level)
+        if replicates is None
+        else BootstrapEstimate._from_replicates(replicates, how.level, how.seed)
+    )
+    # Where permutations give way to the analytic test, it has the name of its interval.
+    if method in _PERMUTED and fields[4] != estimate.method:
         notes += (f"From {how.n_resamples:,} permutations, seed {how.seed}.",)
-    if replicates is None:
-        return TestResult._from_core(fields, Estimate._from_core(fields[3], how.level), notes)
-    estimate = BootstrapEstimate._from_replicates(replicates, how.level, how.seed)
     return TestResult._from_core(fields, estimate, notes)
 
 

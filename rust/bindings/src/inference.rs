@@ -180,20 +180,25 @@ pub fn compare<'py>(
                 resample::bootstrap_test(samples, target, method?, hypothesis, options, watcher)
                     .map(|(test, replicates)| (test, Some(replicates)))
             }
-            None if method.name == "venkatraman" => Ok((
-                resample::venkatraman_test(samples, hypothesis.alternative, options, watcher)?,
-                None,
-            )),
-            None => Ok((
-                resample::permutation_test(
-                    samples,
-                    &target,
-                    hypothesis.alternative,
-                    options,
-                    watcher,
-                )?,
-                None,
-            )),
+            None => {
+                let alternative = hypothesis.alternative;
+                let test = match method.name {
+                    "venkatraman" => {
+                        resample::venkatraman_test(samples, alternative, options, watcher)
+                    }
+                    "permutation" => resample::permutation_unless_thin(
+                        samples,
+                        &target,
+                        alternative,
+                        options,
+                        watcher,
+                    ),
+                    _ => {
+                        resample::permutation_test(samples, &target, alternative, options, watcher)
+                    }
+                };
+                Ok((test?, None))
+            }
         }
     })?;
     Ok((results::test(test), replicates.map(|replicates| results::bootstrapped(py, replicates))))

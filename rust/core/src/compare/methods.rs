@@ -63,7 +63,7 @@ const fn resampled(name: &'static str, designs: [bool; 2], takes: u8) -> Method 
 }
 
 #[rustfmt::skip]
-static METHODS: [Method; 26] = [
+static METHODS: [Method; 28] = [
     analytic("auto", ANY, EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.mover()),
     analytic("delong", AUC, EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.wald("DeLong")),
     analytic("wald", Except(&["auc"]), EITHER, ANY_DATA | SEVERAL | MARGIN, |q| q.wald("Wald")),
@@ -88,6 +88,8 @@ static METHODS: [Method; 26] = [
     resampled("bootstrap-studentized", EITHER, ANY_DATA | MARGIN),
     resampled("permutation", PAIRED, ANY_DATA),
     resampled("permutation", INDEPENDENT, PREVALENCE),
+    resampled("permutation-studentized", PAIRED, ANY_DATA),
+    resampled("permutation-studentized", INDEPENDENT, PREVALENCE),
     Method { statistics: AUC, ..resampled("venkatraman", PAIRED, WEIGHTS_AND_CLUSTERS) },
     Method { statistics: AUC, ..resampled("venkatraman", INDEPENDENT, PLAIN) },
 ];

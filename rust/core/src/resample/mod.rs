@@ -25,7 +25,7 @@ pub use band::band;
 pub use bootstrap::{Bootstrap, Bootstrapped, bootstrap};
 pub use function::FunctionBootstrap;
 pub use interval::BootstrapMethod;
-pub use permutation::permutation_test;
+pub use permutation::{permutation_test, permutation_unless_thin};
 pub use test::bootstrap_test;
 pub use venkatraman::venkatraman_test;
 // The engine's parts, for statistics that need more than a curve.

@@ -8,6 +8,7 @@ use super::quantiles::Spread;
 use super::statistics::{Target, studentize};
 use crate::compare::{Alternative, Samples, Test};
 use crate::error::require;
+use crate::estimate::Measure;
 use crate::input::{CASE, CONTROL};
 use crate::machine::Watcher;
 use crate::machine::lanes::{Lanes, Times};
@@ -26,6 +27,56 @@ struct Shuffle {
 }
 
 impl Shuffle {
+    fn new(samples: Samples, target: &[Statistic]) -> Result<Self> {
+        Ok(match samples {
+            Samples::One(curve) => {
+                require_plain(curve).and_then(|()| shuffle_outcomes(curve, target))?
+            }
+            Samples::Paired(curves) | Samples::Independent(curves) => {
+                let stratified = !target[0].depends_on_base_rate();
+                let name = match samples {
+                    Samples::Paired(_) => "studentized permutation of each pair of ranks",
+                    _ => "studentized permutation of the samples",
+                };
+                Exchange::new(samples, common_scale(curves, target), stratified)?.mixed(name)
+            }
+        })
+    }
+
+    fn test(
+        &self,
+        samples: Samples,
+        target: &[Statistic],
+        measure: &dyn Measure,
+        alternative: Alternative,
+        options: Options,
+        watcher: Watcher,
+    ) -> Result<Test> {
+        let (estimate, target) = (measure.estimate(options.confidence), on_layout(samples, target));
+        let (observed, replicates) = self.run(&[Target(&target)], options, watcher)?.remove(0);
+
+        let spread = Spread::new(&replicates, observed);
+        let share_not =
+            |beyond| if observed.is_nan() { f64::NAN } else { spread.share_not(beyond) };
+        let pvalue = alternative.pvalue(share_not(spread.above), share_not(spread.below));
+        let mut notes = estimate.notes.clone();
+        notes.extend(undefined_note(options.replicates, spread.defined));
+        if observed.is_nan() {
+            notes.push(
+                "There is no test, because the statistic or its standard error is undefined."
+                    .into(),
+            );
+        }
+        Ok(Test {
+            statistic: observed,
+            pvalue,
+            df: None,
+            estimate,
+            method: self.name.into(),
+            notes,
+        })
+    }
+
     /// Each target as observed, and in every permutation. A difference is studentised.
     fn run(&self, targets: &[Target], options: Options, watcher: Watcher) -> Result<Vec<Null>> {
         let Self { frame, sampler, observed, .. } = self;
@@ -83,6 +134,24 @@ fn require_plain(curve: &Curve) -> Result<()> {
     Ok(())
 }
 
+/// The permutation test of two curves, unless too few people are behind their difference.
+///
+/// Studentising holds the level only in large samples. In thin ones it is the default test that does.
+pub fn permutation_unless_thin(
+    samples: Samples,
+    target: &[Statistic],
+    alternative: Alternative,
+    options: Options,
+    watcher: Watcher,
+) -> Result<Test> {
+    let (shuffle, difference) = (Shuffle::new(samples, target)?, samples.difference(target)?);
+    if !is_thin(&difference, samples.curves()[0].has_unequal_weights()) {
+        return shuffle.test(samples, target, &difference, alternative, options, watcher);
+    }
+    let note = "There are too few people or clusters behind this difference for a permutation test to hold its level, so the analytic test is given.";
+    Ok(difference.test(alternative, options.confidence).noting([note.into()]))
+}
+
 /// For one curve: is the score unrelated to the outcome? For two: is the statistic the same?
 ///
 /// Differences are studentised, which keeps the level when only the statistics are equal and
@@ -94,43 +163,8 @@ pub fn permutation_test(
     options: Options,
     watcher: Watcher,
 ) -> Result<Test> {
-    let shuffle = match samples {
-        Samples::One(curve) => {
-            require_plain(curve).and_then(|()| shuffle_outcomes(curve, target))?
-        }
-        Samples::Paired(curves) | Samples::Independent(curves) => {
-            let stratified = !target[0].depends_on_base_rate();
-            let name = match samples {
-                Samples::Paired(_) => "studentized permutation of each pair of ranks",
-                _ => "studentized permutation of the samples",
-            };
-            Exchange::new(samples, common_scale(curves, target), stratified)?.mixed(name)
-        }
-    };
-    let measure = samples.measure(target)?;
-    let (estimate, target) = (measure.estimate(options.confidence), on_layout(samples, target));
-    let (observed, replicates) = shuffle.run(&[Target(&target)], options, watcher)?.remove(0);
-
-    let spread = Spread::new(&replicates, observed);
-    let share_not = |beyond| if observed.is_nan() { f64::NAN } else { spread.share_not(beyond) };
-    let pvalue = alternative.pvalue(share_not(spread.above), share_not(spread.below));
-    let mut notes = estimate.notes.clone();
-    notes.extend(undefined_note(options.replicates, spread.defined));
-    let is_rejected = pvalue <= 2.0 * options.confidence.tail();
-    let holds_zero = estimate.limits[0] <= 0.0 && 0.0 <= estimate.limits[1];
-    if target.len() == 2
-        && is_rejected
-        && holds_zero
-        && is_thin(&*measure, samples.curves()[0].has_unequal_weights())
-    {
-        notes.push("Too few people are behind this difference for the test to hold its level if the scores differ in other ways, such as their ties. Trust the interval, which holds 0.".into());
-    }
-    if observed.is_nan() {
-        notes.push(
-            "There is no test, because the statistic or its standard error is undefined.".into(),
-        );
-    }
-    Ok(Test { statistic: observed, pvalue, df: None, estimate, method: shuffle.name.into(), notes })
+    let shuffle = Shuffle::new(samples, target)?;
+    shuffle.test(samples, target, &*samples.measure(target)?, alternative, options, watcher)
 }
 
 /// Two curves at cut-offs are reduced to the same two levels, and so to the same cut.
