@@ -102,3 +102,25 @@ def test_a_reader_who_says_yes_or_no_gets_the_same_limits():
     }
     first, plain = rv.readers.analyze(study, covariance="delong").readers, rv.roc(truth, said).auc()
     assert (first["low"][0], first["high"][0]) == pytest.approx((plain.low, plain.high))
+
+
+def test_a_reader_with_very_many_distinct_ratings_gets_them_too():
+    truth = np.repeat([1, 0], [30, 400_000])
+    said = np.r_[1e6, np.zeros(330_029), 1:70_001]
+    rows = len(truth)
+    study = {
+        "reader": np.repeat([0, 1], rows),
+        "case": np.tile(np.arange(rows), 2),
+        "truth": np.tile(truth, 2),
+        "rating": np.tile(said, 2),
+    }
+    first, plain = rv.readers.analyze(study, covariance="delong").readers, rv.roc(truth, said).auc()
+    assert "ties" in plain.method
+    assert (first["low"][0], first["high"][0]) == pytest.approx((plain.low, plain.high))
+
+
+def test_ordered_classes_allow_for_a_small_one_that_is_all_in_one_tie():
+    # If the classes are alike, the third's five people all have the top rating one time in six.
+    count = [*[2, 8, 26, 57, 207] * 2, 0, 0, 0, 0, 5]
+    y, score = np.indices((3, 5)).reshape(2, -1)
+    assert rv.multiclass.pairwise(y, score, [0, 1, 2], count=count).low < 0.5

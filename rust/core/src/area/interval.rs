@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Area, hanley};
+use super::{Area, hanley, unseen_variance};
 use crate::distributions::boundary;
 use crate::error::choose;
 use crate::estimate::{
@@ -82,7 +82,7 @@ impl Area {
         // No AUC varies more than a share among the smaller class does.
         let bound = wilson(self.value, self.smaller_size(), z);
         let mut limits = self.logit(0.0, t);
-        let unseen = self.unseen_variance(confidence);
+        let unseen = unseen_variance(self.variance, self.step(), confidence);
         if unseen > 0.0 {
             // Near 0 or 1 the logit scale would blow a few more steps up to nearly the whole range.
             let [low, high] = self.logit(unseen, t);
@@ -124,7 +124,7 @@ impl Area {
             AreaMethod::Auto if self.needs_newcombe() => {
                 format!("{variance}, logit, widened to Newcombe's")
             }
-            AreaMethod::Auto if self.unseen_variance(confidence) > 0.0 => {
+            AreaMethod::Auto if unseen_variance(self.variance, self.step(), confidence) > 0.0 => {
                 format!("{variance}, logit, widened for ties")
             }
             AreaMethod::Auto | AreaMethod::Logit => format!("{variance}, logit"),

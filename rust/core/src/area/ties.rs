@@ -34,15 +34,16 @@ impl Area {
         }
     }
 
-    /// What the variance gains: z²/2 more steps, as Agresti and Coull add to a count. Each of the
-    /// sample's own stands in for half of one.
-    pub(super) fn unseen_variance(&self, confidence: Confidence) -> f64 {
-        (confidence.z.powi(2) - self.steps()).max(0.0) * self.step().powi(2) / 2.0
-    }
-
-    fn step(&self) -> f64 {
+    /// How far the area moves as someone of the smaller class leaves the crowd.
+    pub fn step(&self) -> f64 {
         self.gap / self.smaller_size()
     }
+}
+
+/// What a variance that is made of such steps gains: z²/2 more of them, as Agresti and Coull add to
+/// a count. Each of the sample's own stands in for half of one.
+pub fn unseen_variance(variance: f64, step: f64, confidence: Confidence) -> f64 {
+    ((confidence.z * step).powi(2) - variance).max(0.0) / 2.0
 }
 
 /// The chance that two people tie at one of these levels, if each is as likely to be a case as a

@@ -7,6 +7,7 @@ use super::{Chance, Members};
 use crate::area::{self, Area};
 use crate::curve::{Correction, Units, bessel};
 use crate::error::{choose, require};
+use crate::estimate::Confidence;
 use crate::input::{Key, Numbers, Rows, Scores, Weights};
 use crate::machine::{Watcher, memory, threads};
 use crate::{Curve, Error, Result};
@@ -69,7 +70,11 @@ impl Areas {
         let size = precision.size * (k as f64 / 2.0);
         precision.step = 1.0 / (size * levels as f64);
         if averaging == Averaging::Ordered {
-            let variances = imagined_in_order(&members, &parts, &by_class);
+            // Where many tie, the mean moves in steps as its parts do.
+            let step = parts.iter().map(Area::step).fold(0.0, f64::max) * 2.0 / k as f64;
+            let for_ties = area::unseen_variance(precision.variance, step, Confidence::USUAL);
+            let variances =
+                imagined_in_order(&members, &parts, &by_class).map(|it| it.max(for_ties));
             precision.imagined = Some(Imagined { variances, size });
             // They allow for much of the same doubt.
             precision.df = precision.df.min(1.5 * df);

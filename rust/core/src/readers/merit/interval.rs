@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::{Merit, NOISE, SIGNAL, Sample, Summary, View};
-use crate::area::{Area, Lean, chance_of_a_tie, gap};
-use crate::estimate::{Confidence, Limits, Measure, union};
+use crate::area::{Area, Lean, chance_of_a_tie};
+use crate::estimate::{Confidence, Limits, Measure, NO_LIMITS, union};
 use crate::fit::{Finding, Fit, Information, Method, Quantity};
 use crate::input::{Numbers, Scores};
 use crate::machine::Watcher;
@@ -17,9 +17,6 @@ use crate::{Curve, Result};
 const PADDING: f64 = 2.0;
 /// Two intervals joined are wider than either, so the second takes this much of the deviate.
 const AS_A_BOUND: f64 = 0.85;
-
-/// A scale of more distinct ratings is not worth a pass in search of ties.
-const MANY_RATINGS: usize = 1 << 16;
 
 /// What a figure rests on.
 #[derive(Clone, Default)]
@@ -63,8 +60,7 @@ impl Grounds {
 impl Merit {
     pub(in crate::readers) fn grounds(&self, sample: &Sample, watcher: Watcher) -> Result<Grounds> {
         let mut grounds = Grounds { sizes: sample.sizes(), ..Grounds::default() };
-        let is_area = self.view == View::Roc && matches!(self.summary, Summary::Area);
-        if is_area && sample.ratings.len() < MANY_RATINGS {
+        if self.view == View::Roc && matches!(self.summary, Summary::Area) {
             let (levels, totals) = sample.tally(|_| 1.0);
             grounds.ties = chance_of_a_tie(levels.into_iter(), totals);
         }
@@ -154,7 +150,8 @@ impl Merit {
                 if self.view == View::Roc { gain } else { trusted(grounds.sizes[SIGNAL] * rarer) };
             let sizes = grounds.sizes.map(|size| gain * size);
             let area = Area::of_people(share, variance, sizes, sizes, Lean::default());
-            (Area { gap: gap(grounds.ties), ..area }.limits(confidence), gain)
+            let area = area.with_ties(|| Ok(grounds.ties));
+            (area.map_or(NO_LIMITS, |area| area.limits(confidence)), gain)
         } else {
             let of_noise = self.part().is_some_and(|part| part.focus == Focus::Sensitivity);
             let size =
