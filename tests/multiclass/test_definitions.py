@@ -191,3 +191,20 @@ def test_weighted_trinormal_errors_are_those_of_the_sandwich():
 
     pulls = optimize.approx_fprime(weights, lambda w: numbers(w)[0], 1e-6) * weights
     assert numbers(weights)[1] == pytest.approx(np.sqrt((pulls**2).sum(1) * 15 / 14), rel=1e-4)
+
+
+@pytest.mark.parametrize("weights", [[1, 1, 1], [0.37] * 3, [0.1, 7, 2]])
+@pytest.mark.parametrize("model", ["empirical", "trinormal", "trinormal-mle"])
+def test_weights_that_are_equal_within_each_class_change_nothing(model, weights):
+    y, score = normal_sample(n=15)
+    other = score + normal_sample(n=15, seed=1)[1]
+
+    def numbers(**design):
+        surface = multiclass.roc(y, score, CLASSES, **design)
+        difference = multiclass.compare_paired(y, score, other, CLASSES, model=model, **design)
+        best = surface.best_cutoffs(model=model)
+        found = surface.vus(model=model), difference.estimate
+        limits = [x for it in found for x in (it.value, it.se, it.low, it.high)]
+        return [*limits, best.youden, best.youden_se, *best.thresholds[0]]
+
+    assert numbers(sample_weight=np.take(weights, y)) == pytest.approx(numbers(), nan_ok=True)

@@ -126,9 +126,10 @@ impl Members {
         count * weight
     }
 
-    /// Whether the people are independent and of equal weight.
+    /// Whether the people are independent, and those of a class weigh the same.
     pub fn is_simple(&self) -> bool {
-        self.people.sampling.is_none() && self.people.clusters.is_none()
+        let is_even = |size: &Size| weighted_df(size.kish_people(), size.people).is_infinite();
+        self.people.clusters.is_none() && self.sizes.iter().all(is_even)
     }
 
     /// The variance of a statistic whose derivative by each row's weight is `slope`, if every
@@ -192,6 +193,8 @@ impl Members {
                 imagined: None,
             };
         };
+        // Pulls that cancel within every cluster leave nothing but rounding.
+        let variance = if variance < 1e-24 * of_people { 0.0 } else { variance };
         // The design effect says how alike a cluster's rows are. Unknown, they are taken as copies.
         let effect = variance / of_people;
         let unlike = if effect > 0.0 { 1.0 / effect.max(1.0) } else { 0.0 };

@@ -58,9 +58,12 @@ impl PartialEq for Surface {
             (&self.cells, &self.members.classes, &self.members.people)
                 == (&other.cells, &other.members.classes, &other.members.people)
         };
+        let is_counted = |it: &Self| {
+            it.members.people.sampling.is_none() && it.members.people.clusters.is_none()
+        };
         (&self.keys, &self.weights, self.kind, self.lower_is_riskier)
             == (&other.keys, &other.weights, other.kind, other.lower_is_riskier)
-            && (self.members.is_simple() && other.members.is_simple() || rows_agree())
+            && (is_counted(self) && is_counted(other) || rows_agree())
     }
 }
 
