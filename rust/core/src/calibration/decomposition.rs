@@ -32,6 +32,8 @@ pub struct Decomposition<'a> {
     risks: Risks<'a>,
     pools: Vec<Pool>,
     fitted: Vec<f64>,
+    /// Of the weights within each side.
+    unevenness: f64,
 }
 
 /// The change that the fit makes to the risks.
@@ -83,7 +85,8 @@ impl Risks<'_> {
 impl<'a> Decomposition<'a> {
     pub fn new(risks: Risks<'a>) -> Self {
         let pools = risks.isotonic();
-        Self { risks: risks.compared_per_head(&pools), fitted: fitted(&pools), pools }
+        let risks = risks.compared_per_head(&pools);
+        Self { unevenness: risks.unevenness_within_sides(), risks, fitted: fitted(&pools), pools }
     }
 
     /// The miscalibration below the base rate, above it, and in all: in the order of [`Side`].
@@ -118,7 +121,6 @@ impl<'a> Decomposition<'a> {
         })
         .map(|sum| sum / risks.total());
         let [low, high] = [low.max(0.0), high.max(0.0)];
-        let unevenness = risks.unevenness_within_sides();
         let [a, b, c, d] = shifts;
         Ok(move |side: Side| {
             // The base rate is estimated too, and moving it moves loss from one side to the other.
@@ -140,7 +142,7 @@ impl<'a> Decomposition<'a> {
             let sway = 1.0 + f64::from(side == Side::Low) * 3.0 / influence.model_df().powi(2);
             let influence = Mean { variance: sway * influence.variance, ..influence };
             let chance = Step::chance(&steps, side, rate);
-            let uneven = FOR_UNEVEN_WEIGHTS[usize::from(side != Side::Low)] * unevenness;
+            let uneven = FOR_UNEVEN_WEIGHTS[usize::from(side != Side::Low)] * self.unevenness;
             let shift = Shift { square, noise, bulge: 0.0, discount: 1.0 + uneven, beyond: 0.0 };
             let estimate = self.estimate(side, value, influence, shift, chance);
             Ok(Estimate { se: estimate.se / sway.sqrt(), ..estimate })
@@ -236,7 +238,7 @@ impl<'a> Decomposition<'a> {
     /// weights that vary within a side, have allowances of their own.
     fn luck(&self, influence: &Mean, chance: f64) -> f64 {
         let pull = (influence.third_moment / influence.variance).max(0.0);
-        let evenness = (1.0 - self.risks.unevenness_within_sides()).powi(2);
+        let evenness = (1.0 - self.unevenness).powi(2);
         let plainness = evenness / influence.clustering().max(1.0);
         pull / 2.0 * (pull / chance).min(1.0) * plainness.powi(2)
     }
