@@ -5,6 +5,7 @@ import json
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import rocval as rv
@@ -96,6 +97,12 @@ def test_to_dict_holds_plain_python_values(result):
 def test_a_table_converts_to_frames_with_the_same_values(table):
     assert repr(table.to_pandas().to_dict("list")) == repr(table.to_dict())
     assert repr(table.to_polars().to_dict(as_series=False)) == repr(table.to_dict())
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pd.Series, np.asarray])
+def test_a_table_is_not_taken_for_the_names_of_its_columns(convert):
+    with pytest.raises(rv.InputError, match=r"to_pandas\(\).*ppv"):
+        convert(CURVE.sweep())
 
 
 def test_a_missing_column_lists_those_that_there_are():

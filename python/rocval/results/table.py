@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +76,13 @@ class Table(Immutable):
         if self._length is not None:
             return self._length
         return len(self[self.columns[0]]) if self._columns else 0
+
+    def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
+        # NumPy and pandas ask for this first, and would otherwise take the names for the data.
+        raise InputError(
+            "A Table is not an array. Use table.to_pandas() for a frame, or table[name] for one "
+            f"of its columns: {listed(self._columns, 30)}."
+        )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Table):
