@@ -126,5 +126,17 @@ def test_a_long_table_prints_its_ends_and_its_thresholds_in_full():
     assert any(line.split()[0] == "599.123456" for line in lines)
 
 
+def test_each_part_of_a_wide_table_says_which_row_is_which():
+    scores = rv.simulate.Binormal(0.9)
+    table = rv.simulate.run(
+        scores, [(9, 9), (20, 9)], method=["auto", "delong"], n_studies=9, rng=1
+    )
+
+    first, *later = (part.splitlines()[0].split() for part in repr(table).split("\n\n"))
+
+    assert {tuple(header[:3]) for header in later} == {("scores", "n_cases", "method")}
+    assert (*first, *(name for header in later for name in header[3:])) == table.columns
+
+
 def test_a_notebook_shows_labels_as_text_and_not_as_markup():
     assert "<td>&lt;low&gt;</td>" in RATED.sweep()._repr_html_()

@@ -134,11 +134,30 @@ class Table(Immutable):
 
 
 def _set(columns: list[list[str]]) -> list[str]:
-    """The lines of a table. Columns that a terminal would wrap follow beneath, beside the first."""
-    widths = [max(map(len, column)) for column in columns]
-    kept = max(2, sum(end - 2 <= _WIDEST for end in accumulate(width + 2 for width in widths)))
-    lines = ["  ".join(map(str.rjust, row, widths)) for row in zip(*columns[:kept], strict=True)]
-    return [*lines, "", *_set([columns[0], *columns[kept:]])] if columns[kept:] else lines
+    """The lines of a table. Columns that a terminal would wrap follow beneath, beside the keys."""
+    keys, lines = _keys(columns), list[str]()
+    least = 2
+    while True:
+        widths = [max(map(len, column)) for column in columns]
+        kept = max(least, sum(end - 2 <= _WIDEST for end in accumulate(it + 2 for it in widths)))
+        rows = zip(*columns[:kept], strict=True)
+        lines += ["  ".join(map(str.rjust, row, widths)) for row in rows]
+        if not columns[kept:]:
+            return lines
+        lines.append("")
+        columns, least = [*keys, *columns[kept:]], len(keys) + 1
+
+
+def _keys(columns: list[list[str]]) -> list[list[str]]:
+    """The first column, and those of the leading ones that tell more rows apart."""
+    keys, width = columns[:1], 0
+    for column in columns:
+        width += max(map(len, column)) + 2
+        if width > _WIDEST * 2 / 3:
+            break
+        if len(set(zip(*keys, column, strict=True))) > len(set(zip(*keys, strict=True))):
+            keys.append(column)
+    return keys
 
 
 def by_column(names: Sequence[str], rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
