@@ -86,6 +86,21 @@ def test_risks_at_a_horizon_are_the_librarys(cohort, found):
     assert bins["rate"].tolist() == expected.bins["rate"].tolist()
 
 
+@pytest.mark.parametrize(("n", "n_bins"), [(100, 1), (400, 4), (20_000, 10)])
+def test_tenths_with_few_events_are_joined_as_the_library_joins_them(n, n_bins):
+    rng = np.random.default_rng(1)
+    risk = rng.uniform(0.02, 0.12, n)
+    event_at, left_at = rng.exponential(-1 / np.log1p(-risk)), rng.exponential(4, n)
+    time, event = np.minimum(event_at, left_at), event_at < left_at
+
+    report = rv.validate(event, risk, time=time, horizon=1, risk=True)
+
+    shown = report.calibration_bins[0].table
+    usual = rv.survival.calibration(time, event, risk, horizon=1).bins
+    assert len(shown) == len(usual) == n_bins
+    assert shown["n"] == pytest.approx(usual["n"], abs=n / 20)
+
+
 @pytest.mark.parametrize("asked", [{"risk": "risk"}, {"norms": {(0, 5): 0.2, (6, 12): 0.5}}])
 def test_without_censoring_the_values_are_those_of_a_yes_or_no_outcome(cohort, asked):
     data = cohort | {"time": np.where(cohort["y"], 1, 3)}

@@ -185,7 +185,8 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
     for risk in risks:
         followed = study.with_score(Column(risk.name, risk.values), "higher", None).ordered()
         by_risk = followed.counted(0, study.horizon)
-        edges = _edges(by_risk, thinning.bin_starts(by_risk.counts))
+        usual = of_followed(followed, study.horizon, None, plan.level).bins
+        edges = _edges(by_risk, _starts_near(by_risk, usual["lowest"][1:].tolist()))
         found = of_followed(followed, study.horizon, edges or 1, plan.level)
         sheet.find("expected", risk.name, sheet.exact(found.expected))
         sheet.find("observed_expected", risk.name, found.observed_expected)
@@ -206,6 +207,14 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
         sheet.find("brier", risk.name, found.brier)
         sheet.find("brier_skill", risk.name, found.brier_skill)
         sheet.calibration_bins.append(Bins(risk.name, _at_horizon(found.bins, edges)))
+
+
+def _starts_near(by_risk: Counted, wanted: list[float]) -> list[int]:
+    """Of the levels at which the report may begin a bin, the nearest to each of these risks."""
+    allowed = np.array(thinning.bin_starts(by_risk.counts))
+    if not len(allowed):
+        return []
+    return sorted({int(allowed[abs(allowed - by_risk.cut(risk)).argmin()]) for risk in wanted})
 
 
 def _at_horizon(bins: Table, edges: list[float]) -> Table:
