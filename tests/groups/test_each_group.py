@@ -218,6 +218,16 @@ def test_the_report_equals_its_copies_and_every_format_has_the_groups(visits, tm
     assert "<b>=west" not in page
 
 
+@pytest.mark.parametrize("n_cases", [1, 10])
+def test_the_report_says_why_a_test_has_fewer_groups(n_cases):
+    outcome = np.r_[np.arange(80) % 2, np.arange(20) < n_cases]
+    score = np.random.default_rng(1).normal(outcome)
+
+    report = rv.validate(outcome, score, by=np.arange(100) // 40)
+
+    assert ("A test leaves out any group" in report.to_markdown()) == (n_cases == 1)
+
+
 def test_thousands_of_groups_print_in_a_few_pages():
     rng = np.random.default_rng(1)
     outcome, group = rng.random(40_000) < 0.3, rng.integers(0, 2000, 40_000)

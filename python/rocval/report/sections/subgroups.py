@@ -196,7 +196,7 @@ def _count(people: float) -> str:
 
 
 def _whether_they_differ(report: ValidityReport, found: Subgroups) -> Iterator[Block]:
-    rows = []
+    rows, lacks_groups = [], False
     for test, summary in zip(rows_of(found.tests), rows_of(found.summaries), strict=True):
         name = test["name"]
         if summary["method"] == HIDDEN:
@@ -206,6 +206,7 @@ def _whether_they_differ(report: ValidityReport, found: Subgroups) -> Iterator[B
             predicted = _span(name, summary["prediction_low"], summary["prediction_high"])
             tested = f"{test['n_groups']:,.0f}", pvalue(test["pvalue"])
             rows.append([_subject(report, test), *tested, mean, predicted])
+            lacks_groups |= test["n_groups"] < len(found.groups)
     yield Heading("Do the groups differ?", 2)
     if not rows:
         why = [note for note in found.tests["notes"] if note]
@@ -220,8 +221,10 @@ def _whether_they_differ(report: ValidityReport, found: Subgroups) -> Iterator[B
         f"{statements.confidence(report)} prediction interval for one more group. Those two take "
         "the groups as a sample, as sites or years can be and sexes are not. "
     )
+    untested = "A test leaves out any group with too few people to give the indicator a variance. "
     yield Paragraph(
-        f"Each p is for the indicator being the same in all groups. {explained * (shown == 5)}"
+        "Each p is for the indicator being the same in all groups. "
+        f"{untested * lacks_groups}{explained * (shown == 5)}"
         "Where base rates differ, predictive values and error rates cannot all be equal.",
         is_note=True,
     )
