@@ -218,3 +218,14 @@ def test_holms_correction_keeps_its_level_for_j_in_many_tiny_samples():
         rejected += found.pairs["adjusted_pvalue"].min() < 0.05
 
     assert rejected <= 6
+
+
+@pytest.mark.parametrize("each", [2, 5])
+def test_the_omnibus_test_keeps_its_level_for_j_in_many_tiny_samples(each):
+    rng, rejected = np.random.default_rng(5), 0
+    for _ in range(300):
+        right = rng.binomial(each, 0.5, (16, 2))
+        curves = [rv.Curve.from_counts([each - a, a], [b, each - b]) for a, b in right]
+        rejected += rv.compare_many(curves, statistic="youden", threshold=2).pvalue < 0.05
+
+    assert rejected / 300 <= 0.075

@@ -28,6 +28,20 @@ impl Family<'_> {
         self.pvalue(test, &["auc", "youden"], 4.0 * (a + b))
     }
 
+    /// What a pair of such samples, of so many `people` in all, adds to a test of every pair at once.
+    pub fn square(self, test: &Test, [a, b]: [f64; 2], people: f64) -> f64 {
+        // How far a square averages above 1, with both shares near a half. That is little for one
+        // pair, but adds up over many. Found by simulation.
+        let excess = match self.name {
+            _ if self.count <= 2 => return test.statistic.powi(2),
+            "youden" => 1.0,
+            "lr_positive" | "lr_negative" | "risk_ratio" => 0.6,
+            _ => 0.0,
+        };
+        // Opposite extremes have an infinite deviate. No chi-square of a table exceeds its people.
+        test.statistic.powi(2).min(people) / (1.0 + excess / (a + b))
+    }
+
     fn pvalue(self, test: &Test, too_bold: &[&str], df: f64) -> f64 {
         match () {
             () if self.count <= 2 || !too_bold.contains(&self.name) => test.pvalue,

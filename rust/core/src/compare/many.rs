@@ -34,6 +34,8 @@ pub struct Pair {
     pub adjusted_pvalue: f64,
     correlation: f64,
     allowance: f64,
+    /// Its squared deviate, as the default omnibus test counts it.
+    square: f64,
 }
 
 impl Many {
@@ -94,15 +96,20 @@ impl Many {
             };
             let correlation = if paired { difference.correlation() } else { 0.0 };
             let sizes = curves.map(Curve::kish_sizes);
+            let samples = sizes.map(|[a, b]| 1.0 / (1.0 / a + 1.0 / b));
             let adjusted_pvalue = match (is_adjusted, paired) {
                 (false, _) => test.pvalue,
                 (true, true) => family.of_same_people(&test, sizes[0]),
-                (true, false) => {
-                    family.of_samples(&test, sizes.map(|[a, b]| 1.0 / (1.0 / a + 1.0 / b)))
-                }
+                (true, false) => family.of_samples(&test, samples),
             };
             let allowance = if many_areas { allowance(&difference) } else { 0.0 };
-            Ok(Pair { places, test, adjusted_pvalue, correlation, allowance })
+            let square = match paired {
+                true => test.statistic.powi(2),
+                false => {
+                    family.square(&test, samples, curves.iter().flat_map(|it| it.people).sum())
+                }
+            };
+            Ok(Pair { places, test, adjusted_pvalue, correlation, allowance, square })
         };
         let (places, mut pairs): (Vec<_>, _) = (pairs_of(count).collect(), vec![]);
         for wave in places.chunks(256) {
@@ -189,7 +196,7 @@ fn mean_square(measures: &[Box<dyn Measure>], pairs: &[Pair]) -> (f64, f64) {
             for (row, column, sign) in [(i, i, 1.0), (j, j, 1.0), (i, j, -1.0), (j, i, -1.0)] {
                 form[row][column] += sign / variance;
             }
-            (terms, squares) = (terms + 1.0, squares + pair.test.statistic.powi(2));
+            (terms, squares) = (terms + 1.0, squares + pair.square);
             allowances += pair.allowance;
         }
     }
