@@ -1,7 +1,6 @@
 //! The built-in ways of analysing a simulated study.
 
 use super::Findings;
-use crate::Result;
 use crate::area::{Area, AreaMethod};
 use crate::compare::{Alternative, Samples};
 use crate::error::{choose, require};
@@ -11,6 +10,7 @@ use crate::partial::Partial;
 use crate::resample::{BootstrapMethod, Options, bootstrap};
 use crate::statistic::Statistic;
 use crate::table::{Reading, Table, TableMethod};
+use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Method {
@@ -39,17 +39,24 @@ impl Method {
                 );
                 Self::Difference { wald: name == wald }
             }
-            _ => match statistic {
-                Statistic::Auc => Self::Area(name.parse()?),
-                Statistic::AtCut { .. } => Self::Table(name.parse()?),
-                Statistic::Partial(_) => {
-                    let methods = [("auto", Self::Default), ("wald", Self::PartialWald)];
-                    choose("a method for this interval", name, &methods)?
-                }
-                Statistic::Average { .. } => {
-                    choose("a method for an average's interval", name, &[("auto", Self::Default)])?
-                }
-            },
+            _ => Self::analytic(name, statistic).map_err(|error| match error {
+                Error::Input(why) => Error::Input(format!("{why} There is also 'bootstrap'.")),
+                other => other,
+            })?,
+        })
+    }
+
+    fn analytic(name: &str, statistic: Statistic) -> Result<Self> {
+        Ok(match statistic {
+            Statistic::Auc => Self::Area(name.parse()?),
+            Statistic::AtCut { .. } => Self::Table(name.parse()?),
+            Statistic::Partial(_) => {
+                let methods = [("auto", Self::Default), ("wald", Self::PartialWald)];
+                choose("a method for this interval", name, &methods)?
+            }
+            Statistic::Average { .. } => {
+                choose("a method for an average's interval", name, &[("auto", Self::Default)])?
+            }
         })
     }
 
