@@ -81,3 +81,24 @@ def test_a_case_who_is_heavy_by_chance_does_not_excuse_a_high_ratio():
     assert high == pytest.approx(1)
     for by_outcome in (np.where(is_case, 5, 1), np.where(is_case, 1, 5)):
         assert gains(by_outcome) == pytest.approx([1, 1])
+
+
+def test_edges_give_the_rows_of_a_binary_calibration():
+    edges, event = [0, 0.1, 0.9, 0.95, 1], np.arange(200) % 10 == 0
+    bins, binary = (
+        bins_with(range(0, 200, 10), bins=edges),
+        rv.calibration(event, RISKS, bins=edges),
+    )
+
+    for name in ("lowest", "highest", "n", "observed", "risk", "rate", "ratio"):
+        assert bins[name] == pytest.approx(binary.bins[name], nan_ok=True)
+    assert "Nobody has a stated risk" in bins["notes"][-1]
+
+
+def test_what_is_joined_or_undefined_says_why():
+    assert "joined" in bins_with(range(9)).notes[0]
+    assert not bins_with(range(9), bins=2).notes
+
+    found = rv.survival.calibration([1, 2, 3, 4], [0] * 4, [0.9, 0.9, 0.1, 0.1], horizon=3)
+    assert "Follow-up at these risks" in found.bins["notes"][1]
+    assert found.brier_skill.notes[0] in repr(found)

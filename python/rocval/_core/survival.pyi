@@ -73,6 +73,7 @@ class Cohort:
         resampling: Resampling,
         advance: Advance,
     ) -> tuple[TestFields, BootstrapFields | None]: ...
+    def usual_edges(self, horizon: float) -> list[float]: ...
     def calibration(
         self, horizon: float, bins: int | Sequence[float] | None, level: float
     ) -> tuple[list[EstimateFields], list[float], list[Bin]]:

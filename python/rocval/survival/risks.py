@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+from math import nan
 from typing import TYPE_CHECKING, Any, Unpack
 
 from rocval.errors import InputError, option
@@ -20,6 +23,10 @@ if TYPE_CHECKING:
     from rocval._core.survival import Bin
     from rocval.inputs.options import Rng
     from rocval.survival.follow_up import Followed, FollowUpOptions
+
+_JOINED = "Tenths were joined where events are few or risks are equal."
+_NOBODY = nan, nan, nan, nan, "undefined", ["Nobody has a stated risk in this range."]
+_EMPTY: Bin = nan, nan, (0, 0, 0, 0), nan, (_NOBODY, _NOBODY)
 
 
 def ordered(time: Any, event: Any, risks: Mapping[str, Any], given: FollowUpOptions) -> Followed:
@@ -86,7 +93,8 @@ class HorizonCalibration(_Record):
     bins: Table
     """As :attr:`rocval.Calibration.bins`: each bin's ``lowest`` and ``highest`` risk, ``n``,
     ``observed`` cases, mean stated ``risk``, ``rate`` and ``ratio``, the last two with limits.
-    Also ``n_censored``, ``rate_se``, ``ratio_se`` and ``notes``."""
+    Also ``n_censored``, ``rate_se``, ``ratio_se`` and ``notes``. There is no count of ``expected``
+    cases, since censoring hides some of those that it would be set against."""
     notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
@@ -99,7 +107,9 @@ class HorizonCalibration(_Record):
             f"  Scaled Brier score: {self.brier_skill._line()}",
             repr(self.bins),
         ]
-        return with_notes("\n".join(lines), self.notes)
+        estimates = self.observed, self.observed_expected, self.brier, self.brier_skill
+        notes = dict.fromkeys(chain(*(each.notes for each in estimates), self.notes))
+        return with_notes("\n".join(lines), tuple(notes))
 
 
 def calibration(
@@ -147,7 +157,7 @@ def of_followed(
         brier=replace(loss, method=f"IPCW, {loss.method}"),
         null_brier=null_brier,
         brier_skill=scaled,
-        bins=Table._from_rows(list(map(_row, found))),
+        bins=_table(found, bins),
         notes=questions.notes(followed, "brier", horizon),
     )
 
@@ -155,7 +165,19 @@ def of_followed(
 def _binning(bins: Any) -> int | list[float] | None:
     rule = checked_bins(bins)
     # Edges from 0 to 1 are the usual way to write bins, and mean a risk of 1 to be in the last.
-    return [edge for edge in rule if edge < 1] if isinstance(rule, tuple) else rule
+    return [edge for edge in rule if 0 < edge < 1] if isinstance(rule, tuple) else rule
+
+
+def _table(found: list[Bin], bins: int | list[float] | None) -> Table:
+    rows = list(map(_row, found))
+    if isinstance(bins, list):
+        held = {bisect_right(bins, row["lowest"]): row for row in rows}
+        rows = [
+            (held.get(place) or _row(_EMPTY)) | {"lowest": lowest, "highest": highest}
+            for place, (lowest, highest) in enumerate(pairwise([0.0, *bins, 1.0]))
+        ]
+    is_joined = bins is None and len(rows) < 10 and any(it[0] < it[1] for it in found)
+    return Table._from_rows(rows, [_JOINED] * is_joined)
 
 
 def _row(found: Bin) -> dict[str, Any]:

@@ -178,6 +178,10 @@ impl Cohort {
         Ok((results::test(test), replicates.map(|found| results::bootstrapped(py, found))))
     }
 
+    fn usual_edges(&self, py: Python, horizon: f64) -> PyResult<Vec<f64>> {
+        detached(py, || self.0.usual_edges(horizon))
+    }
+
     fn calibration(
         &self,
         py: Python,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -185,16 +186,16 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
     for risk in risks:
         followed = study.with_score(Column(risk.name, risk.values), "higher", None).ordered()
         by_risk = followed.counted(0, study.horizon)
-        usual = of_followed(followed, study.horizon, None, plan.level).bins
-        edges = _edges(by_risk, _starts_near(by_risk, usual["lowest"][1:].tolist()))
-        found = of_followed(followed, study.horizon, edges or 1, plan.level)
+        usual = followed.cohort.usual_edges(study.horizon)
+        edges = _edges(by_risk, _starts_near(by_risk, usual))
+        found = of_followed(followed, study.horizon, edges, plan.level)
         sheet.find("expected", risk.name, sheet.exact(found.expected))
         sheet.find("observed_expected", risk.name, found.observed_expected)
 
         rate = found.observed.value
         sides = of_followed(followed, study.horizon, [rate], plan.level).bins
         ratios = dict.fromkeys(("high", "low"), sheet.undefined("Nobody's risk is on this side."))
-        for row in rows_of(sides):
+        for row in filter(itemgetter("n"), rows_of(sides)):
             value, se, low, high = (row[f"ratio{it}"] for it in ("", "_se", "_low", "_high"))
             notes = (row["notes"],) if row["notes"] else ()
             ratio = Estimate(
@@ -206,7 +207,7 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
             sheet.find(f"observed_expected_{side}", risk.name, shown)
         sheet.find("brier", risk.name, found.brier)
         sheet.find("brier_skill", risk.name, found.brier_skill)
-        sheet.calibration_bins.append(Bins(risk.name, _at_horizon(found.bins, edges)))
+        sheet.calibration_bins.append(Bins(risk.name, _at_horizon(found.bins)))
 
 
 def _starts_near(by_risk: Counted, wanted: list[float]) -> list[int]:
@@ -217,8 +218,6 @@ def _starts_near(by_risk: Counted, wanted: list[float]) -> list[int]:
     return sorted({int(allowed[abs(allowed - by_risk.cut(risk)).argmin()]) for risk in wanted})
 
 
-def _at_horizon(bins: Table, edges: list[float]) -> Table:
-    """With the edges for each bin's range, since its own lowest and highest risk are someone's."""
+def _at_horizon(bins: Table) -> Table:
     columns = {name: bins[name] for name in bins if name not in ("rate_se", "ratio_se", "notes")}
-    columns["lowest"], columns["highest"] = np.array(_between(edges)).T
     return Table(columns, dict.fromkeys(filter(None, bins["notes"])))

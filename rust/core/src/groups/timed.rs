@@ -165,10 +165,6 @@ impl<'a> Followed<'a> {
 fn ratio_on_side(found: &Calibration, base_rate: f64, is_high: bool) -> Estimate {
     match found.bins.iter().find(|bin| (bin.risks[0] >= base_rate) == is_high) {
         None => undefined("Nobody's risk is on this side.".into()),
-        // The bin's own reason would give the time at which somebody's follow-up ended.
-        Some(bin) if bin.observed.rate.value.is_nan() => {
-            undefined("Follow-up on this side ends before the horizon.".into())
-        }
         Some(bin) => bin.observed.ratio.clone(),
     }
 }

@@ -15,6 +15,8 @@ use crate::{Error, Result};
 
 /// A Kaplan-Meier curve of fewer events says little (Demler, Paynter and Cook, 2015).
 const LEAST_EVENTS: f64 = 5.0;
+const ENDS_EARLY: &str =
+    "Follow-up at these risks, or in one of their censoring strata, ends before the horizon.";
 
 #[derive(Debug, Clone)]
 pub struct Bin {
@@ -52,6 +54,14 @@ impl Cohort {
             self.take(rows)?.compacted_clusters()?.as_bin(horizon, closes, confidence)
         };
         bins.iter().filter(|rows| !rows.is_empty()).map(bin).collect()
+    }
+
+    /// The risks at which the usual bins start, bar the first.
+    pub fn usual_edges(&self, horizon: f64) -> Result<Vec<f64>> {
+        let risks = self.ranking(0)?;
+        let bin_of = self.bins_of_levels(risks, self.ended_by(horizon)?, &Binning::Usual);
+        let starts = (1..bin_of.len()).filter(|&level| bin_of[level] > bin_of[level - 1]);
+        Ok(starts.map(|level| risks.number(level)).collect())
     }
 
     fn bins_of_levels(&self, risks: &Ranking, ended: usize, binning: &Binning) -> Vec<usize> {
@@ -103,8 +113,8 @@ impl Cohort {
                 let at = Horizon::new(self.sample(), own.min(ended))?.of_everyone();
                 at.observed(&Design::new(self, at.ended), risks, confidence)?
             }
-            Err(Error::Input(reason)) => {
-                let (rate, expected) = (undefined(reason), self.expected(risks).value);
+            Err(Error::Input(_)) => {
+                let (rate, expected) = (undefined(ENDS_EARLY.into()), self.expected(risks).value);
                 Observed { ratio: rate.clone(), rate, expected }
             }
             Err(other) => return Err(other),
