@@ -64,6 +64,27 @@ def test_a_group_that_lacks_its_heavy_people_is_no_evidence():
     assert np.mean([rejects() for _ in range(100)]) <= 0.1
 
 
+def test_a_group_of_two_cases_costs_about_one_degree_of_freedom():
+    tables = [[hits, 200 - hits, 50, 50] for hits in (124, 130, 140, 148, 152) * 2]
+
+    test = row(from_tables([*tables, [1, 1, 5, 5]]).tests, "sensitivity")
+
+    assert test["pvalue"] < 3 * row(from_tables(tables).tests, "sensitivity")["pvalue"] < 0.01
+
+
+def test_a_few_cases_who_are_all_light_are_no_evidence():
+    """One in six high scorers was sampled, and a small group's cases may be none of them."""
+    rng, group = np.random.default_rng(0), np.repeat(np.arange(6), 4)
+    rows = [1, 1, 0, 0] * 6, [1, 0, 1, 0] * 6, 1, group
+
+    def rejects():
+        count = rng.poisson([30, 40, 10, 200] * 2 + [1.5, 2, 1, 20] * 4)
+        found = rv.validate(*rows, count=count, sample_weight=[6, 1] * 12, n_resamples=2)
+        return [row(found.subgroups.tests, name)["pvalue"] < 0.05 for name in ("auc", "youden")]
+
+    assert np.mean([rejects() for _ in range(100)]) <= 0.1
+
+
 def test_groups_without_any_spread_are_still_compared():
     found = from_tables([[10, 0, 0, 10], [0, 10, 0, 10]])
 

@@ -31,16 +31,20 @@ def homogeneity_of_shares(hit, group, weight, cluster):
     values, pulls = counted, pulls * (counted * (1 - counted) / (values * (1 - values)))[:, None]
     covariance = pulls @ pulls.T
     variances = np.diag(covariance)
-    form = np.diag(sizes) - np.outer(sizes, sizes) / sizes.sum()
-    squares = values @ form @ values
+
+    def form_and_squares(weights):
+        form = np.diag(weights) - np.outer(weights, weights) / weights.sum()
+        return form, values @ form @ values
 
     def mean_and_df(matrix):
         product_ = form @ matrix
         return np.trace(product_), np.trace(product_) ** 2 / np.trace(product_ @ product_)
 
+    form, squares = form_and_squares(sizes)
     mean, df = mean_and_df(covariance / np.sqrt(np.outer(sizes * variances, sizes * variances)))
     pooled = (dfs @ (sizes * variances) + squares) / (dfs.sum() + mean)
     by_pooled = stats.chi2.sf(df * squares / (pooled * mean), df)
+    form, squares = form_and_squares(sizes * dfs / (dfs + 2))
     mean, df = mean_and_df(covariance)
     parts = np.diag(form) * variances
     df_error = min(parts.sum() ** 2 / (parts**2 / dfs).sum(), df * (len(clusters) - 1))

@@ -8,6 +8,9 @@ use crate::table::formula::sum_of;
 use crate::table::{FN, FP, Indicator, TN, TP, Table};
 use crate::{Curve, Result, area};
 
+/// How many people's worth of all groups' weights is mixed into one group's. See [`fair_sizes`].
+const BORROWED_PEOPLE: f64 = 30.0;
+
 pub struct Evidence {
     pub group: u32,
     pub measure: Box<dyn Measure + Send>,
@@ -22,8 +25,27 @@ pub struct Evidence {
     pub pairs: Option<f64>,
     /// For a share: Kish's size of its hits and of its misses. Otherwise 0.
     pub counts: [f64; 2],
+    /// The controls and the cases, where the estimate is made of means within those.
+    classes: [Option<Class>; 2],
     /// The pulls of the clusters that other groups share. All pulls' squares add up to 1.
     pub pulls: Vec<(u32, f64)>,
+}
+
+#[derive(Clone, Copy)]
+struct Class {
+    people: f64,
+    /// Their number over Kish's size.
+    effect: f64,
+}
+
+impl Class {
+    fn both(kish_sizes: [f64; 2], weighted_df: [f64; 2]) -> [Option<Self>; 2] {
+        [0, 1].map(|class| {
+            let effect = 1.0 / (1.0 - kish_sizes[class] / weighted_df[class]);
+            Some(Self { people: kish_sizes[class] * effect, effect })
+                .filter(|class| class.people.is_normal())
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,11 +62,21 @@ pub struct Size {
     levels: Option<usize>,
     /// See [`Evidence::counts`].
     counts: [f64; 2],
+    /// See [`Evidence::classes`].
+    classes: [Option<Class>; 2],
 }
 
 impl Size {
     fn new(precision: f64, people: f64) -> Self {
-        Self { precision, people, is_binomial: false, excess: 0.0, levels: None, counts: [0.0; 2] }
+        Self {
+            precision,
+            people,
+            is_binomial: false,
+            excess: 0.0,
+            levels: None,
+            counts: [0.0; 2],
+            classes: [None; 2],
+        }
     }
 
     /// For what sets the cases against the controls, given Kish's size of each.
@@ -54,7 +86,8 @@ impl Size {
 
     /// For a share of the pairs of a case and a control.
     pub fn of_pairs(curve: &Curve) -> Self {
-        Self { levels: Some(curve.levels.len()), ..Self::of_classes(curve.kish_sizes()) }
+        let classes = Class::both(curve.kish_sizes(), curve.weighted_df());
+        Self { levels: Some(curve.levels.len()), classes, ..Self::of_classes(curve.kish_sizes()) }
     }
 
     /// For this curve's AUC. DeLong's variance counts the pairs' own scatter in both classes,
@@ -78,12 +111,16 @@ impl Size {
     }
 
     pub fn of_indicator(table: &Table, indicator: &Indicator) -> Self {
+        let classes = Class::both(table.kish_sizes(), table.weighted_df);
         let Some(share) = indicator.share() else {
-            return Self { is_binomial: true, ..Self::of_classes(class_sizes(table)) };
+            let sizes = CLASSES.map(|class| kish_size(table, class));
+            return Self { is_binomial: true, classes, ..Self::of_classes(sizes) };
         };
         let people = kish_size(table, share.hits | share.misses);
         let counts = [share.hits, share.misses].map(|cells| kish_size(table, cells).max(0.0));
-        Self { is_binomial: true, counts, ..Self::new(people, people) }
+        let classes =
+            [0, 1].map(|at| classes[at].filter(|_| share.hits | share.misses == CLASSES[at]));
+        Self { is_binomial: true, counts, classes, ..Self::new(people, people) }
     }
 
     /// For observed over expected, whose variance is a share's over the mean risk squared.
@@ -93,9 +130,7 @@ impl Size {
     }
 }
 
-fn class_sizes(table: &Table) -> [f64; 2] {
-    [1 << TN | 1 << FP, 1 << FN | 1 << TP].map(|class| kish_size(table, class))
-}
+const CLASSES: [u8; 2] = [1 << TN | 1 << FP, 1 << FN | 1 << TP];
 
 fn kish_size(table: &Table, cells: u8) -> f64 {
     let weight = sum_of(cells, &table.cells);
@@ -133,13 +168,45 @@ impl Evidence {
             shared.extend(scaled.filter(|(_, pull)| pull.is_normal()));
         }
         let pairs = measure.sizes().zip(size.levels).map(|(sizes, n)| distinct_pairs(sizes, n));
-        let (group, counts, size) = (members.group, size.counts, size.precision);
-        Ok(Some(Self { group, measure, value, variance, df, size, pairs, counts, pulls: shared }))
+        let (group, Size { counts, classes, precision: size, .. }) = (members.group, size);
+        Ok(Some(Self {
+            group,
+            measure,
+            value,
+            variance,
+            df,
+            size,
+            pairs,
+            counts,
+            classes,
+            pulls: shared,
+        }))
     }
 
     pub fn has_variance(&self) -> bool {
         self.df > 0.0
     }
+}
+
+/// The groups' sizes, lowered where a few people's weights are more even than everyone's. Such a
+/// group has likely missed its heavy people, which both raises Kish's size and moves its estimate.
+/// So the ratio of the design effects counts twice: once left the test too bold in simulations.
+pub fn fair_sizes(evidence: &[Evidence]) -> Vec<f64> {
+    let usual = [0, 1].map(|at| {
+        let all = || evidence.iter().filter_map(|own| own.classes[at]);
+        all().map(|class| class.people).sum::<f64>()
+            / all().map(|class| class.people / class.effect).sum::<f64>()
+    });
+    let fair = |own: &Evidence| {
+        let (mut shown, mut likely) = (0.0, 0.0);
+        for (class, usual) in own.classes.iter().zip(usual) {
+            let Some(Class { people, effect }) = *class else { continue };
+            shown += effect / people;
+            likely += (effect + BORROWED_PEOPLE * usual / people) / (people + BORROWED_PEOPLE);
+        }
+        if likely > shown { own.size * (shown / likely).powi(2) } else { own.size }
+    };
+    evidence.iter().map(fair).collect()
 }
 
 /// The weighted mean of the groups' values, and their weighted sum of squares about it.

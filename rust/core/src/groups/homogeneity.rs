@@ -8,10 +8,11 @@
 //! - from one variance pooled over the groups, which for shares gives Pearson's chi-square. It
 //!   guards against a small group that shows no spread by luck.
 //! - from each group's own variance, as in Brown and Forsythe's (1974) F. It guards against
-//!   groups that are alike in the indicator and yet differ in its variance.
+//!   groups that are alike in the indicator and yet differ in its variance. Here a group counts
+//!   for less if that is barely known, or its noise would drown what all the others show.
 
 use super::correlations::Correlations;
-use super::evidence::{Evidence, mean_and_squares, within};
+use super::evidence::{Evidence, fair_sizes, mean_and_squares, within};
 use crate::distributions::f_tail;
 
 #[derive(Debug, Clone)]
@@ -44,26 +45,27 @@ impl Homogeneity {
         let value = |own: &Evidence| own.value / divisor(own);
         let variance = |own: &Evidence| own.variance * (tilt / divisor(own).powi(2)).powi(2);
         let column = |of: &dyn Fn(&Evidence) -> f64| Vec::from_iter(evidence.iter().map(of));
-        let sizes = column(&|own| own.size);
-        let (_, squares) = mean_and_squares(&column(&value), &sizes);
-        let total: f64 = sizes.iter().sum();
-        let direction = Vec::from_iter(sizes.iter().map(|size| (size / total).sqrt()));
-        let scales = [column(&|_| 1.0), column(&|own| (own.size * variance(own)).sqrt())];
-        let [alike, own] = Moments::of(&scales, &direction, correlations);
+        let (values, sizes) = (column(&value), fair_sizes(evidence));
+        let alike = Squares::new(&values, &sizes, |_, _| 1.0);
+        // df / (df + 2) is the part of a squared variance that is not noise.
+        let trusted = |(size, own): (&f64, &Evidence)| size / (1.0 + 2.0 / own.df);
+        let weights = Vec::from_iter(sizes.iter().zip(evidence).map(trusted));
+        let own = Squares::new(&values, &weights, |at, weight| weight * variance(&evidence[at]));
+        let [of_alike, of_own] = Moments::of([&alike, &own], correlations);
 
         let (within, within_df) = within(evidence, variance);
-        let pooled = (within + squares) / (within_df + alike.mean);
-        let by_pooled = Self::of(squares, pooled * alike.mean, [alike.df(), f64::INFINITY]);
-        let parts = evidence.iter().map(|own| (1.0 - own.size / total) * own.size * variance(own));
-        let (sum, noise) = parts.zip(evidence).fold((0.0, 0.0), |(sum, noise), (part, own)| {
-            (sum + part, noise + part * part / own.df)
-        });
-        let own_df = (sum * sum / noise).min(own.df() * (correlations.n_clusters - 1.0));
-        let by_own = Self::of(squares, own.mean, [own.df(), own_df]);
+        let pooled = (within + alike.sum) / (within_df + of_alike.mean);
+        let by_pooled = Self::of(alike.sum, pooled * of_alike.mean, [of_alike.df(), f64::INFINITY]);
+        let (sum, noise) =
+            own.parts().zip(evidence).fold((0.0, 0.0), |(sum, noise), (part, own)| {
+                (sum + part, noise + part * part / own.df)
+            });
+        let own_df = (sum * sum / noise).min(of_own.df() * (correlations.n_clusters - 1.0));
+        let by_own = Self::of(own.sum, of_own.mean, [of_own.df(), own_df]);
 
         let mean_correlation = match correlations.are_all_zero() {
             true => 0.0,
-            false => (alike.of_mean - 1.0) / (direction.iter().sum::<f64>().powi(2) - 1.0),
+            false => (of_alike.of_mean - 1.0) / (alike.direction.iter().sum::<f64>().powi(2) - 1.0),
         };
         let test = if sum > 0.0 && by_own.pvalue > by_pooled.pvalue { by_own } else { by_pooled };
         Self { mean_correlation, ..test }
@@ -98,7 +100,34 @@ fn tilt(evidence: &[Evidence]) -> f64 {
     if above > 0.0 && below > 0.0 { above / below } else { 1.0 }
 }
 
-/// Of the sum of squares, if the estimates times the roots of their sizes have the covariance S.
+/// A weighted sum of squares about the mean.
+struct Squares {
+    sum: f64,
+    /// The mean's, of length 1.
+    direction: Vec<f64>,
+    /// The standard deviations of the estimates times the roots of their weights.
+    scales: Vec<f64>,
+}
+
+impl Squares {
+    /// `variance` gives the square of a scale from the group's place and weight.
+    fn new(values: &[f64], weights: &[f64], variance: impl Fn(usize, f64) -> f64) -> Self {
+        let total: f64 = weights.iter().sum();
+        let each = weights.iter().enumerate();
+        let (direction, scales) = each
+            .map(|(at, &weight)| ((weight / total).sqrt(), variance(at, weight).sqrt()))
+            .unzip();
+        Self { sum: mean_and_squares(values, weights).1, direction, scales }
+    }
+
+    /// What each group is expected to add, if they are independent.
+    fn parts(&self) -> impl Iterator<Item = f64> {
+        let each = self.direction.iter().zip(&self.scales);
+        each.map(|(along, scale)| (1.0 - along * along) * scale * scale)
+    }
+}
+
+/// Of a sum of squares, if the estimates times the roots of their weights have the covariance S.
 /// With P the projection that takes out their mean, they are traces of PS and of its square.
 #[derive(Clone, Copy)]
 struct Moments {
@@ -110,11 +139,12 @@ struct Moments {
 }
 
 impl Moments {
-    /// For two sets of standard deviations at once. `direction` is the mean's, of length 1.
-    fn of(scales: &[Vec<f64>; 2], direction: &[f64], correlations: &Correlations) -> [Self; 2] {
+    /// For two at once, since the correlations are the work.
+    fn of(both: [&Squares; 2], correlations: &Correlations) -> [Self; 2] {
         let mut sums = [[0.0; 4]; 2];
         correlations.each_row(|place, row| {
-            for (scales, [trace, squares, along, along_squared]) in scales.iter().zip(&mut sums) {
+            for (one, [trace, squares, along, along_squared]) in both.iter().zip(&mut sums) {
+                let Squares { scales, direction, .. } = one;
                 let mut with_mean = 0.0;
                 for &(other, correlation) in row {
                     let covariance = scales[place] * correlation * scales[other];
@@ -130,7 +160,7 @@ impl Moments {
             mean: (trace - along).max(0.0),
             half_variance: squares - 2.0 * along_squared + along * along,
             of_mean: along,
-            groups: direction.len() as f64,
+            groups: both[0].scales.len() as f64,
         })
     }
 

@@ -207,7 +207,7 @@ impl Table {
     }
 
     /// Kish's size of the controls and of the cases, by their weights alone.
-    pub(super) fn kish_sizes(&self) -> [f64; 2] {
+    pub(crate) fn kish_sizes(&self) -> [f64; 2] {
         [CONTROL, CASE].map(|class| {
             let [weight, squares] = [self.cells, self.squares].map(|it| it[class] + it[class + 2]);
             self.effect * weight * (weight / squares)
