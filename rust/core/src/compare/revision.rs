@@ -129,8 +129,13 @@ pub(super) fn reach_in_ranks(
             (*rank, below) = ((below + *rank / 2.0) / total, below + *rank);
         }
     }
-    let ranks = |row: usize| [0, 1].map(|i| ranks[i][level(row)[i]]);
-    Ok(Revision::among(weights, None, rows, ranks)?.reach())
+    // Looking up a row's levels would miss the cache on every pass.
+    let mut of_rows: Vec<[f64; 2]> = memory::zeros(rows)?;
+    for (row, own) in of_rows.iter_mut().enumerate() {
+        let [a, b] = level(row);
+        *own = [ranks[0][a], ranks[1][b]];
+    }
+    Ok(Revision::among(weights, None, rows, |row| of_rows[row])?.reach())
 }
 
 /// Sums over the people. `terms` gets a row, and the weight of each person in it.
