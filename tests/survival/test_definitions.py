@@ -138,9 +138,9 @@ def test_each_bin_has_its_own_curve(rows):
 
     for lowest, n, observed in zip(bins["lowest"], bins["n"], bins["rate"], strict=True):
         own = [row for row in rows if (row.score >= 0.5) == (lowest >= 0.5)]
-        last = max(row.time for row in own)
+        last = max((row.time for row in own), default=0)
         unknown = last < HORIZON and any(row.time == last and not row.event for row in own)
-        expected = float("nan") if unknown else naive.aalen_johansen(own, HORIZON)
+        expected = float("nan") if unknown or not own else naive.aalen_johansen(own, HORIZON)
         assert (n, observed) == pytest.approx((len(own), expected), nan_ok=True)
 
 
