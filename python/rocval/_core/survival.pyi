@@ -74,6 +74,8 @@ class Cohort:
         advance: Advance,
     ) -> tuple[TestFields, BootstrapFields | None]: ...
     def usual_edges(self, horizon: float) -> list[float]: ...
+    def ratios_beside(self, horizon: float, risk: float, level: float) -> list[EstimateFields]:
+        """Observed/expected among the risks below this one, and among the rest."""
     def calibration(
         self, horizon: float, bins: int | Sequence[float] | None, level: float
     ) -> tuple[list[EstimateFields], list[float], list[Bin]]:

@@ -29,7 +29,13 @@ def checked(bins: Any) -> int | tuple[float, ...] | None:
         return None
     if not is_several(bins):
         return options.whole_number("bins", bins, 1, MOST_BINS)
-    return tuple(shares.checked("bins", bins, MOST_BINS, with_ends=True, rising=True))
+    edges = shares.checked("bins", bins, MOST_BINS, with_ends=True, rising=True)
+    # Edges from 0 to 1 are the usual way to write bins, and mean a risk of 1 to be in the last.
+    return tuple(edge for edge in edges if 0 < edge < 1)
+
+
+def between(edges: Sequence[float]) -> list[tuple[float, float]]:
+    return list(pairwise([0.0, *edges, 1.0]))
 
 
 class Bins(NamedTuple):
@@ -47,8 +53,7 @@ class Bins(NamedTuple):
             return cls(by_score, rule.ends, [(row.low, row.high) for row in rule.rows])
         size = len(risks.counts)
         if isinstance(rule, tuple):
-            edges = [edge for edge in rule if 0 < edge < 1]
-            return cls(stated, [*map(risks.cut, edges), size], list(pairwise([0.0, *edges, 1.0])))
+            return cls(stated, [*map(risks.cut, rule), size], between(rule))
         ends = stated.ends_of_bins(rule)
         return cls(stated, ends, risk_ranges(risks, ends))
 

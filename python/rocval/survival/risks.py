@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
-from math import nan
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
 
 from rocval.errors import InputError, option
@@ -15,7 +13,7 @@ from rocval.inputs.risks import check_column
 from rocval.results import Estimate, Table
 from rocval.results.base import number, with_notes
 from rocval.results.estimate import _Record
-from rocval.risks.bins import checked as checked_bins
+from rocval.risks import bins as binning
 from rocval.survival import follow_up, questions
 from rocval.survival.questions import How, Method
 
@@ -25,8 +23,6 @@ if TYPE_CHECKING:
     from rocval.survival.follow_up import Followed, FollowUpOptions
 
 _JOINED = "Tenths were joined where events are few or risks are equal."
-_NOBODY = nan, nan, nan, nan, "undefined", ["Nobody has a stated risk in this range."]
-_EMPTY: Bin = nan, nan, (0, 0, 0, 0), nan, (_NOBODY, _NOBODY)
 
 
 def ordered(time: Any, event: Any, risks: Mapping[str, Any], given: FollowUpOptions) -> Followed:
@@ -139,13 +135,13 @@ def calibration(
     >>> found.bins["rate"].round(3)
     array([0.   , 0.667])
     """
-    level, binning = options.share("confidence_level", confidence_level), _binning(bins)
+    level, rule = options.share("confidence_level", confidence_level), binning.checked(bins)
     followed = ordered(time, event, {"y_prob": y_prob}, data_options)
-    return of_followed(followed, followed.horizon(horizon), binning, level)
+    return of_followed(followed, followed.horizon(horizon), rule, level)
 
 
 def of_followed(
-    followed: Followed, horizon: float, bins: int | list[float] | None, level: float
+    followed: Followed, horizon: float, bins: int | tuple[float, ...] | None, level: float
 ) -> HorizonCalibration:
     estimates, (null_brier, expected), found = followed.cohort.calibration(horizon, bins, level)
     loss, scaled, observed, ratio = (Estimate._from_core(fields, level) for fields in estimates)
@@ -162,20 +158,11 @@ def of_followed(
     )
 
 
-def _binning(bins: Any) -> int | list[float] | None:
-    rule = checked_bins(bins)
-    # Edges from 0 to 1 are the usual way to write bins, and mean a risk of 1 to be in the last.
-    return [edge for edge in rule if 0 < edge < 1] if isinstance(rule, tuple) else rule
-
-
-def _table(found: list[Bin], bins: int | list[float] | None) -> Table:
+def _table(found: list[Bin], bins: int | tuple[float, ...] | None) -> Table:
     rows = list(map(_row, found))
-    if isinstance(bins, list):
-        held = {bisect_right(bins, row["lowest"]): row for row in rows}
-        rows = [
-            (held.get(place) or _row(_EMPTY)) | {"lowest": lowest, "highest": highest}
-            for place, (lowest, highest) in enumerate(pairwise([0.0, *bins, 1.0]))
-        ]
+    if isinstance(bins, tuple):
+        for row, (lowest, highest) in zip(rows, binning.between(bins), strict=True):
+            row |= {"lowest": lowest, "highest": highest}
     is_joined = bins is None and len(rows) < 10 and any(it[0] < it[1] for it in found)
     return Table._from_rows(rows, [_JOINED] * is_joined)
 

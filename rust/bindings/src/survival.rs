@@ -182,6 +182,17 @@ impl Cohort {
         detached(py, || self.0.usual_edges(horizon))
     }
 
+    fn ratios_beside(
+        &self,
+        py: Python,
+        horizon: f64,
+        risk: f64,
+        level: f64,
+    ) -> PyResult<[EstimateFields; 2]> {
+        let found = detached(py, || self.0.ratios_beside(horizon, risk, Confidence::new(level)?))?;
+        Ok(found.map(results::estimate))
+    }
+
     fn calibration(
         &self,
         py: Python,
@@ -194,8 +205,13 @@ impl Cohort {
             Some(Bins::Number(bins)) => Binning::Quantiles(bins.max(1)),
             Some(Bins::Edges(edges)) => Binning::Edges(edges),
         };
-        let found =
-            detached(py, || self.0.calibration(horizon, &binning, Confidence::new(level)?))?;
+        let (found, bins) = detached(py, || {
+            let confidence = Confidence::new(level)?;
+            Ok((
+                self.0.calibration(horizon, confidence)?,
+                self.0.bins(horizon, &binning, confidence)?,
+            ))
+        })?;
         let estimates = [found.brier, found.brier_skill, found.observed.rate, found.observed.ratio];
         let bin = |bin: Bin| {
             (
@@ -209,7 +225,7 @@ impl Cohort {
         Ok((
             estimates.map(results::estimate),
             [found.null_brier, found.observed.expected],
-            found.bins.into_iter().map(bin).collect(),
+            bins.into_iter().map(bin).collect(),
         ))
     }
 }

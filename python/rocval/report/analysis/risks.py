@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from rocval.report import guide
 from rocval.report.analysis import thinning
 from rocval.report.analysis.binary import design
 from rocval.report.analysis.request import risk_argument
-from rocval.report.parts import Bins, Move, rows_of
+from rocval.report.parts import Bins, Move
 from rocval.results import Estimate, Table
 from rocval.risks import bins as binning
 from rocval.risks import of_counted
@@ -126,7 +125,7 @@ def _bins(risk: Stated, level: float) -> Bins:
     counts, published = risk.curve.counts, risk.published
     if published is None:
         cuts = thinning.bin_starts(counts)
-        ranges = _between(_edges(risk.curve, cuts))
+        ranges = binning.between(_edges(risk.curve, cuts))
     else:
         cuts = _between_norms(published)
         ranges = [_scores_of(published, *span) for span in pairwise([0, *cuts, len(counts)])]
@@ -165,10 +164,6 @@ def _edges(curve: Counted, cuts: list[int]) -> list[float]:
     return [float(curve.counts.score(cut)) for cut in cuts]
 
 
-def _between(edges: list[float]) -> list[tuple[float, float]]:
-    return list(pairwise([0.0, *edges, 1.0]))
-
-
 def _moves(sheet: Sheet, plan: Plan, study: Binary, old: Stated, new: Stated) -> None:
     rows, edges = study.rows[0], plan.risk_thresholds
     found = reclassification(
@@ -188,21 +183,14 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
         by_risk = followed.counted(0, study.horizon)
         usual = followed.cohort.usual_edges(study.horizon)
         edges = _edges(by_risk, _starts_near(by_risk, usual))
-        found = of_followed(followed, study.horizon, edges, plan.level)
+        found = of_followed(followed, study.horizon, tuple(edges), plan.level)
         sheet.find("expected", risk.name, sheet.exact(found.expected))
         sheet.find("observed_expected", risk.name, found.observed_expected)
 
         rate = found.observed.value
-        sides = of_followed(followed, study.horizon, [rate], plan.level).bins
-        ratios = dict.fromkeys(("high", "low"), sheet.undefined("Nobody's risk is on this side."))
-        for row in filter(itemgetter("n"), rows_of(sides)):
-            value, se, low, high = (row[f"ratio{it}"] for it in ("", "_se", "_low", "_high"))
-            notes = (row["notes"],) if row["notes"] else ()
-            ratio = Estimate(
-                value, se, low, high, plan.level, found.observed_expected.method, notes
-            )
-            ratios["high" if row["lowest"] >= rate else "low"] = ratio
-        for side, ratio in ratios.items():
+        sides = followed.cohort.ratios_beside(study.horizon, rate, plan.level)
+        low, high = (Estimate._from_core(fields, plan.level) for fields in sides)
+        for side, ratio in {"high": high, "low": low}.items():
             shown = sheet.undefined(_TOO_FEW) if _sets_few_apart(by_risk, rate) else ratio
             sheet.find(f"observed_expected_{side}", risk.name, shown)
         sheet.find("brier", risk.name, found.brier)

@@ -8,6 +8,8 @@ pub(super) const ROUNDING: f64 = 1e-7;
 /// By default each of so few risks is a bin.
 pub const MOST_RISKS_APART: usize = 20;
 
+pub const NOBODY_IN_RANGE: &str = "Nobody has a stated risk in this range.";
+
 /// Values in order, with the running sum of their weights, seen as so many people in a row.
 pub(super) struct Ranked {
     /// How many people have each value or a lower one.

@@ -25,7 +25,7 @@ mod smooth;
 mod unseen;
 mod weighing;
 
-pub(crate) use bins::MOST_RISKS_APART;
+pub(crate) use bins::{MOST_RISKS_APART, NOBODY_IN_RANGE};
 pub use decomposition::Decomposition;
 pub use isotonic::Pool;
 pub(crate) use isotonic::extend as pool_violators;

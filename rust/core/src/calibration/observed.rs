@@ -179,7 +179,7 @@ impl Risks<'_> {
         let [people, cases, expected] = self.tally(levels.clone());
         let observed = |rate, ratio| Observed { people, cases, expected, rate, ratio };
         if levels.is_empty() {
-            let nobody = without_interval(f64::NAN, "Nobody has a stated risk in this range.");
+            let nobody = without_interval(f64::NAN, super::NOBODY_IN_RANGE);
             return Ok((observed(nobody.clone(), nobody), None));
         }
         let (share, value) = (self.share(levels.clone())?, cases / expected);

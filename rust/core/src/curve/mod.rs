@@ -21,7 +21,7 @@ pub use units::{
 
 use crate::count::{self, Level, Levels};
 use crate::error::require;
-use crate::input::{Rows, Score, ScoreKind, Scores};
+use crate::input::{Key, Rows, Score, ScoreKind, Scores};
 use crate::machine::{memory, threads};
 use crate::{Error, Result};
 
@@ -149,7 +149,11 @@ impl Curve {
 
     /// The score of a level, in the user's units.
     pub fn score(&self, level: usize) -> Score {
-        self.kind.score(self.levels.keys[level], self.lower_is_riskier)
+        self.score_of(self.levels.keys[level])
+    }
+
+    pub(crate) fn score_of(&self, key: Key) -> Score {
+        self.kind.score(key, self.lower_is_riskier)
     }
 
     /// Every level's score, as the bits of its 64-bit type.
@@ -159,7 +163,7 @@ impl Curve {
             bits.chunks_mut(1 << 17).zip(self.levels.keys.chunks(1 << 17)),
             |(bits, keys)| {
                 for (bits, &key) in bits.iter_mut().zip(keys) {
-                    *bits = self.kind.score(key, self.lower_is_riskier).bits();
+                    *bits = self.score_of(key).bits();
                 }
             },
         );

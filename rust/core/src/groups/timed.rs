@@ -3,14 +3,12 @@
 use super::evidence::{Ratio, Size};
 use super::findings::Subject;
 use super::members::Headcount;
-use super::sheet::{AtCut, Sheet, exact, require_both_classes, undefined};
+use super::sheet::{AtCut, Sheet, exact, require_both_classes};
 use super::study::Score;
 use crate::Result;
-use crate::estimate::{Estimate, Measure};
+use crate::estimate::Measure;
 use crate::input::Numbers;
-use crate::survival::{
-    Binning, Calibration, Cohort, FollowUp, HorizonTable, Method, Statistic, Target,
-};
+use crate::survival::{Cohort, FollowUp, HorizonTable, Method, Statistic, Target};
 use crate::table::{Cells, Indicator, Prevalence, Reading, Table};
 
 const TOO_SHORT: &str =
@@ -130,24 +128,22 @@ impl<'a> Followed<'a> {
         let (confidence, base_rate) = (sheet.study.confidence, Indicator::named("base_rate")?);
         let found = sheet.attempt(|| {
             let observed = self.everyone()?.reading(base_rate);
-            let sides = Binning::Edges(vec![observed.value()]);
-            Ok((self.cohort.calibration(self.horizon, &sides, confidence)?, observed))
+            Ok((self.cohort.calibration(self.horizon, confidence)?, observed))
         })?;
         sheet
             .find((source, "expected"), &found, |(found, _)| Ok(exact(found.observed.expected)))?;
         let subject = Subject { source, cut: None, name: "observed_expected" };
         sheet
             .find((source, subject.name), &found, |(found, _)| Ok(found.observed.ratio.clone()))?;
-        for (name, is_high) in [("observed_expected_high", true), ("observed_expected_low", false)]
-        {
-            let side = match &found {
-                Ok((found, observed)) => sheet.attempt(|| {
-                    sheet.require_wide_sides(risks, observed.value())?;
-                    Ok(ratio_on_side(found, observed.value(), is_high))
-                })?,
-                Err(reason) => Err(reason.clone()),
-            };
-            sheet.find((source, name), &side, |side| Ok(side.clone()))?;
+        let sides = match &found {
+            Ok((_, observed)) => sheet.attempt(|| {
+                sheet.require_wide_sides(risks, observed.value())?;
+                self.cohort.ratios_beside(self.horizon, observed.value(), confidence)
+            })?,
+            Err(reason) => Err(reason.clone()),
+        };
+        for (name, side) in [("observed_expected_high", 1), ("observed_expected_low", 0)] {
+            sheet.find((source, name), &sides, |sides| Ok(sides[side].clone()))?;
         }
         sheet.find((source, "brier"), &found, |(found, _)| Ok(found.brier.clone()))?;
         sheet.find((source, "brier_skill"), &found, |(found, _)| Ok(found.brier_skill.clone()))?;
@@ -159,12 +155,5 @@ impl<'a> Followed<'a> {
         sheet.testify(subject, Box::new(ratio), size, || {
             self.cohort.pulls_on_ratio(self.horizon, value, found.observed.expected)
         })
-    }
-}
-
-fn ratio_on_side(found: &Calibration, base_rate: f64, is_high: bool) -> Estimate {
-    match found.bins.iter().find(|bin| (bin.risks[0] >= base_rate) == is_high) {
-        None => undefined("Nobody's risk is on this side.".into()),
-        Some(bin) => bin.observed.ratio.clone(),
     }
 }

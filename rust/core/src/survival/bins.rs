@@ -6,10 +6,10 @@ use super::cohort::{Census, Cohort, Fate, Ranking};
 use super::horizon::Horizon;
 use super::influence::Design;
 use super::observed::{Observed, undefined};
-use crate::calibration::MOST_RISKS_APART;
+use crate::calibration::{MOST_RISKS_APART, NOBODY_IN_RANGE};
 use crate::count::dense_ranks;
 use crate::curve::Clusters;
-use crate::estimate::Confidence;
+use crate::estimate::{Confidence, Estimate};
 use crate::input::Numbers;
 use crate::{Error, Result};
 
@@ -27,6 +27,14 @@ pub struct Bin {
     pub observed: Observed,
 }
 
+impl Bin {
+    fn empty() -> Self {
+        let rate = undefined(NOBODY_IN_RANGE.into());
+        let observed = Observed { ratio: rate.clone(), rate, expected: f64::NAN };
+        Self { risks: [f64::NAN; 2], census: Census::default(), observed }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub enum Binning {
     /// At most this many, of about equal weight. Equal risks stay together.
@@ -38,57 +46,78 @@ pub enum Binning {
 }
 
 impl Cohort {
-    /// Only events among the first `ended` rows are cases.
-    pub(super) fn bins(
+    /// The score must be a risk. Only [`Binning::Edges`] can make an empty bin.
+    pub fn bins(
         &self,
         horizon: f64,
-        ended: usize,
         binning: &Binning,
         confidence: Confidence,
     ) -> Result<Vec<Bin>> {
         let (risks, closes) = (self.ranking(0)?, self.closes_at(horizon));
-        let bin_of = self.bins_of_levels(risks, ended, binning);
-        let mut bins = vec![vec![]; bin_of.last().map_or(0, |last| last + 1)];
-        (0..self.len()).for_each(|row| bins[bin_of[risks.level(row)]].push(row as u32));
-        let bin = |rows: &Vec<u32>| {
-            self.take(rows)?.compacted_clusters()?.as_bin(horizon, closes, confidence)
+        let starts = self.starts_of_bins(risks, self.ended_by(horizon)?, binning);
+        let mut bins = vec![vec![]; starts.len() + 1];
+        (0..self.len()).for_each(|row| bins[bin_of(&starts, risks.level(row))].push(row as u32));
+        let bin = |rows: &Vec<u32>| match rows.len() {
+            0 => Ok(Bin::empty()),
+            _ => self.take(rows)?.compacted_clusters()?.as_bin(horizon, closes, confidence),
         };
-        bins.iter().filter(|rows| !rows.is_empty()).map(bin).collect()
+        bins.iter().map(bin).collect()
     }
 
     /// The risks at which the usual bins start, bar the first.
     pub fn usual_edges(&self, horizon: f64) -> Result<Vec<f64>> {
         let risks = self.ranking(0)?;
-        let bin_of = self.bins_of_levels(risks, self.ended_by(horizon)?, &Binning::Usual);
-        let starts = (1..bin_of.len()).filter(|&level| bin_of[level] > bin_of[level - 1]);
-        Ok(starts.map(|level| risks.number(level)).collect())
+        let starts = self.starts_of_bins(risks, self.ended_by(horizon)?, &Binning::Usual);
+        Ok(starts.into_iter().map(|level| risks.number(level)).collect())
     }
 
-    fn bins_of_levels(&self, risks: &Ranking, ended: usize, binning: &Binning) -> Vec<usize> {
-        let levels = 0..risks.n_levels();
-        match *binning {
-            Binning::Edges(ref edges) => levels
-                .map(|level| edges.partition_point(|&edge| edge <= risks.number(level)))
-                .collect(),
-            Binning::Quantiles(bins) => quantiles(&self.sample().weight_by_level(risks), bins),
-            Binning::Usual if levels.len() <= MOST_RISKS_APART => levels.collect(),
-            Binning::Usual => {
-                let tenth_of = self.bins_of_levels(risks, ended, &Binning::Quantiles(10));
-                let (mut stated, mut events, mut squares) = ([0.0; 10], [0.0; 10], 0.0);
-                for row in 0..self.len() {
-                    let tenth = tenth_of[risks.level(row)];
-                    let (people, weight) = self.people.weights().of(row);
-                    let of_events = people * weight * self.class(row, ended) as f64;
-                    stated[tenth] += people * weight * risks.risk(row);
-                    events[tenth] += of_events;
-                    squares += of_events * weight;
-                }
-                // Events of unequal weight are worth fewer, by Kish's rule.
-                let typical = squares / events.iter().sum::<f64>();
-                let bin_of = joined(stated, events.map(|weight| weight / typical));
-                tenth_of.into_iter().map(|tenth| bin_of[tenth]).collect()
+    /// Observed over expected among the risks below this one, and among the rest.
+    pub fn ratios_beside(
+        &self,
+        horizon: f64,
+        risk: f64,
+        confidence: Confidence,
+    ) -> Result<[Estimate; 2]> {
+        let sides = self.bins(horizon, &Binning::Edges(vec![risk]), confidence)?;
+        Ok([&sides[0], &sides[1]].map(|side| match side.census.total() {
+            0.0 => undefined("Nobody's risk is on this side.".into()),
+            _ => side.observed.ratio.clone(),
+        }))
+    }
+
+    /// The level at which each bin starts, bar the first.
+    fn starts_of_bins(&self, risks: &Ranking, ended: usize, binning: &Binning) -> Vec<usize> {
+        let mut starts = match *binning {
+            Binning::Edges(ref edges) => {
+                return edges.iter().map(|&edge| risks.levels_below(edge)).collect();
             }
+            Binning::Quantiles(bins) => quantiles(risks.weights_as_counted(), bins),
+            Binning::Usual if risks.n_levels() <= MOST_RISKS_APART => {
+                (1..risks.n_levels()).collect()
+            }
+            Binning::Usual => self.joined_tenths(risks, ended),
+        };
+        starts.retain(|start| (1..risks.n_levels()).contains(start));
+        starts.dedup();
+        starts
+    }
+
+    /// Only events among the first `ended` rows count.
+    fn joined_tenths(&self, risks: &Ranking, ended: usize) -> Vec<usize> {
+        let tenths = quantiles(risks.weights_as_counted(), 10);
+        let (mut stated, mut events, mut squares) = ([0.0; 10], [0.0; 10], 0.0);
+        for row in 0..self.len() {
+            let tenth = bin_of(&tenths, risks.level(row));
+            let (people, weight) = self.people.weights().of(row);
+            let of_events = people * weight * self.class(row, ended) as f64;
+            stated[tenth] += people * weight * risks.risk(row);
+            events[tenth] += of_events;
+            squares += of_events * weight;
         }
+        // Events of unequal weight are worth fewer, by Kish's rule.
+        let typical = squares / events.iter().sum::<f64>();
+        let bins = joined(stated, events.map(|weight| weight / typical));
+        (1..10).filter(|&tenth| bins[tenth] > bins[tenth - 1]).map(|it| tenths[it - 1]).collect()
     }
 
     /// Numbers the clusters afresh, so that a part costs no more than its own rows.
@@ -128,15 +157,25 @@ impl Cohort {
     }
 }
 
-/// The bin of each level, which is where the middle of its weight lies.
-fn quantiles(weights: &[f64], bins: usize) -> Vec<usize> {
-    let (total, mut below) = (weights.iter().sum::<f64>(), 0.0);
-    let bin_of = |weight: &f64| {
+#[inline(always)]
+fn bin_of(starts: &[usize], level: usize) -> usize {
+    starts.partition_point(|&start| start <= level)
+}
+
+/// Where each bin but the first starts, if a level goes where the middle of its weight lies.
+fn quantiles(weights: impl ExactSizeIterator<Item = f64> + Clone, bins: usize) -> Vec<usize> {
+    let (levels, total) = (weights.len(), weights.clone().sum::<f64>());
+    let (mut starts, mut below) = (vec![], 0.0);
+    for (level, weight) in weights.enumerate() {
         below += weight;
         // Rounding must not move a level that is on a line.
-        (((below - weight / 2.0) / total * bins as f64 - 1e-9) as usize).min(bins - 1)
-    };
-    weights.iter().map(bin_of).collect()
+        let bin = ((below - weight / 2.0) / total * bins as f64 - 1e-9) as usize;
+        if bin > starts.len() {
+            starts.resize(bin, level);
+        }
+    }
+    starts.resize(bins - 1, levels);
+    starts
 }
 
 /// The bin of each tenth, when they are joined from the lowest up until each has enough events.

@@ -1,6 +1,5 @@
 //! Whether stated risks of the event by a horizon are right.
 
-use super::bins::{Bin, Binning};
 use super::cohort::{Cohort, Ranking};
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
@@ -46,17 +45,11 @@ pub struct Calibration {
     /// One minus the ratio of those two.
     pub brier_skill: Estimate,
     pub observed: Observed,
-    pub bins: Vec<Bin>,
 }
 
 impl Cohort {
     /// The score must be a risk, between 0 and 1.
-    pub fn calibration(
-        &self,
-        horizon: f64,
-        binning: &Binning,
-        confidence: Confidence,
-    ) -> Result<Calibration> {
+    pub fn calibration(&self, horizon: f64, confidence: Confidence) -> Result<Calibration> {
         let (risks, at) = (self.ranking(0)?, self.at(horizon)?.of_everyone());
         let design = Design::new(self, at.ended);
         let beyond = Beyond::new(risks.n_levels(), |level| risks.number(level));
@@ -84,12 +77,6 @@ impl Cohort {
             )
         };
 
-        Ok(Calibration {
-            brier,
-            null_brier,
-            brier_skill,
-            observed,
-            bins: self.bins(horizon, at.ended, binning, confidence)?,
-        })
+        Ok(Calibration { brier, null_brier, brier_skill, observed })
     }
 }

@@ -9,7 +9,7 @@ use crate::count::{self, Levels};
 use crate::curve::Headcount;
 use crate::curve::{Clusters, People};
 use crate::error::require;
-use crate::input::{Numbers, Rows, Score, Weights};
+use crate::input::{Key, Numbers, Rows, Score, Weights};
 use crate::machine::{memory, threads};
 use crate::{Curve, Error, Result};
 
@@ -73,11 +73,26 @@ impl Ranking {
     }
 
     pub fn number(&self, level: usize) -> f64 {
-        match self.scale.score(level) {
+        self.number_of(self.scale.levels.keys[level])
+    }
+
+    fn number_of(&self, key: Key) -> f64 {
+        match self.scale.score_of(key) {
             Score::Signed(score) => score as f64,
             Score::Unsigned(score) => score as f64,
             Score::Float(score) => score,
         }
+    }
+
+    /// How many levels stand for less than this number, if higher scores have higher levels.
+    pub fn levels_below(&self, number: f64) -> usize {
+        self.scale.levels.keys.partition_point(|&key| self.number_of(key) < number)
+    }
+
+    /// Each level's weight in the cohort as it was given, whatever rows were taken from it since.
+    pub fn weights_as_counted(&self) -> impl ExactSizeIterator<Item = f64> + Clone {
+        let [controls, cases] = &self.scale.levels.weights;
+        controls.iter().zip(cases).map(|(controls, cases)| controls + cases)
     }
 
     /// The curve that has these weights of controls and of cases at each level.
