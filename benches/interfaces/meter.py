@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pyarrow as pa
 
 from rocval import _core
 
@@ -38,15 +39,18 @@ class Cost(NamedTuple):
 
 def cost(source, names):
     """The quickest of a few runs, or a single one if it is long."""
-    seconds, peak = _once(source, names)
+    seconds, peak = once(source, names)
     times = [seconds]
     while sum(times) < _SECONDS_OF_REPEATS and len(times) < _MOST_RUNS:
         times.append(_seconds(source, names))
     return Cost(min(times), peak, seconds)
 
 
-def _once(source, names, watcher=None):
-    ctypes.CDLL(None).malloc_trim(0)  # What was freed earlier would hide what is taken now.
+def once(source, names, watcher=None):
+    """The seconds of one run, and the bytes that it takes."""
+    # What was freed earlier would hide what is taken now.
+    ctypes.CDLL(None).malloc_trim(0)
+    pa.default_memory_pool().release_unused()
     # A virtual machine hands idle memory back to its host, and would bill the call for its return.
     np.ones(_BYTES_A_ROW * names["n"], np.uint8)
     Path("/proc/self/clear_refs").write_text("5")
@@ -79,7 +83,7 @@ class Kernels:
         """With the kernel's share. Watching slows Python, so only a call that is long and nearly
         all kernel is not run again. That also leaves out the loading of modules."""
         self._seconds = 0.0
-        seconds, peak = _once(source, names, self._notice)
+        seconds, peak = once(source, names, self._notice)
         if self._seconds > max(_SECONDS_OF_REPEATS, 0.8 * seconds):
             return Cost(seconds, peak, seconds, self._seconds)
         found, kernels = cost(source, names), [self._seconds]

@@ -1,6 +1,7 @@
 """Runs the calls on a cohort of one size."""
 
-from functools import cache
+from contextlib import chdir
+from functools import lru_cache
 from timeit import repeat
 from typing import NamedTuple
 
@@ -34,28 +35,48 @@ class Cell(NamedTuple):
 
 
 class Survey:
-    def __init__(self, n, kernels, options):
-        self.n, self.kernels, self.options = n, kernels, options
+    def __init__(self, n, folder, kernels, options):
+        self.n, self.folder, self.kernels, self.options = n, folder, kernels, options
         self.clean, self.refusals = cohort.clean(n), []
         self.things = Things(n, self.clean)
         self.one_pass = min(repeat(self.clean["a"].sum, number=1, repeat=9))
+        # Only the last of each is kept, since ten million rows of lists take gigabytes.
+        self._frame, self._data = lru_cache(1)(self._untidy), lru_cache(1)(self._held)
 
     def cells(self, *, of_one_size):
-        yield from self._on_data(calls.ON_ROWS, calls.ON_COHORT_FILES, self.clean, cohort.untidy)
-        readings = cohort.readings(self.n)
-        yield from self._on_data(
-            calls.ON_READINGS, calls.ON_READING_FILES, readings, cohort.untidy_readings
-        )
-        for source in self._chosen(calls.ON_RESULTS + calls.OF_ONE_SIZE * of_one_size):
-            yield from self._measured(source, CLEAN)
+        on_results = self._chosen(calls.ON_RESULTS + calls.OF_ONE_SIZE * of_one_size)
+        with chdir(self.folder):
+            return [
+                *self._on_data(calls.ON_ROWS, calls.ON_COHORT_FILES),
+                *self._on_data(calls.ON_READINGS, calls.ON_READING_FILES),
+                *(cell for source in on_results for cell in self._measured(source, CLEAN)),
+            ]
+
+    def afresh(self, cell):
+        """The seconds and the bytes of one more first run, on results that hold no earlier work."""
+        self.things = Things(self.n, self.clean)
+        with chdir(self.folder):
+            return meter.once(cell.source, self._names(cell.source, cell.container))
 
     def _chosen(self, sources):
         return [source for source in sources if any(word in source for word in self.options.only)]
 
-    def _measured(self, source, container, kernel=None, **names):
+    def _on_data(self, sources, commands):
+        sources, commands = self._chosen(sources), self._chosen(commands)
+        firsts = [cell for source in sources for cell in self._measured(source, CLEAN)]
+        yield from firsts
+        is_whole = self.options.every or self.n <= _MOST_ROWS_OF_EVERY_PAIRING
+        for turn, container in enumerate(self.options.containers):
+            work = [(c.source, c.kernel) for c in (firsts if is_whole else firsts[turn % 3 :: 3])]
+            if container in FILES:
+                work += [(it, None) for it in (commands if is_whole else commands[turn % 2 :: 2])]
+            for source, kernel in work:
+                yield from self._measured(source, container, kernel)
+
+    def _measured(self, source, container, kernel=None):
         """Its cell, unless the call refuses so many rows or so few."""
         try:
-            names |= self.things.named_in(source)
+            names = self._names(source, container)
             if kernel is None:
                 found = self.kernels.cost(source, names)
             else:
@@ -65,20 +86,17 @@ class Survey:
         else:
             yield Cell(source, self.n, container, *found, self.one_pass)
 
-    def _on_data(self, sources, commands, clean, untidy):
-        def names(data, levels, **given):
-            return {"data": data, "levels": levels, "given": {"data": data, **given}}
+    def _names(self, source, container):
+        data = self._data(source in calls.ON_READINGS + calls.ON_READING_FILES, container)
+        levels, gaps = (None, {}) if container == CLEAN else (cohort.LEVELS, {"nan_policy": "omit"})
+        own = {"data": data, "levels": levels, "given": {"data": data, **gaps}}
+        return own | self.things.named_in(source)
 
-        sources, commands = self._chosen(sources), self._chosen(commands)
-        firsts = [c for it in sources for c in self._measured(it, CLEAN, **names(clean, None))]
-        yield from firsts
-        frame = cache(lambda: untidy(clean))
-        is_whole = self.options.every or self.n <= _MOST_ROWS_OF_EVERY_PAIRING
-        for turn, container in enumerate(self.options.containers):
-            work = [(c.source, c.kernel) for c in (firsts if is_whole else firsts[turn % 3 :: 3])]
-            if container in FILES:
-                work += [(it, None) for it in (commands if is_whole else commands[turn % 2 :: 2])]
-            if work:
-                own = names(cohort.CONTAINERS[container](frame()), cohort.LEVELS, nan_policy="omit")
-                for source, kernel in work:
-                    yield from self._measured(source, container, kernel, **own)
+    def _held(self, of_readings, container):
+        if container == CLEAN:
+            return cohort.readings(self.n) if of_readings else self.clean
+        return cohort.CONTAINERS[container](self._frame(of_readings))
+
+    def _untidy(self, of_readings):
+        untidy = cohort.untidy_readings if of_readings else cohort.untidy
+        return untidy(self._held(of_readings, CLEAN))

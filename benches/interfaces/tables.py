@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from math import log
+from operator import attrgetter
 from statistics import median
 
 from benches.conftest import duration
@@ -10,8 +10,6 @@ from benches.interfaces.reasons import LIMIT, UNEXPLAINED, reason
 from benches.interfaces.survey import CLEAN
 
 _MOST_NAMED = 12
-# Smaller figures are mostly fixed costs and noise, and count as this much.
-_LEAST = {"first": 1e-3, "peak": 4e6}
 
 
 def show(header, *rows):
@@ -82,31 +80,23 @@ def beyond_the_limit(cells):
             yield why if n == all_sizes[0].n else "", f"{n:,}", ", ".join(named)
 
 
-def growth(cells, sorting):
-    """From each size to one ten times as large, by first runs, since a long call has no other.
-
-    ``sorting`` is ``np.sort``'s time at each size.
-    """
+def growth(found, limit, sorting):
+    """``sorting`` is the growth of ``np.sort``'s time."""
     yield "Growth", "n log n", "`np.sort`", "Median", "Worst", "Faster than n log n", "Which"
-    earlier = {(cell.source, cell.container, 10 * cell.n): cell for cell in cells}
-    for n, own in _by(lambda cell: cell.n, cells).items():
-        pairs = {c: earlier[key] for c in own if (key := (c.source, c.container, n)) in earlier}
-        expected = 10 * log(n) / log(n / 10)
-        for title, field in {"time": "first", "memory": "peak"}.items() if pairs else ():
-            factors = {
-                cell: max(getattr(cell, field), _LEAST[field])
-                / max(getattr(before, field), _LEAST[field])
-                for cell, before in pairs.items()
-            }
-            ranked = sorted(factors, key=factors.get, reverse=True)
-            named = [f"{factors[cell]:.1f}: {_name(cell)}, {cell.container}" for cell in ranked]
-            n_over = sum(factor > expected for factor in factors.values())
-            yield (
-                f"{title}, {n // 10:,} to {n:,} rows",
-                f"{expected:.1f}",
-                f"{sorting[n] / sorting[n // 10]:.1f}" if field == "first" else "",
-                f"{median(factors.values()):.1f}",
-                named[0],
-                f"{n_over} of {len(factors)}",
-                "; ".join(named[:n_over]) or "none",
-            )
+    for field in "time", "memory":
+        ranked = sorted(found, key=attrgetter(field), reverse=True)
+        factors = [getattr(each, field) for each in ranked]
+        named = [
+            f"{factor:.1f}: {_name(each.cell)}, {each.cell.container}"
+            for factor, each in zip(factors, ranked, strict=True)
+        ]
+        n_over = sum(factor > limit for factor in factors)
+        yield (
+            field,
+            f"{limit:.1f}",
+            f"{sorting:.1f}" if field == "time" else "",
+            f"{median(factors):.1f}",
+            named[0],
+            f"{n_over} of {len(factors)}",
+            "; ".join(named[:n_over]) or "none",
+        )
