@@ -105,6 +105,12 @@ def test_a_table_is_not_taken_for_the_names_of_its_columns(convert):
         convert(CURVE.sweep())
 
 
+def test_a_table_is_unequal_to_a_numpy_number_on_either_side():
+    table = CURVE.sweep()
+    assert np.float64(1) != table
+    assert table != np.float64(1)
+
+
 def test_a_missing_column_lists_those_that_there_are():
     with pytest.raises(KeyError, match=r"'PPV'.*ppv"):
         CURVE.sweep()["PPV"]

@@ -77,6 +77,9 @@ class Table(Immutable):
             return self._length
         return len(self[self.columns[0]]) if self._columns else 0
 
+    # So that comparing a NumPy number with a table is False, and never asks for the array below.
+    __array_ufunc__ = None
+
     def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
         # NumPy and pandas ask for this first, and would otherwise take the names for the data.
         raise InputError(
