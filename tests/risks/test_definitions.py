@@ -199,8 +199,8 @@ def test_no_interval_shrinks_as_the_confidence_rises(study):
     sides = ("observed_expected_low", "observed_expected_high")
     for name in (*sides, "slope", "in_the_large", "brier", "brier_skill", "discrimination_slope"):
         low, high = np.transpose([limits(getattr(result, name)) for result in results])
-        assert not (np.diff(low) > 1e-9).any(), name
-        assert not (np.diff(high) < -1e-9).any(), name
+        assert not (low[1:] > low[:-1] + 1e-9).any(), name
+        assert not (high[1:] < high[:-1] - 1e-9).any(), name
 
 
 DISTANCES = ("ici", "e50", "e90", "emax")

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import rocval as rv
+from study.harness.grid import goal
+from study.random_risks import ROWS, TEST, Design
 
 SPREADS = ["brier_skill", "nagelkerke", "discrimination_slope", "discrimination"]
 
@@ -60,6 +62,50 @@ def test_observed_over_expected_can_be_higher_than_in_a_sample_of_cases_alone():
 def test_observed_over_expected_allows_for_heavy_controls_of_high_risk():
     levels = [(0.95, 0.025, 0.025), (0.05, 0.5, 0.5)]
     assert coverage("observed_expected", levels, 200, controls_kept=0.2) >= 0.925
+
+
+@pytest.mark.parametrize(
+    ("number", "name"),
+    [
+        pytest.param(652, "`miscalibration_low`", id="most people lie next to the base rate"),
+        pytest.param(4020, "`miscalibration_high`", id="the same from above"),
+        pytest.param(1142, "`miscalibration_high`", id="a few cases in a row among heavy controls"),
+        pytest.param(474, "`miscalibration_low`", id="the same with the classes exchanged"),
+        pytest.param(630, "`observed_expected_low`", id="a sample of one risk"),
+        pytest.param(735, "`observed_expected`", id="no heavy control at the top"),
+        pytest.param(735, "`in_the_large`", id="the same for the intercept"),
+        pytest.param(238, "`brier`", id="the same for a loss"),
+        pytest.param(408, "`discrimination_slope`", id="no case at the bottom"),
+        pytest.param(272, "`nagelkerke`", id="the same where the risks are too extreme"),
+        pytest.param(888, "`brier_skill`", id="a skill near its peak"),
+        pytest.param(888, "`nagelkerke`", id="an R2 near its peak"),
+        pytest.param(888, "`brier_skill` at a horizon", id="a peak at a horizon"),
+        pytest.param(831, "`brier_skill`", id="a rare risk among heavy people"),
+        pytest.param(19, "`brier_skill` at a horizon", id="no heavy case at the top"),
+        pytest.param(19, "`nagelkerke_recalibrated`", id="the same flattens the line"),
+        pytest.param(372, "`slope`", id="one or two people hold the line back"),
+        pytest.param(868, "`test`", id="a fraction of a case is due at one risk"),
+    ],
+)
+def test_designs_that_were_drawn_at_random(number, name):
+    (row,) = (row for row in [*ROWS, TEST] if row.name == name)
+    ((share,),) = Design(number).cell().measure([row], 800, seed=1, beside=False)
+    assert share.held >= goal(row.is_test)
+
+
+def test_a_side_is_unknown_if_the_only_risk_may_belong_to_the_other():
+    y = np.arange(100) < 22
+    near, far = (rv.calibration(y, np.full(100, it)).observed_expected_low for it in (0.2, 0.05))
+    assert (near.low, near.high) == (0, np.inf)
+    assert 0 < far.low < far.high < np.inf
+
+
+def test_one_heavy_case_among_a_dozen_people_refutes_no_risk():
+    y, weight = np.arange(12) == 0, np.where(np.arange(12) < 3, 4, 1)
+    test = rv.calibration(y, np.linspace(0.03, 0.05, 12), sample_weight=weight).test()
+    # One of the three heavy people is a case in one sample out of eleven.
+    assert test.statistic > 6
+    assert test.pvalue > 0.05
 
 
 def test_a_lone_case_at_the_top_is_no_proof_of_miscalibration():

@@ -5,7 +5,7 @@ use super::distance::Distance;
 use super::isotonic::{Pool, fitted};
 use super::losses::squared_errors;
 use super::mean::Mean;
-use super::overfit::{Chance, Step};
+use super::overfit::Chance;
 use super::risks::{Risks, Side, sums};
 use crate::Result;
 use crate::compare::at_least_a_leap;
@@ -37,6 +37,7 @@ pub struct Decomposition<'a> {
 }
 
 /// The change that the fit makes to the risks.
+#[derive(Default)]
 struct Shift {
     /// Its mean square.
     square: f64,
@@ -46,8 +47,13 @@ struct Shift {
     bulge: f64,
     /// How many times less chance adds to it than the steps' noise suggests.
     discount: f64,
-    /// What one person past the ends of the sample's risks would add to it.
-    beyond: f64,
+    /// What one unseen person at an end of the risks would add to it.
+    leap: f64,
+    /// The gain at a limit of the base rate. A side has none from people whom the base rate's error
+    /// has put wholly on the other, and its variance then shows nothing of them.
+    swayed: f64,
+    /// See [`super::overfit::Steps::windfall`].
+    windfall: f64,
 }
 
 impl Side {
@@ -107,21 +113,23 @@ impl<'a> Decomposition<'a> {
             let [low, high] = [Side::Low, Side::High].map(|side| compared(side, level));
             let crossed = f64::from(risks.stated[level] < boundary)
                 - f64::from(self.fitted[level] < boundary);
-            let noise = risks.heft(level) * Risks::noise(risks.stated[level], typical);
             let [low_shift, high_shift] = [low, high].map(|[a, b]| (a - b) * (a - b));
+            // A side has no fault if the true risk is the stated one as far as it can tell.
+            let [low_noise, high_noise] =
+                [low, high].map(|[stated, _]| risks.heft(level) * Risks::noise(stated, typical));
             [
                 gain(weight, cases, low[0], low[1]),
                 gain(weight, cases, high[0], high[1]),
                 2.0 * crossed * (weight * rate - cases),
                 weight * low_shift,
-                noise * low_shift,
+                low_noise * low_shift,
                 weight * high_shift,
-                noise * high_shift,
+                high_noise * high_shift,
             ]
         })
         .map(|sum| sum / risks.total());
         let [low, high] = [low.max(0.0), high.max(0.0)];
-        let [a, b, c, d] = shifts;
+        let ([a, b, c, d], others) = (shifts, risks.rough_base_rates(steps.clustering));
         Ok(move |side: Side| {
             // The base rate is estimated too, and moving it moves loss from one side to the other.
             let (value, by_rate, [square, noise]) = match side {
@@ -141,9 +149,17 @@ impl<'a> Decomposition<'a> {
             // cases below it.
             let sway = 1.0 + f64::from(side == Side::Low) * 3.0 / influence.model_df().powi(2);
             let influence = Mean { variance: sway * influence.variance, ..influence };
-            let chance = Step::chance(&steps, side, rate);
+            let chance = steps.chance(side);
             let uneven = FOR_UNEVEN_WEIGHTS[usize::from(side != Side::Low)] * self.unevenness;
-            let shift = Shift { square, noise, bulge: 0.0, discount: 1.0 + uneven, beyond: 0.0 };
+            let [a, b] = others.map(|other| steps.gain_at(side, other));
+            let shift = Shift {
+                square,
+                noise,
+                discount: 1.0 + uneven,
+                swayed: if side == Side::Both { 0.0 } else { a.max(b) },
+                windfall: steps.windfall(side, |stated| stated),
+                ..Shift::default()
+            };
             let estimate = self.estimate(side, value, influence, shift, chance);
             Ok(Estimate { se: estimate.se / sway.sqrt(), ..estimate })
         })
@@ -170,9 +186,14 @@ impl<'a> Decomposition<'a> {
         // it, and the fit has no step of theirs to show how noisy that would be.
         let heaviness = risks.heaviness_of_the_ends();
         let bulge = bulge.max(0.0) * (1.0 - 1.0 / heaviness);
-        let beyond = risks.leap_beyond(&influence, |risk| [(risk - rate).powi(2) - value; 2]);
-        let shift = Shift { square: value, noise, bulge, discount: 1.0, beyond };
-        let mut chance = Step::chance(&risks.steps(&self.pools)?, Side::Both, rate);
+        let departure =
+            |risk: f64| [0.0, 1.0].map(|outcome| gain(1.0, outcome, rate, risk) - value);
+        let [_, leap] = risks.ends().leaps(influence.copies, departure);
+        let steps = risks.steps(&self.pools)?;
+        let windfall = steps.windfall(Side::Both, |_| rate);
+        let shift =
+            Shift { square: value, noise, bulge, discount: 1.0, leap, swayed: 0.0, windfall };
+        let mut chance = steps.chance(Side::Both);
         chance.of_a_step *= heaviness;
         let estimate = self.estimate(Side::Both, value, influence.of_classes(), shift, chance);
         // It is part of the outcome's own variance.
@@ -215,19 +236,20 @@ impl<'a> Decomposition<'a> {
         if side == Side::Low {
             distance = self.of_few_cases(distance, chance.if_right / chance.mean, clustering);
         }
-        let unlucky = (value - self.luck(&influence, chance.mean)).max(0.0).sqrt();
+        let unlucky =
+            (value - self.luck(&influence, chance.mean).max(shift.windfall)).max(0.0).sqrt();
         let low = Distance { value: unlucky, ..distance }.lowest(confidence);
         let t = confidence.with_df(influence.df).z;
         // A rare outcome's losses shrink with its cases, so they have at least the skew of a count.
         let lean = t / 2.0 * self.risks.skew_of_a_count(clustering);
         let reach =
             skewed.max((lean + lean.hypot(1.0)) * t * cautious.max(chance.of_a_step / 2.0).sqrt());
-        let margin = at_least_a_leap(reach * (2.0 * root + reach), shift.beyond, confidence);
+        let margin = at_least_a_leap(reach * (2.0 * root + reach), shift.leap, confidence);
         // A low step with few cases or none looks far noisier than the little it can have gained,
         // above all if its people are heavy. Chance cannot have added more than the whole gain.
         let added = if side == Side::Low { chance.mean.min(value) } else { chance.mean };
         // What chance adds is itself a guess, so it may not take the whole margin.
-        let high = value + (margin - added).max(margin / 3.0);
+        let high = (value + (margin - added).max(margin / 3.0)).max(shift.swayed - added);
         let limits =
             if influence.variance.is_nan() { NO_LIMITS } else { [low * low, high.min(1.0)] };
         self.risks.estimate(value, influence.variance.sqrt(), limits, "noncentral")

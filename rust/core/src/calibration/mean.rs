@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::risks::{Risks, Side, TIED, sums};
-use super::unseen::{Beyond, Whereabouts};
+use super::unseen::Whereabouts;
 use crate::Result;
 use crate::curve::{allowance_for_clusters, bessel};
 use crate::estimate::{Confidence, IMAGINED, Limits, copies, deviation, skewed_margin};
@@ -26,8 +26,6 @@ pub(super) struct Mean {
     /// How far such a control and such a case would move the mean. A sample may hold none of those
     /// whom its mean rests on, so these set a floor on the margins.
     pub moves: [f64; 2],
-    /// The same for the people who make most of the variance. It is further if they are few.
-    pub far_move: f64,
     /// How many of their cluster's rows would move with them.
     pub copies: f64,
     /// See [`Risks::shifts`].
@@ -71,8 +69,8 @@ impl Risks<'_> {
         let (squares, per_weight) = (self.curve.levels.squares(), 1.0 / weight);
         let whereabouts = Whereabouts::new(weight, expected);
         let boundary = self.boundary();
-        let [plain_variance, third_moment, fourth, by_class @ ..] = sums(levels.clone(), |level| {
-            let (weights, term, mut moments) = (self.at(level), term(level), [0.0; 7]);
+        let [plain_variance, third_moment, by_class @ ..] = sums(levels.clone(), |level| {
+            let (weights, term, mut moments) = (self.at(level), term(level), [0.0; 6]);
             let likely = whereabouts.at(weights[0] + weights[1], self.stated[level]);
             let unseen_weights = self.weighing.unseen[usize::from(self.stated[level] >= boundary)];
             for class in 0..2 {
@@ -80,12 +78,10 @@ impl Risks<'_> {
                 let pull = if pull.is_finite() { pull } else { 0.0 };
                 let (square, typical_pull) =
                     (squares[class][level] * pull * pull, typical[class] * pull);
-                let moved = (unseen_weights[class] * pull).powi(2);
                 moments[0] += weights[class] * pull * typical_pull;
                 moments[1] += square * typical_pull;
-                moments[2] += likely[class] * moved * moved;
-                moments[3 + class] = square;
-                moments[5 + class] = likely[class] * moved;
+                moments[2 + class] = square;
+                moments[4 + class] = likely[class] * (unseen_weights[class] * pull).powi(2);
             }
             moments
         });
@@ -104,7 +100,6 @@ impl Risks<'_> {
             unseen: (unseen[CONTROL] + unseen[CASE]) * (1.0 + self.unevenness()),
             moves: unseen.map(f64::sqrt),
             copies: 1.0,
-            far_move: (fourth / (3.0 * (unseen[CONTROL] + unseen[CASE]))).sqrt(),
             shifts: self
                 .shifts(levels.clone(), |level, class| (term(level)[class] - value) * per_weight),
             doubts_skew: df.is_finite(),
@@ -129,15 +124,6 @@ impl Risks<'_> {
     /// The mean of a term over everyone.
     pub(super) fn mean_of_all(&self, term: impl Fn(usize) -> [f64; 2] + Sync) -> Result<Mean> {
         Ok(self.mean(self.levels(Side::Both), term)?.among(self.kish_size()))
-    }
-
-    /// See [`Beyond::leap`], for a mean over everyone.
-    pub(super) fn leap_beyond(&self, mean: &Mean, departure: impl Fn(f64) -> [f64; 2]) -> f64 {
-        // One unseen person may be heavy, but three would not all be.
-        let (weights, people) = (self.curve.totals.weights, self.curve.people);
-        let shares = [CONTROL, CASE]
-            .map(|class| mean.copies * weights[class] / people[class] / self.total());
-        Beyond::new(self.stated.len(), |level| self.stated[level]).leap(shares, departure)
     }
 
     /// The skewness of a mean that moves with the count of the rarer class.

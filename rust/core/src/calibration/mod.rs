@@ -7,6 +7,7 @@
 mod bins;
 mod decomposition;
 mod distance;
+mod ends;
 mod estimates;
 mod gaps;
 mod isotonic;
@@ -27,14 +28,16 @@ mod weighing;
 
 pub(crate) use bins::{MOST_RISKS_APART, NOBODY_IN_RANGE};
 pub use decomposition::Decomposition;
+pub(crate) use ends::{Crowd, Ends, Everyone};
 pub use isotonic::Pool;
 pub(crate) use isotonic::extend as pool_violators;
+pub(crate) use losses::least_brier_skill;
 pub use null::Null;
 pub use observed::Observed;
 pub use omnibus::Binned;
 pub use recalibration::Coefficient;
 pub use risks::{Risks, Side, of_scores, restated};
 pub use smooth::Smooth;
-pub(crate) use unseen::{Beyond, Whereabouts};
+pub(crate) use unseen::Whereabouts;
 pub use weighing::Weighing;
-pub(crate) use weighing::{BY_CHANCE_PER_HEAD, beyond_chance};
+pub(crate) use weighing::{BY_CHANCE_PER_HEAD, base_rates, beyond_chance};

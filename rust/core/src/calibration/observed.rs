@@ -6,6 +6,7 @@ use super::estimates::without_interval;
 use super::mean::Mean;
 use super::risks::{Risks, Side, clustered_units, sums};
 use crate::Result;
+use crate::compare::at_least_a_leap;
 use crate::count::Levels;
 use crate::estimate::{
     Confidence, Estimate, Limits, NO_LIMITS, correlation, deviation, is_below, joint_margin, union,
@@ -156,6 +157,10 @@ impl Risks<'_> {
                 continue;
             }
             let spent = (self.stated[level] - base_rate.value) / (ends[end] - base_rate.value);
+            if spent.abs() < 1.0 && self.stated.len() == 1 {
+                // The side would then be of people whom the sample lacks altogether.
+                return Ok([0.0, f64::INFINITY]);
+            }
             if spent.abs() < 1.0
                 && let (_, Some(ratio)) =
                     self.observed_with_ratio(self.parted_at(side, level + end), side)?
@@ -189,13 +194,21 @@ impl Risks<'_> {
             let why = "Every stated risk here is 0, so no case is expected.";
             return Ok((observed(rate, without_interval(value, why)), None));
         }
+        let is_everyone = levels.len() == self.stated.len();
         let mut ratio = self.ratio(levels, share, value, expected / people)?;
         if side == Side::Low {
             // Student's t is for a variance that is small by chance. Where cases are rare, a count
             // that is too high comes with a large one.
             ratio.modelled.clustered_df /= LONG_TAILED * share.value;
         }
-        let (se, limits) = (ratio.se, ratio.limits(self.confidence));
+        let (se, mut limits) = (ratio.se, ratio.limits(self.confidence));
+        if is_everyone && !self.curve.people.contains(&0.0) {
+            let leaps = self.leaps_of_residuals();
+            limits = [0, 1].map(|end| {
+                let leap = leaps[end] / ratio.risk;
+                (value + at_least_a_leap(limits[end] - value, leap, self.confidence)).max(0.0)
+            });
+        }
         Ok((
             observed(rate, self.estimate(value, se, limits, "Agresti-Coull, rescaled")),
             Some(ratio),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::decomposition::gain;
 use super::isotonic::Pool;
 use super::losses::squared_errors;
 use super::risks::{Risks, Side};
@@ -13,10 +14,25 @@ use crate::resample::{Frame, Merging};
 /// gains this much more (Meyer and Woodroofe 2000). The figure was found by simulation.
 const FOR_CHOOSING: f64 = 0.75;
 
+/// A step of one class is taken to lack this much of a person of the other. By simulation.
+const LACKED: f64 = 0.25;
+
+pub(super) struct Steps {
+    steps: Vec<Step>,
+    base_rate: f64,
+    /// How many times noisier clusters make their rates.
+    pub clustering: f64,
+}
+
 /// One pool of the fit. Its weight is a share of everybody's.
-pub(super) struct Step {
+struct Step {
     weight: f64,
     levels: usize,
+    /// The mean of its stated risks.
+    stated: f64,
+    rate: f64,
+    /// The same if it lacks a heavier class by chance.
+    doubted_rate: f64,
     /// Its weight times the variance of its rate.
     noise: f64,
     /// The same if its stated risks are right.
@@ -33,8 +49,10 @@ pub(super) struct Chance {
     pub of_a_step: f64,
 }
 
-impl Step {
-    pub fn chance(steps: &[Self], side: Side, base_rate: f64) -> Chance {
+impl Steps {
+    pub fn chance(&self, side: Side) -> Chance {
+        let Self { steps, base_rate, .. } = self;
+        let base_rate = *base_rate;
         let room = side.clamp(1.0, base_rate) - side.clamp(0.0, base_rate);
         let (mut real, mut mean, mut if_right, mut squares) = (0.0, 0.0, 0.0, 0.0);
         for step in steps {
@@ -52,10 +70,35 @@ impl Step {
         let anywhere = || steps.iter().map(|step| step.noise).fold(f64::INFINITY, f64::min);
         Chance { mean, if_right, of_a_step: if real > 0.0 { squares / real } else { anywhere() } }
     }
+
+    /// A side's gain if the classes were reweighted to an `other` base rate.
+    pub fn gain_at(&self, side: Side, other: f64) -> f64 {
+        let of_step = |step: &Step| {
+            let cases = step.weight * step.rate * other / self.base_rate;
+            let weight =
+                cases + step.weight * (1.0 - step.rate) * (1.0 - other) / (1.0 - self.base_rate);
+            gain(weight, cases, side.clamp(step.stated, other), side.clamp(cases / weight, other))
+        };
+        self.steps.iter().map(of_step).sum()
+    }
+
+    /// What a side gains by steps that lack a heavier class. If controls are undersampled, a few
+    /// cases in a row are common, and seem to be a certainty. The gain is over a `rival` risk,
+    /// which is given the stated one.
+    pub fn windfall(&self, side: Side, rival: impl Fn(f64) -> f64) -> f64 {
+        let of_step = |step: &Step| {
+            let clamp = |risk: f64| side.clamp(risk, self.base_rate);
+            let gained = |rate: f64| {
+                gain(step.weight, step.weight * rate, clamp(rival(step.stated)), clamp(rate))
+            };
+            (gained(step.rate) - gained(step.doubted_rate)).max(0.0)
+        };
+        self.steps.iter().map(of_step).sum()
+    }
 }
 
 impl Risks<'_> {
-    pub(super) fn steps(&self, pools: &[Pool]) -> Result<Vec<Step>> {
+    pub(super) fn steps(&self, pools: &[Pool]) -> Result<Steps> {
         let (typical, base_rate) = (self.weighing.comparable, self.base_rate());
         let starts = [0].into_iter().chain(pools.iter().map(|pool| pool.end));
         let levels: Vec<Range<usize>> = starts.zip(pools).map(|(at, pool)| at..pool.end).collect();
@@ -87,15 +130,25 @@ impl Risks<'_> {
             let [noise, noise_if_right] = [rate, stated].map(|risk| {
                 design_effect * heft / pool.weight * Self::noise(risk, typical) / self.total()
             });
+            // Only what a class weighs beyond the other is lacked, so equal weights lack nothing.
+            let lacked = [CONTROL, CASE].map(|class| {
+                let excess = (typical[class] - typical[1 - class]).max(0.0) * (heft / pool.weight);
+                if squares[class] == 0.0 { LACKED * excess } else { 0.0 }
+            });
             Step {
                 weight: pool.weight / self.total(),
                 levels: levels.len(),
+                stated,
+                rate: pool.rate(),
+                doubted_rate: (pool.cases + lacked[CASE])
+                    / (pool.weight + lacked[CASE] + lacked[CONTROL]),
                 noise,
                 noise_if_right,
                 low: (stated_low + fitted_low) / 2.0,
             }
         };
-        Ok(pools.iter().zip(levels).zip(squares).map(step).collect())
+        let steps = pools.iter().zip(levels).zip(squares).map(step).collect();
+        Ok(Steps { steps, base_rate, clustering: design_effect })
     }
 
     /// How many times noisier clusters make the pools' rates, given each pool's squared weights.

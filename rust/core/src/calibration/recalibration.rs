@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::estimates::without_interval;
-use super::losses::{CONTRADICTED, log_losses};
+use super::losses::{CONTRADICTED, Unexplained, log_losses};
 use super::mean::Mean;
 use super::risks::{Risks, Side, TIED, column};
 use super::significance::test;
@@ -13,7 +13,7 @@ use crate::association::logistic::{Failure, Fit, Regression, Term};
 use crate::compare::{Test, at_least_a_leap};
 use crate::distributions::chi_square_tail;
 use crate::error::choose;
-use crate::estimate::{Estimate, Limits, wald};
+use crate::estimate::{Confidence, Estimate, Limits, wald};
 use crate::input::{CASE, CONTROL};
 use crate::{Error, Result};
 
@@ -98,7 +98,8 @@ impl Risks<'_> {
             let [controls, cases] = self.weighing.typical;
             let typical = self.base_rate() * controls + (1.0 - self.base_rate()) * cases;
             let (value, model) = (fit.coefficient(place), fit.standard_error(place) * typical.sqrt());
-            let limits = self.coefficient_limits(coefficient, value, model, mean);
+            let per_case = self.total() * (influence[0][CASE] - influence[0][CONTROL]);
+            let limits = self.coefficient_limits(coefficient, value, model, mean, per_case);
             let se = if self.curve.is_plain() { model } else { sandwich };
             let mut estimate = self.estimate(value, se, limits, "Wald, larger of model and sandwich");
             estimate.notes.extend((levels.len() < self.stated.len()).then(|| {
@@ -109,8 +110,16 @@ impl Risks<'_> {
         Ok(estimate.unwrap_or_else(|why| without_interval(f64::NAN, why)))
     }
 
-    /// From the model's standard error, and the mean of the coefficient's influence.
-    fn coefficient_limits(&self, which: Coefficient, value: f64, model: f64, mean: Mean) -> Limits {
+    /// From the model's standard error, and the mean of the coefficient's influence. At a slope of 1
+    /// the intercept moves by `per_case` times the mean residual.
+    fn coefficient_limits(
+        &self,
+        which: Coefficient,
+        value: f64,
+        model: f64,
+        mean: Mean,
+        per_case: f64,
+    ) -> Limits {
         let t = |df: f64| self.confidence.with_df(df).z;
         // A control moves the intercept down and a case up, so each limit is for what one class lacks.
         let (lacking, rarer) = (self.lacking(), usize::from(self.has_fewer_cases()));
@@ -137,10 +146,21 @@ impl Risks<'_> {
             let overshoot = (OVERSHOOTING / self.rarer_size().max(OVERSHOOTING - 1.0)).powi(2);
             margins[usize::from(value < 0.0)] /= 1.0 + self.unevenness() * overshoot;
         }
+        // A line that is held back by a person or two could well be far steeper, since the
+        // likelihood is flatter on the side away from their pull, by a sixth of z times its skewness.
+        // Weights and clusters have allowances of their own.
+        if which != Coefficient::InTheLarge && self.curve.is_plain() {
+            let skewness = mean.third_moment / mean.variance.powf(1.5);
+            let (z, away) = (self.confidence.z, usize::from(skewness < 0.0));
+            margins[away] =
+                margins[away].max(z * model * (z * skewness.abs().min(1.0) / 6.0).exp());
+        }
         // Near-perfect risks leave a sample few outcomes that are in doubt, or none.
         if which == Coefficient::InTheLarge {
+            let at_ends = self.leaps_of_residuals();
             margins = [CONTROL, CASE].map(|class| {
-                at_least_a_leap(margins[class], mean.weight * mean.leaps()[class], self.confidence)
+                let leap = (mean.weight * mean.leaps()[class]).max(per_case * at_ends[class]);
+                at_least_a_leap(margins[class], leap, self.confidence)
             });
         }
         let margins = [-margins[0], margins[1]];
@@ -155,12 +175,13 @@ impl Risks<'_> {
         let estimate = self.refit(true, |fit| {
             let mut stated = self.stated.to_vec();
             stated[self.uncertain()].copy_from_slice(&fit.risks()?);
-            let (unexplained, influence, _) = Risks { stated: &stated, ..*self }.unexplained()?;
+            let (Unexplained { ratio, influence, .. }, _) =
+                Risks { stated: &stated, ..*self }.unexplained()?;
             // Near 0 it is a chi-square over n times the most that Cox and Snell's R² can be. Its
             // root has a steady variance, and chance adds the mean of that.
             let betting = log_losses(self.base_rate());
             let most = -(-2.0 * self.average(|_| betting)).exp_m1();
-            let value = (1.0 - unexplained).max(0.0);
+            let value = (1.0 - ratio).max(0.0);
             // A flat line's influence is nothing but rounding, so the outcome's own stands in.
             let design = if value > TIED { influence } else { self.mean_of_all(|_| [0.0, 1.0])? };
             let chance = design.design_effect() / (self.kish_size() * most);
@@ -171,10 +192,29 @@ impl Risks<'_> {
             };
             let z = self.confidence.with_df(influence.of_classes().df).z;
             let [low, high] = wald(value.sqrt(), root_variance.sqrt(), z, [0.0, 1.0]);
+            // A line that lacks the cases at the top may be flat or fall, and then has no influence.
+            let signed = value.sqrt().copysign(fit.coefficient(1));
+            let [leap, shift] =
+                self.rises_of_correlation(influence.copies).map(|it| it / most.sqrt());
+            let margin =
+                (z * root_variance.sqrt()).hypot(shift * self.confidence.z / Confidence::USUAL.z);
+            let high = high.max(signed + at_least_a_leap(margin, leap, self.confidence)).min(1.0);
             let limits = [(low * low - chance).clamp(0.0, 1.0), high * high];
             Ok(self.estimate(value, influence.variance.sqrt(), limits, "Wald on the root"))
         })?;
         Ok(estimate.unwrap_or_else(|why| without_interval(f64::NAN, why)))
+    }
+
+    /// How far the correlation of risk and outcome would rise for an unseen person at an end, and
+    /// for the heavy people whom a class plainly lacks.
+    fn rises_of_correlation(&self, copies: f64) -> [f64; 2] {
+        let (mean, rate) = (self.average(|level| [self.stated[level]; 2]), self.base_rate());
+        let spread = self.average(|level| [(self.stated[level] - mean).powi(2); 2]);
+        let scale = (spread * rate * (1.0 - rate)).sqrt();
+        let term = |risk: f64| [0.0, 1.0].map(|outcome| (outcome - rate) * (risk - mean) / scale);
+        let pull = |level: usize, class: usize| term(self.stated[level])[class] / self.total();
+        [self.ends().leaps_within(copies, term), self.shifts(self.levels(Side::Both), pull)]
+            .map(|[_, up]| up)
     }
 
     /// The test that the intercept is 0 and the slope 1. With a single risk there is only the first.

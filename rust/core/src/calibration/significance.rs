@@ -93,18 +93,31 @@ impl Risks<'_> {
             test.notes = vec!["Nobody has a stated risk on this side of the base rate.".into()];
             return Ok(test);
         }
-        let [uncertain, noise, moment] = sums(levels.clone(), |level| {
-            let noise = self.noise_if_right(level);
-            [f64::from(noise > 0.0), noise, noise * self.stated[level]]
+        let [uncertain, noise, moment, cubes @ ..] = sums(levels.clone(), |level| {
+            let (noise, risk) = (self.noise_if_right(level), self.stated[level]);
+            let cube = noise * self.lean_if_right(level);
+            let [a, b, c, d] = [1.0, risk, risk * risk, risk * risk * risk].map(|it| cube * it);
+            [f64::from(noise > 0.0), noise, noise * risk, a, b, c, d]
         });
         let level = self.deviate(levels.clone(), |_| 1.0)?;
         // Centred so that the two sums are uncorrelated among independent people.
         let centre = moment / noise;
         let spread = self.deviate(levels.clone(), |risk| risk - centre)?;
         let df = level.mean.floored_df(spread.mean.design_effect());
+        // Of the sum of residuals in the direction in which they depart, from its two parts.
+        let skewness = |parts: [f64; 2]| {
+            let [a, b] = [(parts[0], &level), (parts[1], &spread)].map(|(part, sum)| match part {
+                0.0 => 0.0,
+                _ => part / parts[0].hypot(parts[1]) / (sum.variance * sum.design_effect).sqrt(),
+            });
+            let a = a - b * centre;
+            a * a * (a * cubes[0] + 3.0 * b * cubes[1])
+                + b * b * (3.0 * a * cubes[2] + b * cubes[3])
+        };
         if uncertain < 2.0 || is_below(level.mean.model_df(), 2.0) || !spread.z.is_finite() {
             let statistic = level.z.powi(2);
-            return Ok(test(statistic, f_tail(statistic, 1.0, df), Some(1.0), estimate, METHOD));
+            let pvalue = f_tail(without_long_tail(statistic, skewness([level.z, 0.0])), 1.0, df);
+            return Ok(test(statistic, pvalue, Some(1.0), estimate, METHOD));
         }
         let shared = match self.curve.clusters() {
             None => 0.0,
@@ -122,8 +135,9 @@ impl Risks<'_> {
         };
         let statistic =
             level.z.powi(2) + (spread.z - shared * level.z).powi(2) / (1.0 - shared * shared);
+        let square = without_long_tail(statistic, skewness([level.z, spread.z]));
         // Hotelling's reference, which is chi-square when the variances are known.
-        let pvalue = f_tail(statistic / 2.0 * (1.0 - 1.0 / df), 2.0, df - 1.0);
+        let pvalue = f_tail(square / 2.0 * (1.0 - 1.0 / df), 2.0, df - 1.0);
         Ok(test(statistic, pvalue, Some(2.0), estimate, METHOD))
     }
 
@@ -155,6 +169,23 @@ impl Risks<'_> {
         }));
         Ok(test)
     }
+}
+
+/// One heavy case where a fraction of one is due lies far out, but is not rare. So the `square` of a
+/// deviate with a long tail becomes that of the normal deviate which is as rare: Barndorff-Nielsen's
+/// r* for a Poisson count of like `skewness`.
+fn without_long_tail(square: f64, skewness: f64) -> f64 {
+    // Up to that of one case, the two tails make up for each other, and power would be lost.
+    let skewness = (skewness.max(1.0).powi(2) - 1.0).sqrt();
+    // The share by which that count exceeds its mean. Next to 0, rounding is all that would change.
+    let excess = square.sqrt() * skewness;
+    if !(excess > 1e-3 && excess.is_finite()) {
+        return square;
+    }
+    let log = excess.ln_1p();
+    let root = (2.0 * ((1.0 + excess) * log - excess)).sqrt() / skewness;
+    let wald = log * (1.0 + excess).sqrt() / skewness;
+    (root + (wald / root).ln() / root).powi(2).min(square)
 }
 
 pub(super) fn test(

@@ -6,7 +6,7 @@ use super::isotonic::Pool;
 use super::risks::{Risks, Side, sums};
 use crate::Curve;
 use crate::curve::Caution;
-use crate::estimate::Limits;
+use crate::estimate::{Confidence, Limits, wilson};
 use crate::input::{CASE, CONTROL};
 
 /// The share that counts here of the weight that only the other class points to. By simulation.
@@ -23,7 +23,15 @@ pub const BY_CHANCE_PER_HEAD: f64 = 4.0;
 
 /// A ratio from its `log`, shrunk to 1 if the square of that is within `chance`, and less if not.
 pub fn beyond_chance(log: f64, chance: f64) -> f64 {
-    if log * log > chance.max(0.0) { (log - chance / log).exp() } else { 1.0 }
+    // Equal weights may leave it a hair below 0.
+    let chance = chance.max(0.0);
+    if log * log > chance { (log - chance / log).exp() } else { 1.0 }
+}
+
+/// Wilson's limits for a base `rate`, from the classes' Kish sizes and an effect of `clustering`.
+pub fn base_rates(rate: f64, kish: [f64; 2], clustering: f64, confidence: Confidence) -> Limits {
+    let per_person = rate * (1.0 - rate) * (1.0 / kish[CONTROL] + 1.0 / kish[CASE]);
+    wilson(rate, 1.0 / (per_person * clustering.max(1.0)), confidence.z)
 }
 
 /// Each pair is for a control and for a case. It costs some passes, so it is worked out once.
@@ -75,6 +83,16 @@ impl Risks<'_> {
         self
     }
 
+    /// A level does not keep its numbers of controls and cases, so Kish's sizes stand in for them.
+    #[inline(always)]
+    pub(super) fn people_at(&self, level: usize) -> [f64; 2] {
+        let (weights, squares) = (self.at(level), self.curve.levels.squares());
+        [CONTROL, CASE].map(|class| match squares[class][level] {
+            0.0 => 0.0,
+            squares => weights[class] * (weights[class] / squares),
+        })
+    }
+
     /// A ratio of the classes' weights from its log, less what chance could explain.
     fn shrunk(&self, log: f64, by_chance: f64) -> f64 {
         let chance = by_chance * (1.0 / self.evenness().sqrt() - 1.0) / self.rarer_size();
@@ -102,17 +120,11 @@ impl Risks<'_> {
         if !self.curve.has_unequal_weights() {
             return self;
         }
-        let (squares, mut start) = (self.curve.levels.squares(), 0);
-        let (mut logs, mut overlap) = (0.0, 0.0);
+        let (mut start, mut logs, mut overlap) = (0, 0.0, 0.0);
         for pool in pools {
             let levels = std::mem::replace(&mut start, pool.end)..pool.end;
-            // A level does not keep its number of people, so Kish's size stands in for it.
             let [controls, cases, of_controls, of_cases] = sums(levels, |level| {
-                let weights = self.at(level);
-                let [controls, cases] = [CONTROL, CASE].map(|class| match squares[class][level] {
-                    0.0 => 0.0,
-                    squares => weights[class] * (weights[class] / squares),
-                });
+                let (weights, [controls, cases]) = (self.at(level), self.people_at(level));
                 [controls, cases, weights[CONTROL], weights[CASE]]
             });
             if controls > 0.0 && cases > 0.0 {
@@ -166,12 +178,24 @@ impl Risks<'_> {
         risk * (1.0 - risk) * (controls[level] * ratio + cases[level] / ratio)
     }
 
+    /// The third moment of those residuals, over their variance.
+    #[inline(always)]
+    pub(super) fn lean_if_right(&self, level: usize) -> f64 {
+        let (risk, [control, case]) = (self.stated[level], self.weighing.comparable);
+        self.heft(level) / self.weight(level) * ((1.0 - risk) * case - risk * control)
+    }
+
     pub(super) fn weighted_df(&self) -> f64 {
         self.curve.weighted_df().into_iter().fold(f64::INFINITY, f64::min)
     }
 
     pub(super) fn kish_size(&self) -> f64 {
         self.total() * (self.total() / self.curve.totals.squares.iter().sum::<f64>())
+    }
+
+    /// See [`base_rates`], which takes no pass over the levels.
+    pub(super) fn rough_base_rates(&self, clustering: f64) -> Limits {
+        base_rates(self.base_rate(), self.curve.kish_sizes(), clustering, self.confidence)
     }
 
     /// Kish's size of the class for which that is smaller.

@@ -7,7 +7,7 @@ use super::mean::Linearised;
 use super::observed::{Observed, undefined};
 use super::skewed::Moments;
 use crate::Result;
-use crate::calibration::Beyond;
+use crate::calibration::least_brier_skill;
 use crate::estimate::{Confidence, Estimate, Measure};
 use crate::input::{CASE, CONTROL};
 
@@ -52,10 +52,11 @@ impl Cohort {
     pub fn calibration(&self, horizon: f64, confidence: Confidence) -> Result<Calibration> {
         let (risks, at) = (self.ranking(0)?, self.at(horizon)?.of_everyone());
         let design = Design::new(self, at.ended);
-        let beyond = Beyond::new(risks.n_levels(), |level| risks.number(level));
         let (brier, _) = at.measured_brier(&design, risks)?;
-        let lessened = |stated: f64| squared_errors(stated).map(|error| brier.value() - error);
-        let brier = brier.reaching(0, beyond, lessened).estimate(confidence);
+        let (ends, of_cases) = at.ends(risks, &brier, |row| risks.squared_errors(row)[CASE]);
+        let added = |stated: f64| squared_errors(stated).map(|error| error - brier.value());
+        // A loss has its own allowance for unseen people within the sample's risks.
+        let brier = brier.reaching(|copies| ends.leaps_beyond(copies, added)).estimate(confidence);
         let observed = at.observed(&design, risks, confidence)?;
         let risk = observed.rate.value;
 
@@ -69,7 +70,12 @@ impl Cohort {
             let (skill, stated) = ((1.0 - ratio, [f64::NEG_INFINITY, 1.0]), |row| risks.risk(row));
             let (skill, _) =
                 at.linearised(&design, skill, Moments::skill, stated, |row| saved(stated(row)))?;
-            skill.reaching(1, beyond, saved).estimate(confidence)
+            let least =
+                |others| least_brier_skill([brier.value - of_cases, of_cases], risk, others);
+            skill
+                .reaching(|copies| ends.leaps(copies, saved))
+                .down_to(risk, confidence, least)
+                .estimate(confidence)
         } else {
             undefined(
                 "The scaled Brier score is undefined: nobody had the event, or everybody did."

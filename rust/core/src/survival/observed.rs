@@ -46,7 +46,7 @@ impl Horizon<'_> {
             );
             let variance = left + doubt * (whole - left).max(0.0);
             let mut of_risk = estimate_with(variance);
-            if let Some(part) = self.part_foretold(risks) {
+            if let Some(part) = self.part_foretold(design, risks) {
                 of_risk.limits[0] = estimate_with(part * variance).limits[0];
             }
             let se = if left > 0.0 { left.sqrt() } else { of_risk.se };
@@ -67,9 +67,8 @@ impl Horizon<'_> {
     /// Chance cases may be heavy, and would then excuse themselves by the very variance that they
     /// add. So the low limit goes halfway to what people of such risks weigh, unless sampling
     /// plainly went by the outcome. This is the part of their variance that is then left.
-    fn part_foretold(&self, risks: &Ranking) -> Option<f64> {
-        let people = &self.sample.cohort.people;
-        if people.sampling.is_none() || people.clusters.is_some() {
+    fn part_foretold(&self, design: &Design, risks: &Ranking) -> Option<f64> {
+        if design.is_clustered() || !design.has_unequal_weights() {
             return None;
         }
         let [cases, mean, typical] = self.weights_of(|row| self.class(row) as f64);

@@ -118,7 +118,7 @@ impl Moments {
     }
 
     /// One unseen person is taken to be heavy, but three would not all be.
-    pub fn lighter(&self, class: usize) -> f64 {
+    fn lighter(&self, class: usize) -> f64 {
         let is_uneven = self.is_weighted && self.people[class] > 0.0;
         if is_uneven { self.kish[class] / self.people[class] } else { 1.0 }
     }
@@ -133,7 +133,7 @@ impl Moments {
         self.clusters.map_or(self.of_people[0], |clusters| clusters.variance)
     }
 
-    fn design_effect(&self) -> f64 {
+    pub fn design_effect(&self) -> f64 {
         ratio(self.variance(), self.of_people[0]).max(1.0)
     }
 
