@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Mapping, Reversible, Sequence
 from dataclasses import replace
+from math import prod
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +20,8 @@ from rocval.results import Table
 
 Columns: TypeAlias = dict[str, Column]
 """A table's columns by their roles: "reader", "rating" and so on."""
+
+Keys: TypeAlias = NDArray[np.integer]
 
 
 def kind_of(role: str, given: Mapping[str, Any]) -> Kind:
@@ -163,36 +166,38 @@ def among(column: Column, labels: tuple[Any, ...], what: str, source: str) -> Co
     return codes.astype(np.uint32)
 
 
-def combined(factors: Collection[Factor]) -> NDArray[np.int64]:
+def combined(factors: Collection[Factor]) -> Keys:
     """One number a row, which sorts as its codes do, the first factor first."""
+    size = prod(len(each.labels) for each in factors)
+    if size >= 2**62:
+        raise InputError(
+            "Nearly every row has a modality, a reader and a case of its own. Check which columns "
+            "these are."
+        )
     first, *others = factors
-    key, size = first.codes.astype(np.int64), len(first.labels)
+    key: Keys = first.codes.astype(np.uint32 if size < 2**32 else np.int64)
     for labels, codes in others:
         if len(labels) > 1:
-            size *= len(labels)
-            if size >= 2**62:
-                raise InputError(
-                    "Nearly every row has a modality, a reader and a case of its own. Check "
-                    "which columns these are."
-                )
             key *= len(labels)
             key += codes
     return key
 
 
-def separated(key: NDArray[np.int64], factors: Reversible[Factor]) -> list[Codes]:
+def separated(key: Keys, factors: Reversible[Factor]) -> list[Codes]:
     """The codes that :func:`combined` made these keys of."""
     codes = []
     for labels, _ in reversed(factors):
-        own = np.zeros(len(key), np.uint32)
         if len(labels) > 1:
             earlier = key // len(labels)
-            own[:], key = key - earlier * len(labels), earlier
-        codes.append(own)
+            own = earlier * len(labels)
+            codes.append(np.subtract(key, own, out=own).astype(np.uint32, copy=False))
+            key = earlier
+        else:
+            codes.append(np.zeros(len(key), np.uint32))
     return codes[::-1]
 
 
-def in_order(key: NDArray[np.int64]) -> tuple[NDArray[np.intp] | slice, tuple[int, int] | None]:
+def in_order(key: Keys) -> tuple[NDArray[np.intp] | slice, tuple[int, int] | None]:
     """What sorts the rows, and two rows that share a key if any do."""
     if (key[1:] > key[:-1]).all():
         return slice(None), None

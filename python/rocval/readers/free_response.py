@@ -75,9 +75,10 @@ def from_columns(
     if read is None:
         check_size(shape[0] * shape[1] * (shape[2] + len(lesions.key)))
         keys = np.arange(shape[0] * shape[1] * shape[2])
-        block = table.combined([modality, reader])
+        block = table.combined([modality, reader]).astype(np.int64)
     else:
-        keys = np.unique(table.combined([modality, reader, _cases(who["case"], lesions)]))
+        as_read = table.combined([modality, reader, _cases(who["case"], lesions)])
+        keys = np.unique(as_read).astype(np.int64)
         if len(unread := np.setdiff1d(np.arange(shape[2]), keys % shape[2])):
             raise InputError(
                 f"Nobody read case {quoted(lesions.cases[unread[0]])}. Say who did, or take it "
@@ -140,7 +141,7 @@ def _lesions(truth: Columns) -> _Lesions:
         raise InputError("The truth lists no cases. Give a row for each lesion or normal case.")
     table.whole({role: truth[role] for role in TRUTH[0]}, "Give one; a normal case has lesion 0.")
     case, lesion, place = factor(truth["case"]), factor(truth["lesion"]), truth["case"].place
-    key = table.combined([case, lesion])
+    key = table.combined([case, lesion]).astype(np.int64)
     order, repeat = table.in_order(key)
     if repeat is not None:
         one, other = repeat

@@ -30,13 +30,15 @@ def constant(n_rows: int) -> Factor:
 
 def factor(column: Column) -> Factor:
     """The labels in use: an ordered categorical's in its order, others with 2 before 10."""
-    values, codes = _distinct(column.values)
     if column.categories is None:
+        values, codes = _distinct(column.values)
         labels = values.tolist()
         return Factor(tuple(map(plain, labels) if values.dtype.kind == "f" else labels), codes)
-    spelt = [plain(label) for label in column.categories[values].tolist()]
-    labels, places = numbered(spelt, keep_order=column.ordered)
-    return Factor(tuple(labels), places[codes])
+    in_use = _in_use(column.values, len(column.categories))
+    spelt = [plain(label) for label in column.categories[in_use].tolist()]
+    places = np.zeros(len(in_use), np.uint32)
+    labels, places[in_use] = numbered(spelt, keep_order=column.ordered)
+    return Factor(tuple(labels), places.take(column.values))
 
 
 def translated(own: Factor, labels: tuple[Any, ...]) -> NDArray[np.int64]:
@@ -62,12 +64,17 @@ def plain(label: Any) -> Any:
     return int(label) if isinstance(label, float) and label.is_integer() else label
 
 
+def _in_use(codes: NDArray[Any], bound: int) -> NDArray[np.bool_]:
+    seen = np.zeros(bound, bool)
+    seen[codes] = True
+    return seen
+
+
 def _distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
     whole = values.dtype.kind in "iu" and len(values)
     if whole and values.min() >= 0 and values.max() < 4 * len(values) + 256:
         # Ids are mostly small numbers, which need no sort.
-        seen = np.zeros(int(values.max()) + 1, np.uint32)
-        seen[values] = 1
+        seen = _in_use(values, int(values.max()) + 1)
         return seen.nonzero()[0], (seen.cumsum(dtype=np.uint32) - np.uint32(1)).take(values)
     distinct, codes = np.unique(values, return_inverse=True)
     return distinct, codes.astype(np.uint32)

@@ -46,14 +46,14 @@ def from_columns(
     order, repeat = table.in_order(key)
     if repeat is not None:
         raise InputError(_repeated(factors, columns, *repeat))
-    codes = [each.codes for each in factors.values()]
-    if not isinstance(order, slice):
-        # Each column that is fetched in a new order misses the cache at every row.
-        codes = table.separated(key.take(order), factors.values())
     ratings, scale = oriented(
         columns["rating"], given.get("direction", "higher"), given.get("levels")
     )
     localized = _localized(columns["localized"], diseased) if "localized" in columns else None
+    codes = [each.codes for each in factors.values()]
+    if not isinstance(order, slice):
+        # Each column that is fetched in a new order misses the cache at every row.
+        codes, ratings = table.separated(np.sort(key), factors.values()), ratings.take(order)
     return {
         "modalities": modality.labels,
         "readers": reader.labels,
@@ -62,7 +62,7 @@ def from_columns(
         "truth": truth,
         **table.groups_of(reader, columns.get("group")),
         "readings": Readings._make(
-            [*codes, ratings[order], None if localized is None else localized[order]]
+            [*codes, ratings, None if localized is None else localized[order]]
         ),
         "n_dropped": n_dropped,
         "notes": (*notes, *dropped_notes(n_dropped)),

@@ -91,7 +91,7 @@ impl<'a> Table<'a> {
                 if let Some(Entry { text: Text::Long(text), .. }) =
                     self.0[self.find(hash, |_| true)]
                 {
-                    prefetch(text.as_ptr());
+                    [&text[0], &text[text.len() - 1]].into_iter().for_each(|end| prefetch(end));
                 }
             }
         }

@@ -70,6 +70,22 @@ pub fn prefetch<T>(_address: *const T) {
     }
 }
 
+/// Hands each row's `first` result to `then`, a batch at a time. Where one of the two misses the
+/// cache, more of its misses overlap in a loop of its own.
+#[inline(always)]
+pub fn in_two_steps<T: Copy + Default>(
+    rows: usize,
+    first: impl Fn(usize) -> T,
+    mut then: impl FnMut(usize, T),
+) {
+    const BATCH: usize = 256;
+    let mut batch = [T::default(); BATCH];
+    for rows in super::threads::ranges(rows, BATCH) {
+        batch.iter_mut().zip(rows.clone()).for_each(|(own, row)| *own = first(row));
+        batch.iter().zip(rows).for_each(|(&own, row)| then(row, own));
+    }
+}
+
 /// Cuts a buffer into consecutive pieces of the given lengths, one for each task.
 pub fn split<T>(mut buffer: &mut [T], lengths: impl IntoIterator<Item = usize>) -> Vec<&mut [T]> {
     let take = |length: usize| buffer.split_off_mut(..length.min(buffer.len())).unwrap_or_default();

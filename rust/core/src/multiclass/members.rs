@@ -6,6 +6,7 @@ use crate::area::Lean;
 use crate::curve::{Clusters, People, allowance_for_clusters, bessel, weighted_df};
 use crate::error::require;
 use crate::input::{Numbers, Rows};
+use crate::machine::memory;
 use crate::{Error, Result};
 
 /// See [`Precision::few`].
@@ -140,10 +141,10 @@ impl Members {
 
     pub fn variance_by_class(&self, slope: impl Fn(usize) -> f64) -> Vec<f64> {
         let (weights, mut sums) = (self.people.weights(), vec![0.0; self.sizes.len()]);
-        for row in 0..self.classes.len() {
+        memory::in_two_steps(self.classes.len(), slope, |row, slope| {
             let (count, weight) = weights.of(row);
-            sums[self.class(row)] += count * (weight * slope(row)).powi(2);
-        }
+            sums[self.class(row)] += count * (weight * slope).powi(2);
+        });
         sums.iter().zip(&self.sizes).map(|(sum, size)| bessel(size.people) * sum).collect()
     }
 

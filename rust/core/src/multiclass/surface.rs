@@ -78,9 +78,12 @@ impl Surface {
             let (Levels { keys, .. }, cells) =
                 count::levels_and_cells(&Rows { outcome, weights, cluster: None, ..*rows })?;
             let mut weights: Vec<Triple> = memory::zeros(keys.len())?;
-            for (row, &cell) in cells.iter().enumerate() {
-                weights[cell as usize / 2][members.class(row)] += members.weight(row);
-            }
+            let sums = weights.as_flattened_mut();
+            memory::in_two_steps(
+                cells.len(),
+                |row| (cells[row] as usize / 2 * 3 + members.class(row), members.weight(row)),
+                |_, (place, weight)| sums[place] += weight,
+            );
             let (kind, lower_is_riskier) =
                 (rows.scores.values.kind(), rows.scores.lower_is_riskier);
             Ok(Self { keys, weights, members: members.clone(), cells, kind, lower_is_riskier })

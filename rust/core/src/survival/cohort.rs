@@ -60,8 +60,14 @@ impl Ranking {
 
     #[inline(always)]
     pub fn risk(&self, row: usize) -> f64 {
-        let numbers = || self.levels.iter().map(|&level| self.number(level as usize)).collect();
-        self.numbers.get_or_init(numbers)[row]
+        self.numbers.get_or_init(|| self.numbers_of_rows())[row]
+    }
+
+    fn numbers_of_rows(&self) -> Vec<f64> {
+        let (keys, mut numbers) = (&self.scale.levels.keys[..], vec![0.0; self.levels.len()]);
+        let key = |row: usize| keys[self.level(row)];
+        memory::in_two_steps(numbers.len(), key, |row, key| numbers[row] = self.number_of(key));
+        numbers
     }
 
     pub fn level(&self, row: usize) -> usize {

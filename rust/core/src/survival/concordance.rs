@@ -105,7 +105,12 @@ impl<'a> Pairs<'a> {
             passed.prefetch(rung(row_at((step + AHEAD).min(cohort.len() - 1))));
             // Tied cases wait for one another, so that they form no pair.
             if step > 0 && !cohort.is_tied_case(row.max(row_at(step - 1))) {
-                for row in (waiting..step).map(row_at) {
+                for waited in waiting..step {
+                    // Thousands of them push one another out of the cache.
+                    if waited + AHEAD < step {
+                        passed.prefetch(rung(row_at(waited + AHEAD)));
+                    }
+                    let row = row_at(waited);
                     let weight = self.sample.weight(row) * self.factor(row, partners, other);
                     if weight > 0.0 {
                         passed.add(rung(row), weight);

@@ -9,10 +9,8 @@ use super::influence::Influence;
 use crate::curve::{Headcount, People, Units, excess_weight, powers};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
-use crate::machine::{memory, threads};
+use crate::machine::memory;
 use crate::{Curve, Result, area};
-
-const BATCH: usize = 256;
 
 impl Cohort {
     /// How many rows' follow-up ends by the horizon. An error if the data do not reach it.
@@ -210,16 +208,11 @@ impl<'a> Horizon<'a> {
         amount: impl Fn(usize) -> f64,
     ) -> Result<[Vec<f64>; 2]> {
         let mut sums = [memory::zeros(ranking.n_levels())?, memory::zeros(ranking.n_levels())?];
-        let mut batch = [(0, 0, 0.0); BATCH];
-        for rows in threads::ranges(self.rows().len(), BATCH) {
-            // As with slopes, the step that misses the cache has a loop of its own.
-            let batch = &mut batch[..rows.len()];
-            batch
-                .iter_mut()
-                .zip(rows)
-                .for_each(|(own, row)| *own = (self.class(row), level(row), amount(row)));
-            batch.iter().for_each(|&(class, level, amount)| sums[class][level] += amount);
-        }
+        memory::in_two_steps(
+            self.rows().len(),
+            |row| (self.class(row), level(row), amount(row)),
+            |_, (class, level, amount)| sums[class][level] += amount,
+        );
         Ok(sums)
     }
 

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use super::cohort::Ranking;
 use crate::Result;
+use crate::machine::simd::vectorized;
 use crate::machine::{memory, threads};
 
 /// A tally of fewer levels is in the cache already.
@@ -41,11 +42,12 @@ impl<'a> Rungs<'a> {
         }
         let mut of_rows: Vec<u32> = memory::zeros(levels.len())?;
         threads::map(of_rows.chunks_mut(TASK).zip(levels.chunks(TASK)), |(rungs, levels)| {
-            for (rung, &level) in rungs.iter_mut().zip(levels) {
+            let words = &words[..];
+            vectorized!(for (rung, &level) in rungs.iter_mut().zip(levels) {
                 let ([cases, before], bit) = (words[level as usize / 32], 1 << (level % 32));
                 let below = before + (cases & (bit - 1)).count_ones();
                 *rung = 2 * below + u32::from(cases & bit != 0);
-            }
+            })
         });
         Ok(Self { of_rows: of_rows.into(), len: 2 * held as usize + 1 })
     }
