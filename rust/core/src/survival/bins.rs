@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::cohort::{Census, Cohort, Fate, Ranking};
+use super::cohort::{Census, Cohort, Fate};
 use super::horizon::Horizon;
 use super::influence::Design;
 use super::observed::{Observed, undefined};
+use super::ranking::Ranking;
 use crate::calibration::{MOST_RISKS_APART, NOBODY_IN_RANGE};
 use crate::count::dense_ranks;
 use crate::curve::Clusters;

@@ -1,10 +1,11 @@
 //! Whether stated risks of the event by a horizon are right.
 
-use super::cohort::{Cohort, Ranking};
+use super::cohort::Cohort;
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
 use super::mean::Linearised;
 use super::observed::{Observed, undefined};
+use super::ranking::Ranking;
 use super::skewed::Moments;
 use crate::Result;
 use crate::calibration::least_brier_skill;

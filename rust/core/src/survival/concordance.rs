@@ -6,9 +6,10 @@
 use std::ops::Range;
 
 use super::censoring::Censoring;
-use super::cohort::{Cohort, Fate, Ranking, Sample};
+use super::cohort::{Cohort, Fate, Sample};
 use super::horizon::Sizes;
 use super::influence::Influence;
+use super::ranking::Ranking;
 use super::rungs::Rungs;
 use super::tally::{AHEAD, Tally};
 use crate::Result;

@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use super::cohort::{Ranking, Sample};
+use super::cohort::Sample;
+use super::ranking::Ranking;
 use crate::machine::threads;
 
 /// Survival at the horizon within each range of levels. 1 where there is nobody.

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::cohort::{Cohort, Fate, Ranking, Sample, gather};
+use super::cohort::{Cohort, Fate, Sample, gather};
+use super::ranking::Ranking;
 use super::tally::{AHEAD, Tally};
 use crate::error::require;
 use crate::{Error, Result};

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::censoring::Censoring;
-use super::cohort::{Census, Cohort, Fate, Ranking, Sample};
+use super::cohort::{Census, Cohort, Fate, Sample};
 use super::influence::Influence;
+use super::ranking::Ranking;
 use crate::curve::{Headcount, People, Units, excess_weight, powers};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};

@@ -16,6 +16,7 @@ mod horizon;
 mod influence;
 mod mean;
 mod observed;
+mod ranking;
 mod resampling;
 mod rungs;
 mod skewed;

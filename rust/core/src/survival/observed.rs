@@ -1,8 +1,9 @@
 //! The observed risk by a horizon, beside the mean of the stated ones.
 
-use super::cohort::{Cohort, Ranking};
+use super::cohort::Cohort;
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
+use super::ranking::Ranking;
 use super::table::with_variance;
 use crate::Result;
 use crate::calibration::{BY_CHANCE_PER_HEAD, beyond_chance};

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::cohort::Ranking;
+use super::ranking::Ranking;
 use crate::Result;
 use crate::machine::simd::vectorized;
 use crate::machine::{memory, threads};

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cohort::{Cohort, Ranking};
+use super::cohort::Cohort;
 use super::horizon::Horizon;
 use super::influence::{Design, Influence};
+use super::ranking::Ranking;
 use crate::Result;
 use crate::curve::Correction;
 use crate::machine::{sum_over_pairs, threads};
