@@ -97,6 +97,24 @@ def test_close_agreement_on_a_fine_scale_allows_for_unseen_slips(n_cases, low):
     assert agreement(frame_of(table)).between["low"] == pytest.approx([low], abs=0.005)
 
 
+def test_one_case_that_everybody_read_hardly_moves_the_allowance_for_slips():
+    pairs = np.tile(np.transpose(np.triu_indices(10, 1)), (3, 1))
+    readers, cases = pairs.ravel(), np.arange(len(pairs)).repeat(2)
+
+    def low(reader, case):
+        table = {"reader": reader, "case": case, "truth": case % 2, "rating": case + reader / 100}
+        return agreement(table).between["low"][0]
+
+    with_one_more = low(np.r_[readers, :10], np.r_[cases, [len(pairs)] * 10])
+    assert with_one_more == pytest.approx(low(readers, cases), abs=0.01)
+
+
+def test_no_limit_passes_minus_one():
+    tables = np.random.default_rng(0).integers(3, size=(100, 4, 2))
+    found = [agreement(frame_of(it), measure="quadratic_kappa").between for it in tables]
+    assert not any(it["low"][0] < min(-1, it["value"][0]) for it in found)
+
+
 def test_a_slip_within_one_reader_spoils_only_that_readers_pairs():
     reader, occasion, case = np.indices((3, 2, 20)).reshape(3, -1)
     table = {"reader": reader, "occasion": occasion, "case": case, "truth": case % 2}

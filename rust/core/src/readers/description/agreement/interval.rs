@@ -41,13 +41,13 @@ impl Estimator {
         *self.deviates.entry(df).or_insert_with(|| self.confidence.with_df(df as f64).z)
     }
 
-    /// `cases` holds what each adds to `whole`, which compares so many `pairs` of ratings. A reader
-    /// who strays disagrees with so many `others`.
+    /// `cases` holds what each adds to `whole`, which compares so many `ratings`. A reader who
+    /// strays disagrees with up to so many `others`.
     pub fn estimate(
         &mut self,
         whole: Disagreement,
         cases: &[Disagreement],
-        pairs: f64,
+        ratings: f64,
         others: f64,
     ) -> Agreement {
         let (n_cases, n) = (cases.len(), cases.len() as f64);
@@ -70,7 +70,7 @@ impl Estimator {
         // Squared distances vary as a variance does, and the others more as a count.
         let scale = if self.coefficient.is_squared() { on_fishers_scale } else { on_arcsine_scale };
         let low = scale(lowered, -self.t(n_cases - 1) * its_se);
-        let low = low.min(self.diluted(value, se, others / pairs));
+        let low = low.min(self.diluted(value, se, 2.0 / ratings)).max(-1.0);
 
         // Where most ratings are alike, the few cases that stand out are all that is known.
         let (by_chance, telling) = heavy(cases.iter().map(|case| case.by_chance));

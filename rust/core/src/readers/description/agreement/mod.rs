@@ -61,9 +61,10 @@ impl Pool {
         let taken = self.shared.drain(..).map(|case| std::mem::take(&mut self.parts[case]));
         let (pairs, parts): (Vec<_>, Vec<_>) = taken.unzip();
         // A case that m + 1 readers share is in m (m + 1) / 2 pairs.
-        let others = ((1.0 + 8.0 * f64::from(*pairs.iter().max()?)).sqrt() - 1.0) / 2.0;
-        let (whole, pairs) = (std::mem::take(&mut self.whole), pairs.into_iter().map(f64::from));
-        Some(estimator.estimate(whole, &parts, pairs.sum(), others.min(most_others)))
+        let others = |pairs: f64| most_others.min(((1.0 + 8.0 * pairs).sqrt() - 1.0) / 2.0);
+        let most = others(f64::from(*pairs.iter().max()?));
+        let ratings = pairs.into_iter().map(f64::from).map(|pairs| 2.0 * pairs / others(pairs));
+        Some(estimator.estimate(std::mem::take(&mut self.whole), &parts, ratings.sum(), most))
     }
 }
 
