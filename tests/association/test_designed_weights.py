@@ -122,6 +122,18 @@ def test_the_idi_has_a_width_though_everybody_has_the_same_risks():
     assert found.controls.low == pytest.approx(-3 / 100, rel=0.05)
 
 
+@pytest.mark.parametrize("spread", [0, 1e-13, 0.01, 0.05])
+def test_the_idi_covers_where_a_weak_model_gains_a_rare_marker(spread):
+    rng, y, hits = np.random.default_rng(0), np.arange(300) < 30, 0
+    for _ in range(300):
+        is_marked = rng.random(300) < np.where(y, 0.05, 0.005)
+        old = 0.1 + spread * rng.uniform(-1, 1, 300)
+        found = rv.reclassification(y, old, old + 0.43 * is_marked).idi.total
+        hits += found.low <= 0.43 * 0.045 <= found.high
+
+    assert hits / 300 >= 0.925
+
+
 @pytest.mark.parametrize("base_rate", [0.02, 0.3, 0.9])
 def test_r_of_a_large_case_control_sample_is_not_widened(base_rate):
     y = np.arange(20_000) % 2
@@ -132,7 +144,7 @@ def test_r_of_a_large_case_control_sample_is_not_widened(base_rate):
     assert found.high - found.low == pytest.approx(2 * 1.96 * found.se, rel=0.04)
 
 
-@pytest.mark.parametrize("weight", [1, 0.3, 7e8])
+@pytest.mark.parametrize("weight", [1, 0.3, 7e8, [0.3, 0.1 + 0.2]])
 @pytest.mark.parametrize("design", [{}, {"count": 1 + np.arange(60) % 3}], ids=["rows", "counts"])
 def test_equal_weights_are_none(weight, design):
     a, b, noise = np.random.default_rng(0).normal(size=(3, 60)).round(1)
@@ -157,4 +169,5 @@ def test_equal_weights_are_none(weight, design):
         found = [number for it in estimates for number in (it.value, it.se, it.low, it.high)]
         return found + [test.pvalue for test in tests]
 
-    assert numbers(sample_weight=np.full(60, weight), **design) == pytest.approx(numbers(**design))
+    weighted = numbers(sample_weight=np.resize(weight, 60), **design)
+    assert weighted == pytest.approx(numbers(**design))

@@ -68,7 +68,7 @@ impl<'a> Sample<'a> {
     }
 
     fn of_units(mut units: Units) -> Result<Self> {
-        if units.people.sampling.as_ref().is_some_and(|all| all.iter().all(|it| *it == all[0])) {
+        if units.people.sampling.is_some() && !units.people.has_unequal_weights() {
             Arc::make_mut(&mut units.people).sampling = None;
         }
         let (len, design) = (units.cells.len(), units.people.weights());

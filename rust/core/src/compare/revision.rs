@@ -11,7 +11,7 @@ use crate::input::Weights;
 use crate::machine::memory;
 
 /// Below this mean square, two scores differ only by rounding.
-const ROUNDING: f64 = 1e-20;
+pub const ROUNDING: f64 = 1e-20;
 
 /// What a sample shows of the moves between two scores. Distances are in standard deviations.
 #[derive(Clone, Copy, Default)]

@@ -60,6 +60,12 @@ impl People {
     pub fn weights(&self) -> Weights<'_> {
         Weights { count: self.count.as_deref(), sampling: self.sampling.as_deref() }
     }
+
+    /// By more than rounding, even in single precision.
+    pub fn has_unequal_weights(&self) -> bool {
+        let all = self.sampling.as_deref().unwrap_or_default();
+        !all.iter().all(|weight| (weight - all[0]).abs() <= 1e-6 * all[0])
+    }
 }
 
 impl Clusters {

@@ -80,11 +80,7 @@ impl Design {
     }
 
     pub fn has_unequal_weights(&self) -> bool {
-        self.0
-            .people
-            .sampling
-            .as_ref()
-            .is_some_and(|all| all.iter().any(|&weight| weight != all[0]))
+        self.0.people.has_unequal_weights()
     }
 
     /// A share of pairs, ready for the intervals that the AUC has. With [`Correction::Pooled`],
