@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::cohort::Ranking;
 use super::horizon::{Horizon, Sizes};
 use super::influence::{Design, Influence};
+use super::ranking::Ranking;
 use super::skewed::{Moments, Skewed};
 use crate::Result;
 use crate::calibration::{Crowd, Ends, Everyone, Whereabouts, base_rates};
