@@ -35,8 +35,9 @@ def test_the_fit_is_the_maximum_and_is_refused_exactly_when_there_is_none(study)
     found = fit()
     coefficients, _, information = naive.logistic(x, y, weight)
     assert found.coefficients["coefficient"][-1] == close(coefficients[-1], abs=1e-9)
-    if study.sample_weight is None and study.cluster is None:
-        assert found.coefficients["se"] == close(np.diag(np.linalg.inv(information)) ** 0.5, 1e-6)
+    if naive.is_simple(study):
+        variances = np.diag(np.linalg.inv(information / weight[0]))
+        assert found.coefficients["se"] == close(variances**0.5, 1e-6)
     elif has_two_units_a_class(y, cluster):
         expected = naive.robust_se(x, y, weight, cluster)
         assert found.coefficients["se"][-1] == close(expected, 1e-5, 1e-7)
@@ -73,7 +74,7 @@ def test_unadjusted_it_is_fitted_on_the_levels_with_the_same_result(study):
     assert found.sd == close(np.sqrt(np.cov(a, aweights=weight)))
     assert found.per_sd.value == close(np.exp(coefficients[1] * found.sd))
     assert limits(found.per_sd) == close(np.power(limits(found.per_point), found.sd))
-    if study.sample_weight is not None or study.cluster is not None:
+    if not naive.is_simple(study):
         expected = naive.robust_se(x, y, weight, cluster)
         assert found.coefficients["se"][1] == close(expected, 1e-5, 1e-7)
 

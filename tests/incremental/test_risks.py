@@ -27,7 +27,7 @@ def test_each_index_is_a_mean_change_in_each_class(study):
         parts = index.cases, index.controls, index.total
         assert [part.value for part in parts] == close([cases, controls, cases + controls])
         assert all(part.low - 1e-12 <= part.value <= part.high + 1e-12 for part in parts)
-        if index is found.idi or study.sample_weight is not None or study.cluster is not None:
+        if index is found.idi or not naive.is_simple(study):
 
             def total(weight, change=change):
                 return sum(naive.improvement(change, y, weight))

@@ -88,6 +88,12 @@ def net_benefit(treated, y, weight, threshold):
     return np.average(treated * np.where(y, 1, -threshold / (1 - threshold)), weights=weight)
 
 
+def is_simple(study):
+    """Whether the people are independent and of equal weight."""
+    weight = people(study)[3]
+    return study.cluster is None and np.allclose(weight, weight[0], 1e-6, 0)
+
+
 def people(study):
     """Outcome, both scores turned so that higher is riskier, weight and unit, for each person."""
     rows = np.repeat(np.arange(len(study.y)), 1 if study.count is None else study.count)
