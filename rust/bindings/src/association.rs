@@ -6,11 +6,12 @@ use std::sync::Mutex;
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
-use rocval_core::association::correlations::{self, Relation, Reported};
+use rocval_core::association::correlations;
 use rocval_core::association::logistic::{Stop, Term};
 use rocval_core::association::net_benefit as benefit;
 use rocval_core::association::odds::{self, Predictor};
 use rocval_core::association::reclassification::{self, Improvement, Moves, Risks};
+use rocval_core::association::reported::{Relation, Reported};
 use rocval_core::association::{Sample, biserial, convert};
 use rocval_core::compare::{Alternative, Hypothesis};
 use rocval_core::estimate::Confidence;

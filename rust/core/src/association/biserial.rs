@@ -2,19 +2,19 @@
 
 use std::f64::consts::TAU;
 
-use super::coefficient::{LikelihoodRatio, Wald, needs_correction};
+use super::coefficient::LikelihoodRatio;
 use super::lacking::with_lacking;
-use super::logistic::{Failure, Regression, Term};
 use super::sample::Sample;
 use super::scaled::Standardized;
 use super::spread::Spread;
+use super::trend::{likelihood_ratio, robust_wald, separation};
+use crate::Result;
 use crate::compare::{Alternative, Test};
 use crate::count::Cell;
 use crate::distributions::{normal_quantile, t_cdf};
 use crate::error::choose;
 use crate::estimate::{Confidence, Estimate, Limits, Measure, NO_LIMITS, union};
 use crate::input::{CASE, CONTROL};
-use crate::{Error, Result};
 
 /// With so few people in the heavier class, Fisher's variance may be doubled. By simulation.
 const DOUBLED_AT: f64 = 50.0;
@@ -262,47 +262,4 @@ pub(super) fn sample_maximum(sample: &Sample, pair: &Pair, mut left: f64) -> f64
         }
     }
     (sum / sample.totals[CASE].sqrt() / sample.totals[CONTROL].sqrt()).clamp(-1.0, 1.0)
-}
-
-/// If a cut-off parts the classes, ties aside: the log-likelihood that a regression tends to.
-fn separation(sample: &Sample) -> Option<f64> {
-    let [controls, cases] = sample.classes();
-    let span =
-        |class: &[f64]| (class.iter().position(|&w| w > 0.0), class.iter().rposition(|&w| w > 0.0));
-    let (control_span, case_span) = (span(controls), span(cases));
-    // In the limit every level is fitted exactly.
-    let part = |a: f64, b: f64| if a > 0.0 { a * (a / (a + b)).ln() } else { 0.0 };
-    (control_span.1 <= case_span.0 || case_span.1 <= control_span.0)
-        .then(|| controls.iter().zip(cases).map(|(&a, &b)| part(a, b) + part(b, a)).sum())
-}
-
-/// The test of a logistic regression on the score, which stands under separation too.
-fn likelihood_ratio(sample: &Sample, scores: &[f64]) -> Result<LikelihoodRatio> {
-    let regression =
-        Regression::new(sample.classes(), &[Term::Numbers(scores)]).map_err(too_extreme)?;
-    let best = match separation(sample) {
-        Some(limit) => limit,
-        None => regression.fit().map_err(too_extreme)?.log_likelihood,
-    };
-    LikelihoodRatio::new(&regression, best, needs_correction(sample, 2)).map_err(too_extreme)
-}
-
-/// That regression's slope over its robust standard error, and the degrees of freedom.
-fn robust_wald(sample: &Sample, scores: &[f64]) -> Result<(f64, f64)> {
-    let regression =
-        Regression::new(sample.classes(), &[Term::Numbers(scores)]).map_err(too_extreme)?;
-    let fit = regression.fit().map_err(too_extreme)?;
-    if !(fit.coefficient(1) / fit.standard_error(1)).is_finite() {
-        return Err(Error::Input(
-            "The scores are too large or too small for a logistic regression. Rescale them.".into(),
-        ));
-    }
-    let wald = Wald::robust(sample, &fit, 1)?;
-    Ok((wald.deviate_above(0.0), wald.df))
-}
-
-fn too_extreme(_: Failure) -> Error {
-    Error::Input(
-        "Some scores lie too far from the rest for a logistic regression. Transform them.".into(),
-    )
 }

@@ -10,10 +10,12 @@ pub mod logistic;
 pub mod net_benefit;
 pub mod odds;
 pub mod reclassification;
+pub mod reported;
 mod sample;
 mod scaled;
 mod spread;
 mod streamed;
+mod trend;
 
 pub use sample::Sample;
 pub(crate) use sample::{add, sum_rows};
