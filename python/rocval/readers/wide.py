@@ -165,5 +165,11 @@ def _concatenated(columns: list[Column]) -> Column:
     ):
         values = np.concatenate([column.values for column in columns])
         return Column(name, values, first.categories, first.ordered)
-    each = (c.values if c.categories is None else c.categories[c.values] for c in columns)
-    return from_objects([value for values in each for value in values.tolist()], name)
+    # Only each column's distinct ratings are looked at one by one.
+    labels: list[Any] = []
+    codes = []
+    for column in columns:
+        distinct, own = np.unique(column.values, return_inverse=True)
+        codes.append(own + len(labels))
+        labels += (distinct if column.categories is None else column.categories[distinct]).tolist()
+    return from_objects(labels, name).take(np.concatenate(codes))
