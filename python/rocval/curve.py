@@ -328,17 +328,17 @@ class Curve(OfScores[counted.Counted]):
 
     def predictiveness(
         self,
-        groups: int | None = 10,
+        bins: int | None = 10,
         *,
         prevalence: float | None = None,
         confidence_level: float = 0.95,
     ) -> Table:
         """The outcome's ``rate`` against the percentile of the score (Pepe and others 2008).
 
-        A row is one of so many groups of about equal size, with the limits of its rate. With
-        ``groups=None`` it is a step of the isotonic regression, which has no limits.
+        A row is one of so many bins of about equal size, with the limits of its rate. With
+        ``bins=None`` it is a step of the isotonic regression, which has no limits.
         """
-        return curves.predictiveness(self._counted, groups, prevalence, confidence_level)
+        return curves.predictiveness(self._counted, bins, prevalence, confidence_level)
 
     def binned(self, bins: Any) -> Curve:
         """The counts between agreed cut-offs, which reveal less than those at every score.

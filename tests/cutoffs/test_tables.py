@@ -128,7 +128,7 @@ def test_predictiveness_in_groups_keeps_ties_together():
     )
     tied = rv.Curve.from_counts([10, 20], [60, 10]).predictiveness()
     assert (list(tied["percentile_to"]), list(tied["n"])) == ([0.7, 1], [70, 30])
-    assert noted(tied, "leaves 2 of 10 groups")
+    assert noted(tied, "leaves 2 of 10 bins")
     assert list(rv.roc(Y, [1] * 6).predictiveness()["rate"]) == [0.5]
 
 

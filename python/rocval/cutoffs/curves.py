@@ -93,17 +93,17 @@ def across_base_rates(
 
 
 def predictiveness(
-    curve: Counted, groups: int | None, prevalence: float | None, confidence_level: float
+    curve: Counted, n_bins: int | None, prevalence: float | None, confidence_level: float
 ) -> Table:
     rate, notes = _checked(curve, prevalence)
-    if groups is None:
+    if n_bins is None:
         if options.share("confidence_level", confidence_level) != 0.95:
             raise InputError("Isotonic steps have no limits. Leave confidence_level out.")
         cuts, below, rates = zip(*_core.cutoffs.isotonic_steps(curve.counts, rate), strict=True)
         found = {"rate": np.array(rates)}
         notes = ("The steps are chosen on the data, so the outer rates are too extreme.", *notes)
     else:
-        parts = options.whole_number("groups", groups, 2, bins.MOST_BINS)
+        parts = options.whole_number("bins", n_bins, 2, bins.MOST_BINS)
         asked = [part / parts for part in range(parts)]
         edges = dict(_core.cutoffs.cuts_at_shares(curve.counts, asked, rate))
         cuts, below = tuple(edges), tuple(edges.values())
@@ -111,7 +111,7 @@ def predictiveness(
         found = {name: described[name] for name in ("n", "rate", "rate_low", "rate_high")}
         notes = tuple(said)
         if len(cuts) < parts:
-            notes += (f"Tied scores stay together, which leaves {len(cuts)} of {parts} groups.",)
+            notes += (f"Tied scores stay together, which leaves {len(cuts)} of {parts} bins.",)
     places = {
         "threshold": columns.thresholds_at(curve, cuts),
         "percentile_from": np.array(below),
