@@ -206,7 +206,9 @@ impl Risks<'_> {
             let leaps = self.leaps_of_residuals();
             limits = [0, 1].map(|end| {
                 let leap = leaps[end] / ratio.risk;
-                (value + at_least_a_leap(limits[end] - value, leap, self.confidence)).max(0.0)
+                let margin = at_least_a_leap(limits[end] - value, leap, self.confidence);
+                // Unlike `max`, this leaves a missing limit missing.
+                (value + margin).clamp(0.0, f64::INFINITY)
             });
         }
         Ok((
