@@ -76,20 +76,22 @@ def test(curves: Sequence[Counted], paired: bool, question: Question) -> TestRes
     ]
     method = _method(curves, paired, options.text("method", question.method))
     how, subject = _resampling(question), ([curve.counts for curve in curves], wanted, paired)
-    hypothesis, replicates = hypotheses.checked(question.alternative, question.margin), None
+    hypothesis = hypotheses.checked(question.alternative, question.margin)
     notes = (*notes_of(curves, paired), *orientation(curves, hypothesis))
     with how.progress(question.progress) as advance:
         if len(curves) == 1:
             fields = _core.permutation_test(subject, hypothesis.alternative, how, advance)
+            replicates, is_permuted = None, True
         else:
-            fields, replicates = _core.compare(subject, method, hypothesis, how, advance)
+            fields, replicates, is_permuted = _core.compare(
+                subject, method, hypothesis, how, advance
+            )
     estimate = (
         Estimate._from_core(fields[3], how.level)
         if replicates is None
         else BootstrapEstimate._from_replicates(replicates, how.level, how.seed)
     )
-    # Where permutations give way to the analytic test, it has the name of its interval.
-    if method in _PERMUTED and fields[4] != estimate.method:
+    if is_permuted:
         notes += (f"From {how.n_resamples:,} permutations, seed {how.seed}.",)
     return TestResult._from_core(fields, estimate, notes)
 

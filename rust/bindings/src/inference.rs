@@ -158,7 +158,7 @@ pub fn replicates<'py>(
     Ok(raised.or(columns)?.into_iter().map(|column| column.into_pyarray(py)).collect())
 }
 
-/// The test, and its replicates if the method is a bootstrap.
+/// The test, its replicates if the method is a bootstrap, and whether it rests on permutations.
 #[pyfunction]
 pub fn compare<'py>(
     py: Python<'py>,
@@ -167,24 +167,24 @@ pub fn compare<'py>(
     stated: Stated,
     resampling: Resampling,
     advance: Py<PyAny>,
-) -> PyResult<(TestFields, Option<BootstrapFields<'py>>)> {
-    let (test, replicates) = watched(py, &advance, |watcher| {
+) -> PyResult<(TestFields, Option<BootstrapFields<'py>>, bool)> {
+    let (test, replicates, is_permuted) = watched(py, &advance, |watcher| {
         let ((samples, target), hypothesis, options) =
             (subject.unpack()?, stated.hypothesis()?, resampling.options()?);
         let method = Method::for_two(method, samples, target[0], hypothesis)?;
         if let Some(test) = method.test(samples, &target, hypothesis, options.confidence) {
-            return Ok((test?, None));
+            return Ok((test?, None, false));
         }
         match BootstrapMethod::among_others(method.name) {
             Some(method) => {
                 resample::bootstrap_test(samples, target, method?, hypothesis, options, watcher)
-                    .map(|(test, replicates)| (test, Some(replicates)))
+                    .map(|(test, replicates)| (test, Some(replicates), false))
             }
             None => {
                 let alternative = hypothesis.alternative;
-                let test = match method.name {
+                let (test, is_permuted) = match method.name {
                     "venkatraman" => {
-                        resample::venkatraman_test(samples, alternative, options, watcher)
+                        (resample::venkatraman_test(samples, alternative, options, watcher)?, true)
                     }
                     "permutation" => resample::permutation_unless_thin(
                         samples,
@@ -192,16 +192,24 @@ pub fn compare<'py>(
                         alternative,
                         options,
                         watcher,
+                    )?,
+                    _ => (
+                        resample::permutation_test(
+                            samples,
+                            &target,
+                            alternative,
+                            options,
+                            watcher,
+                        )?,
+                        true,
                     ),
-                    _ => {
-                        resample::permutation_test(samples, &target, alternative, options, watcher)
-                    }
                 };
-                Ok((test?, None))
+                Ok((test, None, is_permuted))
             }
         }
     })?;
-    Ok((results::test(test), replicates.map(|replicates| results::bootstrapped(py, replicates))))
+    let replicates = replicates.map(|replicates| results::bootstrapped(py, replicates));
+    Ok((results::test(test), replicates, is_permuted))
 }
 
 #[pyfunction]

@@ -137,19 +137,23 @@ fn require_plain(curve: &Curve) -> Result<()> {
 /// The permutation test of two curves, unless too few people are behind their difference.
 ///
 /// Studentising holds the level only in large samples. In thin ones it is the default test that does.
+/// With the test comes whether it was by permutations.
 pub fn permutation_unless_thin(
     samples: Samples,
     target: &[Statistic],
     alternative: Alternative,
     options: Options,
     watcher: Watcher,
-) -> Result<Test> {
+) -> Result<(Test, bool)> {
     let (shuffle, difference) = (Shuffle::new(samples, target)?, samples.difference(target)?);
     if !is_thin(&difference, samples.curves()[0].has_unequal_weights()) {
-        return shuffle.test(samples, target, &difference, alternative, options, watcher);
+        return Ok((
+            shuffle.test(samples, target, &difference, alternative, options, watcher)?,
+            true,
+        ));
     }
     let note = "There are too few people or clusters behind this difference for a permutation test to hold its level, so the analytic test is given.";
-    Ok(difference.test(alternative, options.confidence).noting([note.into()]))
+    Ok((difference.test(alternative, options.confidence).noting([note.into()]), false))
 }
 
 /// For one curve: is the score unrelated to the outcome? For two: is the statistic the same?
