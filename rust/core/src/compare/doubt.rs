@@ -25,6 +25,8 @@ pub struct Doubt {
     pub step: f64,
     /// How far one of them would move it where that only sets a floor. See [`least_margin`].
     pub leap: f64,
+    /// One over the degrees of freedom behind the correlation. It counts only in the far tail.
+    pub noise: f64,
 }
 
 /// Two scores on the same people.
@@ -89,7 +91,11 @@ impl Doubt {
     pub fn of_areas(measures: [&dyn Measure; 2], pairs: f64) -> Self {
         // The steps allow for the one more pair.
         let left = by_chance(measures) - of_one_more_pair(measures, pairs);
-        Self { step: OPEN / pairs, ..Self::of_correlation(left.max(0.0)) }
+        // A correlation from a small class can be too high by chance. Its error is like that of a
+        // variance with twice as many degrees of freedom as that class has people.
+        let sizes = measures.into_iter().flat_map(|measure| measure.sizes()).flatten();
+        let noise = 0.5 / sizes.fold(f64::INFINITY, f64::min);
+        Self { step: OPEN / pairs, noise, ..Self::of_correlation(left.max(0.0)) }
     }
 
     /// For parts of the curve, whose margins are too lopsided to take steps.

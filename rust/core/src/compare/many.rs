@@ -1,12 +1,13 @@
 //! Several curves at once: is the statistic the same in all, and which pairs differ?
 
-use super::{Adjustment, Alternative, Difference, Family, Hypothesis, Method, Test};
+use super::{Adjustment, Alternative, Difference, Hypothesis, Method, Test};
 use crate::association::linear::{Cholesky, dot};
 use crate::distributions::chi_square_tail;
 use crate::error::require;
 use crate::estimate::{Confidence, Estimate, Measure};
 use crate::machine::{Watcher, threads};
 use crate::statistic::Statistic;
+use crate::table::formula::Formula;
 use crate::{Curve, Result};
 
 /// Which makes half a million pairs.
@@ -70,13 +71,7 @@ impl Many {
             watcher(0.0)?;
         }
         let many_areas = wald.is_none() && count > 2 && matches!(target[0], Statistic::Auc);
-        let name = match target[0] {
-            Statistic::Auc => "auc",
-            Statistic::AtCut { indicator, .. } => indicator.name,
-            _ => "",
-        };
-        let is_adjusted = wald.is_none() && adjustment != Adjustment::None;
-        let family = Family { name, count, has_margin: hypothesis.has_margin() };
+        let excess = if paired || count == 2 { 0.0 } else { excess_of_square(target[0]) };
         let pair = |places: [usize; 2]| {
             let measures = places.map(|place| &*measures[place]);
             let curves = places.map(|place| curves[place]);
@@ -95,20 +90,10 @@ impl Many {
                 Some(name) => difference.wald_test_of(name, hypothesis, confidence)?,
             };
             let correlation = if paired { difference.correlation() } else { 0.0 };
-            let sizes = curves.map(Curve::kish_sizes);
-            let samples = sizes.map(|[a, b]| 1.0 / (1.0 / a + 1.0 / b));
-            let adjusted_pvalue = match (is_adjusted, paired) {
-                (false, _) => test.pvalue,
-                (true, true) => family.of_same_people(&test, sizes[0]),
-                (true, false) => family.of_samples(&test, samples),
-            };
             let allowance = if many_areas { allowance(&difference) } else { 0.0 };
-            let square = match paired {
-                true => test.statistic.powi(2),
-                false => {
-                    family.square(&test, samples, curves.iter().flat_map(|it| it.people).sum())
-                }
-            };
+            let [a, b] = curves.map(Curve::kish_sizes).map(|[m, n]| 1.0 / (1.0 / m + 1.0 / n));
+            let inflation = if excess > 0.0 { 1.0 + excess / (a + b) } else { 1.0 };
+            let (square, adjusted_pvalue) = (test.statistic.powi(2) / inflation, test.pvalue);
             Ok(Pair { places, test, adjusted_pvalue, correlation, allowance, square })
         };
         let (places, mut pairs): (Vec<_>, _) = (pairs_of(count).collect(), vec![]);
@@ -160,6 +145,18 @@ fn shortfall(statistic: f64, pairs: &[Pair]) -> Option<String> {
         _ if statistic.is_nan() => Some("There is no omnibus test: the differences' covariance is singular. The default method allows for that.".into()),
         0 => None,
         _ => Some(format!("Left out, for the reasons in their notes: {untested} of the {} pairs.", pairs.len())),
+    }
+}
+
+/// How far the squared deviate of two samples averages above 1 with both of an indicator's shares
+/// near a half, times the sum of the samples' mn / (m + n). That is little for one pair, but adds up
+/// over many. Found by simulation.
+fn excess_of_square(statistic: Statistic) -> f64 {
+    let Statistic::AtCut { indicator, .. } = statistic else { return 0.0 };
+    match indicator.formula {
+        Formula::Difference(..) => 1.0,
+        Formula::Ratio(..) => 0.6,
+        _ => 0.0,
     }
 }
 

@@ -16,7 +16,6 @@ mod strata;
 mod test;
 
 pub use adjustment::Adjustment;
-pub(crate) use adjustment::Family;
 pub use difference::{Difference, Samples};
 pub(crate) use doubt::{Doubt, Scales, at_least_a_leap, distinct_pairs, least_margin};
 pub(crate) use gap::area_between;

@@ -2,7 +2,7 @@
 
 use super::correlations::Correlations;
 use super::evidence::Evidence;
-use crate::compare::{Adjustment, Alternative, Difference, Doubt, Family, Test};
+use crate::compare::{Adjustment, Alternative, Difference, Doubt, Test};
 use crate::estimate::{Confidence, Measure};
 use crate::table::Indicator;
 
@@ -21,7 +21,6 @@ pub fn contrasts(
     confidence: Confidence,
 ) -> Vec<Contrast> {
     let (indicator, mut found) = (Indicator::named(name).ok(), vec![]);
-    let family = Family { name, count: evidence.len(), has_margin: false };
     correlations.each_row(|place, row| {
         for other in place + 1..evidence.len() {
             let shared = row.iter().find(|&&(sharing, _)| sharing == other);
@@ -31,13 +30,14 @@ pub fn contrasts(
             let [a, b] = measures.map(|measure| measure.variance());
             let variance = (a + b - 2.0 * correlation * (a * b).sqrt()).max(0.0);
             let doubt = match (pair.map(|own| own.pairs), indicator) {
+                _ if correlation == 0.0 => Doubt::default(),
                 ([Some(a), Some(b)], _) => Doubt::of_areas(measures, (a * b).sqrt()),
                 (_, Some(indicator)) => Doubt::of_indicator(measures, indicator, None, variance),
                 _ => Doubt::at_cuts(measures),
             };
             let difference = Difference::new(measures, variance, doubt);
             let test = difference.test(Alternative::TwoSided, confidence);
-            let adjusted_pvalue = family.of_samples(&test, pair.map(|own| own.size));
+            let adjusted_pvalue = test.pvalue;
             found.push(Contrast { groups: pair.map(|own| own.group), test, adjusted_pvalue });
         }
     });

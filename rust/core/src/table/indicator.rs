@@ -9,7 +9,7 @@ use crate::machine::lanes::Real;
 pub struct Indicator {
     pub name: &'static str,
     pub label: &'static str,
-    pub(super) formula: Formula,
+    pub(crate) formula: Formula,
     /// "calibration" or "discrimination", in the sense of Singh (2013).
     pub facet: &'static str,
     /// "everyone", "high-risk" or "low-risk".

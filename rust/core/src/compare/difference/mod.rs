@@ -2,8 +2,10 @@
 
 mod curves;
 mod significance;
+mod tail;
 
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 pub use curves::Samples;
 
@@ -30,6 +32,8 @@ pub struct Difference<M = Box<dyn Measure>> {
     /// Set where the intervals would not nest without it: for paired parts of the curve, and for
     /// correlated measures of which one can run out of range while the other's margin still grows.
     ladder: Option<Ladder>,
+    /// Each measure's margins at the usual confidence, once found.
+    usual: OnceLock<[Limits; 2]>,
 }
 
 impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
@@ -42,6 +46,7 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
             shared_people: None,
             alike: None,
             ladder: None,
+            usual: OnceLock::new(),
         };
         let may_turn = is_below(new.df(), FEW_DF) && new.correlation() > 0.0;
         Self { ladder: may_turn.then(Ladder::new), ..new }
@@ -71,10 +76,26 @@ impl<M: Deref<Target = dyn Measure> + Sync> Difference<M> {
         correlation.min((correlation - share * self.doubt.correlation).max(0.0))
     }
 
+    /// How far each measure can fall and rise.
+    fn own_margins(&self, confidence: Confidence) -> [Limits; 2] {
+        let measures = self.both();
+        let at = |confidence| measures.map(|measure| alike::margins(measure, confidence));
+        let usual = || *self.usual.get_or_init(|| at(Confidence::USUAL));
+        if tail::is_far(confidence) {
+            let (own, usual) = (at(confidence), usual());
+            [0, 1].map(|i| tail::sustained(measures[i], own[i], usual[i], confidence))
+        } else if is_below(confidence.z, Confidence::USUAL.z) {
+            at(confidence)
+        } else {
+            usual()
+        }
+    }
+
     /// How far the difference can fall and rise.
     fn margins(&self, confidence: Confidence) -> Limits {
         let (measures, value) = (self.both(), self.value());
-        let own = measures.map(|measure| alike::margins(measure, confidence));
+        let confidence = tail::stretched(confidence, self.doubt.noise);
+        let own = self.own_margins(confidence);
         let plain = alike::combined(own, self.doubted_correlation(1.0));
         let mut margins = self.doubt.by_steps(plain, value, self.correlation(), confidence);
         if margins[0].is_nan() {
