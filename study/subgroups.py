@@ -5,7 +5,7 @@ odds of its base rate from normal distributions.
 """
 
 from functools import partial
-from math import nan
+from math import inf, nan
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ class Design(NamedTuple):
     kind: str = "plain"
     """"weights"; "panel", in which the same people are in every group; "nested", with four rows
     a person; or "censored"."""
+    thinned: tuple[float, float, int] | None = None
+    """Between these two scores, only one in so many is sampled."""
 
 
 DESIGNS = {
@@ -42,6 +44,12 @@ DESIGNS = {
     "4 groups of 8 to 50 people, 4 rows each": Design([32, 60, 120, 200], kind="nested"),
     "5 groups, 30 to 300, censored": Design([30, 60, 100, 150, 300], kind="censored"),
     "40 groups of 40, censored": Design([40] * 40, kind="censored"),
+}
+TWO_PHASE = {
+    "11 groups, few low scorers": Design(
+        [60, 80, 100, 200] * 2 + [350] * 3, 0.1, 0.7, thinned=(-inf, 0.5, 12)
+    ),
+    "12 groups, few high scorers": Design([70] * 12, 0.2, 0.6, thinned=(1.05, inf, 8)),
 }
 
 
@@ -78,6 +86,13 @@ def across(design, spread, rng):
     score = noise() + shift[group] * outcome
     risk = expit(logit(design.base_rate) + design.shift * (score - design.shift / 2))
     weight = rng.lognormal(0, 0.7, n) if design.kind == "weights" else None
+    if design.thinned:
+        low, high, one_in = design.thinned
+        weight = np.where((low < score) & (score < high), float(one_in), 1.0)
+        kept = rng.random(n) * weight < 1
+        group, outcome, score, risk, weight = (
+            it[kept] for it in (group, outcome, score, risk, weight)
+        )
     timing = None
     if design.kind == "censored":
         event, end = rng.random(n) + HORIZON * ~outcome, rng.uniform(0, 3, n)
@@ -172,3 +187,6 @@ GRIDS = [
     Grid(asked, [cell(*it, spread) for it in DESIGNS.items()], 250)
     for spread, asked in enumerate((ALIKE, UNLIKE))
 ]
+GRIDS.append(
+    Grid([row for row in ALIKE if row.is_test], [cell(*it, 0) for it in TWO_PHASE.items()], 250)
+)

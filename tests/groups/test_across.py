@@ -31,7 +31,7 @@ def test_the_test_is_its_definition_with_weights_and_shared_clusters(seed, n_gro
 
     found = rv.validate(outcome, person % 3, 1, group, sample_weight=weight, cluster=person)
 
-    expected = naive.homogeneity_of_shares(outcome, group, weight, person)
+    expected = naive.homogeneity_of_shares(outcome, group, weight, person, person % 3)
     assert row(found.subgroups.tests, "base_rate")["pvalue"] == pytest.approx(expected, rel=1e-6)
 
 
@@ -83,6 +83,54 @@ def test_a_few_cases_who_are_all_light_are_no_evidence():
         return [row(found.subgroups.tests, name)["pvalue"] < 0.05 for name in ("auc", "youden")]
 
     assert np.mean([rejects() for _ in range(100)]) <= 0.1
+
+
+def two_phase(people, n_groups, weights, rng):
+    """Groups whose TP, FN, FP and TN are drawn from so many expected, and have these weights."""
+    rows = [1, 1, 0, 0] * n_groups, [1, 0, 1, 0] * n_groups, 1, np.repeat(np.arange(n_groups), 4)
+    count = rng.poisson(np.resize(people, 4 * n_groups))
+    weights = np.resize(weights, 4 * n_groups)
+    return rv.validate(*rows, count=count, sample_weight=weights, n_resamples=2).subgroups
+
+
+def test_groups_without_a_heavy_person_are_judged_by_everyones_weights():
+    """One in twelve low scorers was sampled, and the specificity is 0.75."""
+    rng = np.random.default_rng(0)
+    people = [12, 0.5, 40, 10] * 2 + [3, 0.125, 4, 1] * 6
+    found = [two_phase(people, 8, [1, 12], rng) for _ in range(80)]
+
+    def of_specificity(table, column):
+        return table[column][table["name"] == "specificity"]
+
+    adjusted = [of_specificity(it.differences, "adjusted_pvalue").min() for it in found]
+    highs = np.concatenate([of_specificity(it.indicators, "high") for it in found])
+    assert np.mean(np.less(adjusted, 0.05)) <= 0.065
+    assert np.mean(highs[highs == highs] < 0.75) <= 0.05
+
+
+def test_the_mean_of_many_small_groups_is_not_biased_by_their_weights():
+    """One in ten high scorers was sampled, and the sensitivity is 2/3."""
+    rng = np.random.default_rng(0)
+    found = [two_phase([0.8, 4, 1, 40], 24, [10, 1], rng) for _ in range(60)]
+
+    for name, truth in {"sensitivity": 2 / 3, "youden": 2 / 3 - 0.2, "auc": 11 / 15}.items():
+        means = [row(it.summaries, name) for it in found]
+        assert np.mean([it["value"] for it in means]) == pytest.approx(truth, abs=0.04)
+        assert np.mean([it["low"] <= truth <= it["high"] for it in means]) >= 0.9
+        assert np.mean([row(it.tests, name)["pvalue"] < 0.05 for it in found]) <= 0.1
+
+
+def test_each_groups_weights_may_have_a_scale_of_their_own():
+    weights = np.tile([1.0, 8], 12)
+
+    first, second = (
+        two_phase([5, 1, 6, 3], 6, weights * scales, np.random.default_rng(1))
+        for scales in (1, np.repeat([1, 30, 0.01, 2, 1e6, 5], 4))
+    )
+
+    for table, column in [("tests", "pvalue"), ("summaries", "low"), ("indicators", "high")]:
+        expected = pytest.approx(getattr(first, table)[column], rel=1e-6, nan_ok=True)
+        assert getattr(second, table)[column] == expected
 
 
 def test_groups_without_any_spread_are_still_compared():

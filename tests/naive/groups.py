@@ -10,25 +10,46 @@ def kish(weights):
     return weights.sum() ** 2 / (weights @ weights)
 
 
-def homogeneity_of_shares(hit, group, weight, cluster):
+def scales_of(weight, group, kind):
+    """Each row's weight is fitted by its group's scale times a mean for its kind."""
+    means = np.ones(kind.max() + 1)
+    for _ in range(200):
+        scales = np.bincount(group, weight) / np.bincount(group, means[kind])
+        means = np.bincount(kind, weight / scales[group]) / np.maximum(np.bincount(kind), 1)
+    return scales
+
+
+def homogeneity_of_shares(hit, group, weight, cluster, level):
     """The p-value for one share in every group. Each row is in the share's denominator."""
-    groups, clusters = np.unique(group), np.unique(cluster)
-    values, sizes, pulls, dfs, counts = [], [], [], [], []
-    for own in (group == g for g in groups):
-        w = weight * own
+    clusters = np.unique(cluster)
+    weight = weight / scales_of(weight, group, 2 * level + hit)[group]
+    weight = weight / weight.mean()
+    members = group == np.unique(group)[:, None]
+    values, pulls, dfs = [], [], []
+    for w in weight * members:
         values.append(w @ hit / w.sum())
-        sizes.append(kish(w))
-        counts.append([kish(w * hit), kish(w * (1 - hit))])
         held = np.array([w[cluster == c].sum() for c in clusters])
         n = np.count_nonzero(held)
         pull = [(w * (hit - values[-1]))[cluster == c].sum() / w.sum() for c in clusters]
         pulls.append(np.sqrt(n / (n - 1)) * np.array(pull))
-        dfs.append(min(sizes[-1], max(kish(held), 2), n) - 1)
-    values, sizes, pulls, dfs = map(np.array, (values, sizes, pulls, dfs))
-    hits, misses = np.transpose(counts)
-    tilt = (values @ misses) / ((1 - values) @ hits)
-    counted = special.expit(special.logit(values) - np.log(tilt))
-    values, pulls = counted, pulls * (counted * (1 - counted) / (values * (1 - values)))[:, None]
+        dfs.append(min(kish(w), max(kish(held), 2), n) - 1)
+    values, pulls, dfs = map(np.array, (values, pulls, dfs))
+
+    people, totals, effect = members.sum(1), members @ weight, np.mean(weight**2)
+    chance = 1 / (1 + 0.01 * people / (effect - 1))
+    luck = 1 + chance * (totals / people - 1)
+    own_sizes = totals**2 / (members @ weight**2)
+    sizes = 1 / ((1 - chance) / own_sizes + chance * effect / people)
+    common = np.average(values, weights=sizes * luck)
+
+    def of_people(centre):
+        return members @ (weight * (hit - centre)) ** 2 / totals**2
+
+    shown, trust = (pulls**2).sum(1), dfs * own_sizes
+    clustering = max(1, trust @ shown / (trust @ of_people(values[group])))
+    likely = clustering * (people * luck) ** 2 @ of_people(common) / people.sum() / people
+    values = common + luck * (values - common)
+    pulls *= np.sqrt((1 - chance) * luck**2 + chance * likely / shown)[:, None]
     covariance = pulls @ pulls.T
     variances = np.diag(covariance)
 

@@ -135,6 +135,10 @@ fn of_risks(sheet: &mut Sheet, source: usize, of_rows: &[f64]) -> Result<()> {
     if let Ok(risks) = &any {
         let (estimate, table): (Estimate, _) = (ratio(risks, Side::Both)?, Table::at(curve, 0)?);
         let (value, size) = (estimate.value, Size::of_ratio(&table, risks.mean_risk()?.value));
+        let size = match sheet.has_unequal_weights() {
+            true => size.with_risks(curve, &stated, value, sheet.members.plain_mean(of_rows)),
+            false => size,
+        };
         let df = Reading::new(table, Indicator::named("base_rate")?, None).df();
         let subject = Subject { source, cut: None, name: "observed_expected" };
         sheet.testify(subject, Box::new(Ratio { estimate, confidence, df }), size, || {

@@ -1,57 +1,36 @@
 //! What one group says about one indicator, in the terms that comparing groups needs.
 
 use super::members::Members;
+use super::reweighing::Part;
 use crate::compare::distinct_pairs;
 use crate::curve::bessel;
 use crate::estimate::{Confidence, Estimate, Limits, Measure};
-use crate::table::formula::sum_of;
-use crate::table::{FN, FP, Indicator, TN, TP, Table};
+use crate::input::{CASE, CONTROL};
+use crate::table::formula::{NPV, PPV, SENSITIVITY, SPECIFICITY, sum_of};
+use crate::table::{Indicator, Share, Table};
 use crate::{Curve, Result, area};
-
-/// How many people's worth of all groups' weights is mixed into one group's. See [`fair_sizes`].
-const BORROWED_PEOPLE: f64 = 30.0;
 
 pub struct Evidence {
     pub group: u32,
     pub measure: Box<dyn Measure + Send>,
+    /// The measure's, unless [`super::reweighing`] has restated it and the variance.
     pub value: f64,
     /// Without bias, and with `df` degrees of freedom. Both are 0 if it rests on one person.
     pub variance: f64,
     pub df: f64,
-    /// What the variance is inversely proportional to, if the groups are alike. It goes by the
-    /// numbers of people and not by the estimate, so a lucky result earns no extra weight.
-    pub size: f64,
+    pub size: Size,
     /// For a share of pairs: how many independent ones of equal weight would say as much.
     pub pairs: Option<f64>,
-    /// For a share: Kish's size of its hits and of its misses. Otherwise 0.
-    pub counts: [f64; 2],
-    /// The controls and the cases, where the estimate is made of means within those.
-    classes: [Option<Class>; 2],
     /// The pulls of the clusters that other groups share. All pulls' squares add up to 1.
     pub pulls: Vec<(u32, f64)>,
 }
 
-#[derive(Clone, Copy)]
-struct Class {
-    people: f64,
-    /// Their number over Kish's size.
-    effect: f64,
-}
-
-impl Class {
-    fn both(kish_sizes: [f64; 2], weighted_df: [f64; 2]) -> [Option<Self>; 2] {
-        [0, 1].map(|class| {
-            let effect = 1.0 / (1.0 - kish_sizes[class] / weighted_df[class]);
-            Some(Self { people: kish_sizes[class] * effect, effect })
-                .filter(|class| class.people.is_normal())
-        })
-    }
-}
-
-#[derive(Clone, Copy)]
 pub struct Size {
-    /// See [`Evidence::size`].
-    precision: f64,
+    /// What the variance is inversely proportional to, if the groups are alike. It goes by the
+    /// numbers of people and not by the estimate, so a lucky result earns no extra weight.
+    pub precision: f64,
+    /// Empty if it is never reweighed.
+    pub parts: Vec<Part>,
     /// The fewest people that any part of the estimate rests on.
     people: f64,
     /// Whether the variance of independent people is still to be made up by n / (n - 1).
@@ -60,23 +39,11 @@ pub struct Size {
     excess: f64,
     /// For a share of pairs: how many levels the score has.
     levels: Option<usize>,
-    /// See [`Evidence::counts`].
-    counts: [f64; 2],
-    /// See [`Evidence::classes`].
-    classes: [Option<Class>; 2],
 }
 
 impl Size {
     fn new(precision: f64, people: f64) -> Self {
-        Self {
-            precision,
-            people,
-            is_binomial: false,
-            excess: 0.0,
-            levels: None,
-            counts: [0.0; 2],
-            classes: [None; 2],
-        }
+        Self { precision, parts: vec![], people, is_binomial: false, excess: 0.0, levels: None }
     }
 
     /// For what sets the cases against the controls, given Kish's size of each.
@@ -84,43 +51,57 @@ impl Size {
         Self::new(1.0 / (1.0 / controls + 1.0 / cases), controls.min(cases))
     }
 
-    /// For a share of the pairs of a case and a control.
-    pub fn of_pairs(curve: &Curve) -> Self {
-        let classes = Class::both(curve.kish_sizes(), curve.weighted_df());
-        Self { levels: Some(curve.levels.len()), classes, ..Self::of_classes(curve.kish_sizes()) }
-    }
-
     /// For this curve's AUC. DeLong's variance counts the pairs' own scatter in both classes,
     /// which in many small groups would swallow the differences between them.
     pub fn of_area(curve: &Curve) -> Result<Self> {
         let (sizes, totals, area) = (curve.kish_sizes(), curve.totals.weights, curve.totals.area);
-        let [controls, cases] = &curve.levels.weights;
+        let ([controls, cases], squares) = (&curve.levels.weights, curve.levels.squares());
         let mut scatter = area * (1.0 - area);
+        let mut moments = sizes.map(|size| [1.0 / size, 0.0, 0.0]);
         for (level, slopes) in area::slopes(curve)?.as_chunks::<2>().0.iter().enumerate() {
             let weights = [controls[level], cases[level]];
-            let of_class =
-                |class: usize| weights[class] * slopes[class] * (slopes[class] * totals[class]);
-            let tied = weights[0] / totals[0] * (weights[1] / totals[1]);
-            scatter -= tied / 4.0 + of_class(0) + of_class(1);
+            scatter -= weights[0] / totals[0] * (weights[1] / totals[1]) / 4.0;
+            for (class, &slope) in slopes.iter().enumerate() {
+                scatter -= weights[class] * slope * (slope * totals[class]);
+                moments[class][1] += squares[class][level] * slope;
+                moments[class][2] += squares[class][level] * slope * slope;
+            }
         }
+        let part = |class: usize| {
+            let (weight, [squares, first, second]) = (totals[class], moments[class]);
+            Part {
+                people: curve.people[class],
+                weight,
+                moments: [squares, first / weight, second],
+                unit: 1.0,
+            }
+        };
         let excess = scatter / ((sizes[0] - 1.0) * (sizes[1] - 1.0));
         Ok(Self {
+            parts: vec![part(0), part(1)],
             excess: if curve.clusters().is_some() { 0.0 } else { excess },
-            ..Self::of_pairs(curve)
+            levels: Some(curve.levels.len()),
+            ..Self::of_classes(sizes)
         })
     }
 
-    pub fn of_indicator(table: &Table, indicator: &Indicator) -> Self {
-        let classes = Class::both(table.kish_sizes(), table.weighted_df);
-        let Some(share) = indicator.share() else {
-            let sizes = CLASSES.map(|class| kish_size(table, class));
-            return Self { is_binomial: true, classes, ..Self::of_classes(sizes) };
+    /// For another share of this curve's pairs, whose people are taken to be placed much alike.
+    pub fn of_pairs(curve: &Curve) -> Result<Self> {
+        Ok(Self { excess: 0.0, ..Self::of_area(curve)? })
+    }
+
+    /// For a share or Youden's J. `rated` has the numbers of people rated low and high.
+    pub fn of_indicator(table: &Table, indicator: &Indicator, rated: [f64; 2]) -> Self {
+        let (first, second) = indicator.formula.shares();
+        // J falls with its second share.
+        let shares = Vec::from_iter(second.map(Share::complement).into_iter().chain([first]));
+        let size = |share: Share| kish_size(table, share.hits | share.misses);
+        let plain = match second {
+            None => Self::new(size(first), size(first)),
+            Some(second) => Self::of_classes([second, first].map(size)),
         };
-        let people = kish_size(table, share.hits | share.misses);
-        let counts = [share.hits, share.misses].map(|cells| kish_size(table, cells).max(0.0));
-        let classes =
-            [0, 1].map(|at| classes[at].filter(|_| share.hits | share.misses == CLASSES[at]));
-        Self { is_binomial: true, counts, classes, ..Self::new(people, people) }
+        let parts = shares.into_iter().map(|share| part_of(table, share, rated)).collect();
+        Self { is_binomial: true, parts, ..plain }
     }
 
     /// For observed over expected, whose variance is a share's over the mean risk squared.
@@ -128,9 +109,43 @@ impl Size {
         let people = table.size();
         Self::new(people * mean_risk / (1.0 - mean_risk), people)
     }
+
+    /// The same ratio as a mean of outcome over risk, in which people weigh their weight times their
+    /// risk. `stated` has each level's risk, and `plain_risk` is their mean without sampling weights.
+    pub fn with_risks(self, curve: &Curve, stated: &[f64], ratio: f64, plain_risk: f64) -> Self {
+        let [controls, cases] = &curve.levels.weights;
+        let expected: f64 =
+            (0..stated.len()).map(|at| (controls[at] + cases[at]) * stated[at]).sum();
+        let mut moments = [0.0; 3];
+        for (outcome, squares) in [0.0, 1.0].into_iter().zip(curve.levels.squares()) {
+            for (squares, risk) in squares.iter().zip(stated) {
+                let (share, gap) = (squares / expected / expected, outcome - ratio * risk);
+                let terms = [risk * risk, risk * gap, gap * gap];
+                moments = [0, 1, 2].map(|power| moments[power] + share * terms[power]);
+            }
+        }
+        let (people, unit) = (curve.people.iter().sum(), (1.0 - plain_risk) / plain_risk);
+        Self { parts: vec![Part { people, weight: expected / plain_risk, moments, unit }], ..self }
+    }
 }
 
-const CLASSES: [u8; 2] = [1 << TN | 1 << FP, 1 << FN | 1 << TP];
+fn part_of(table: &Table, share: Share, rated: [f64; 2]) -> Part {
+    let of_class =
+        |class: usize| 1.0 / (1.0 / table.kish_sizes()[class] - 1.0 / table.weighted_df[class]);
+    let people = match share {
+        SPECIFICITY => of_class(CONTROL),
+        SENSITIVITY => of_class(CASE),
+        NPV => rated[0],
+        PPV => rated[1],
+        _ => rated[0] + rated[1],
+    };
+    let (hits, misses, weight) = share.sums(&table.cells);
+    let (of_hits, of_misses, _) = share.sums(&table.squares.map(|it| it / weight / weight));
+    let moments = [0, 1, 2].map(|power| {
+        of_hits * (misses / weight).powi(power) + of_misses * (-hits / weight).powi(power)
+    });
+    Part { people, weight, moments, unit: 1.0 }
+}
 
 fn kish_size(table: &Table, cells: u8) -> f64 {
     let weight = sum_of(cells, &table.cells);
@@ -168,45 +183,13 @@ impl Evidence {
             shared.extend(scaled.filter(|(_, pull)| pull.is_normal()));
         }
         let pairs = measure.sizes().zip(size.levels).map(|(sizes, n)| distinct_pairs(sizes, n));
-        let (group, Size { counts, classes, precision: size, .. }) = (members.group, size);
-        Ok(Some(Self {
-            group,
-            measure,
-            value,
-            variance,
-            df,
-            size,
-            pairs,
-            counts,
-            classes,
-            pulls: shared,
-        }))
+        let group = members.group;
+        Ok(Some(Self { group, measure, value, variance, df, size, pairs, pulls: shared }))
     }
 
     pub fn has_variance(&self) -> bool {
         self.df > 0.0
     }
-}
-
-/// The groups' sizes, lowered where a few people's weights are more even than everyone's. Such a
-/// group has likely missed its heavy people, which both raises Kish's size and moves its estimate.
-/// So the ratio of the design effects counts twice: once left the test too bold in simulations.
-pub fn fair_sizes(evidence: &[Evidence]) -> Vec<f64> {
-    let usual = [0, 1].map(|at| {
-        let all = || evidence.iter().filter_map(|own| own.classes[at]);
-        all().map(|class| class.people).sum::<f64>()
-            / all().map(|class| class.people / class.effect).sum::<f64>()
-    });
-    let fair = |own: &Evidence| {
-        let (mut shown, mut likely) = (0.0, 0.0);
-        for (class, usual) in own.classes.iter().zip(usual) {
-            let Some(Class { people, effect }) = *class else { continue };
-            shown += effect / people;
-            likely += (effect + BORROWED_PEOPLE * usual / people) / (people + BORROWED_PEOPLE);
-        }
-        if likely > shown { own.size * (shown / likely).powi(2) } else { own.size }
-    };
-    evidence.iter().map(fair).collect()
 }
 
 /// The weighted mean of the groups' values, and their weighted sum of squares about it.
@@ -219,11 +202,11 @@ pub fn mean_and_squares(values: &[f64], weights: &[f64]) -> (f64, f64) {
     (mean, pairs().map(|(value, weight)| weight * (value - mean).powi(2)).sum())
 }
 
-/// These variances of the groups at a size of 1, summed by their degrees of freedom, and the sum of
-/// those.
-pub fn within(evidence: &[Evidence], variance: impl Fn(&Evidence) -> f64) -> (f64, f64) {
-    let add = |(sum, df), own: &Evidence| (sum + own.df * own.size * variance(own), df + own.df);
-    evidence.iter().fold((0.0, 0.0), add)
+/// The groups' variances at a size of 1, summed by their degrees of freedom, and the sum of those.
+pub fn within(evidence: &[Evidence]) -> (f64, f64) {
+    evidence.iter().fold((0.0, 0.0), |(sum, df), own| {
+        (sum + own.df * own.size.precision * own.variance, df + own.df)
+    })
 }
 
 /// A ratio that is known by its interval at one confidence. At others, the margins are scaled.

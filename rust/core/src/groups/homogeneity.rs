@@ -12,7 +12,7 @@
 //!   for less if that is barely known, or its noise would drown what all the others show.
 
 use super::correlations::Correlations;
-use super::evidence::{Evidence, fair_sizes, mean_and_squares, within};
+use super::evidence::{Evidence, mean_and_squares, within};
 use crate::distributions::f_tail;
 
 #[derive(Debug, Clone)]
@@ -38,22 +38,16 @@ impl Homogeneity {
                 "There is no test: so many groups share each cluster that their covariance would take too long. Use fewer groups.",
             );
         }
-        // Shares are equal on every scale or on none. On that of the people counted, a group that
-        // lacks a few heavy ones is neither far out nor sure of itself.
-        let tilt = tilt(evidence);
-        let divisor = |own: &Evidence| own.value + tilt * (1.0 - own.value);
-        let value = |own: &Evidence| own.value / divisor(own);
-        let variance = |own: &Evidence| own.variance * (tilt / divisor(own).powi(2)).powi(2);
-        let column = |of: &dyn Fn(&Evidence) -> f64| Vec::from_iter(evidence.iter().map(of));
-        let (values, sizes) = (column(&value), fair_sizes(evidence));
+        let (values, sizes): (Vec<_>, Vec<_>) =
+            evidence.iter().map(|own| (own.value, own.size.precision)).unzip();
         let alike = Squares::new(&values, &sizes, |_, _| 1.0);
         // df / (df + 2) is the part of a squared variance that is not noise.
         let trusted = |(size, own): (&f64, &Evidence)| size / (1.0 + 2.0 / own.df);
         let weights = Vec::from_iter(sizes.iter().zip(evidence).map(trusted));
-        let own = Squares::new(&values, &weights, |at, weight| weight * variance(&evidence[at]));
+        let own = Squares::new(&values, &weights, |at, weight| weight * evidence[at].variance);
         let [of_alike, of_own] = Moments::of([&alike, &own], correlations);
 
-        let (within, within_df) = within(evidence, variance);
+        let (within, within_df) = within(evidence);
         let pooled = (within + alike.sum) / (within_df + of_alike.mean);
         let by_pooled = Self::of(alike.sum, pooled * of_alike.mean, [of_alike.df(), f64::INFINITY]);
         let (sum, noise) =
@@ -88,16 +82,6 @@ impl Homogeneity {
             mean_correlation: nan,
         }
     }
-}
-
-/// What a share's hit weighs against a miss, pooled as Mantel and Haenszel pool odds ratios, so that
-/// each group's weights may have their own scale. It is 1 if no group has both.
-fn tilt(evidence: &[Evidence]) -> f64 {
-    let (above, below) = evidence.iter().fold((0.0, 0.0), |(above, below), own| {
-        let [hits, misses] = own.counts;
-        (above + own.value * misses, below + (1.0 - own.value) * hits)
-    });
-    if above > 0.0 && below > 0.0 { above / below } else { 1.0 }
 }
 
 /// A weighted sum of squares about the mean.

@@ -149,6 +149,25 @@ impl Members<'_> {
         people
     }
 
+    /// How many observations that weigh anything lie below a cut, and from it up.
+    pub fn rated(&self, score: &Score, cut: usize) -> [f64; 2] {
+        let people = self.people_by(3, |row| match self.weights().of(row).1 > 0.0 {
+            true => usize::from(score.cells[self.rows[row] as usize] as usize / 2 >= cut),
+            false => 2,
+        });
+        [people[0], people[1]]
+    }
+
+    /// Over the observations that weigh anything, each counting alike.
+    pub fn plain_mean(&self, values: &[f64]) -> f64 {
+        let (sum, total) =
+            values.iter().enumerate().fold((0.0, 0.0), |(sum, total), (row, value)| {
+                let (people, weight) = self.weights().of(row);
+                if weight > 0.0 { (sum + people * value, total + people) } else { (sum, total) }
+            });
+        sum / total
+    }
+
     /// As if nobody were censored.
     pub fn headcount(&self) -> Headcount {
         let people = self.people_by(2, |row| usize::from(self.classes[row]));

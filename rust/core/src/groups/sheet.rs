@@ -2,7 +2,9 @@
 
 use super::evidence::{Evidence, Size};
 use super::findings::{Findings, Subject};
+use super::lacking::Lacking;
 use super::members::{Headcount, Members};
+use super::sampling::Sampling;
 use super::study::{Score, Study, Withheld};
 use crate::estimate::{Estimate, Measure, NO_LIMITS};
 use crate::table::{Cells, INDICATORS, Indicator, Reading, Table, TableMethod};
@@ -21,6 +23,8 @@ const NARROW_SIDE: &str = "One side holds so few people that this would give awa
 pub struct Sheet<'a> {
     pub study: &'a Study<'a>,
     pub members: &'a Members<'a>,
+    /// For each score.
+    sampling: &'a [Option<Sampling>],
     withheld: Option<Withheld>,
     findings: &'a mut Findings,
     pub tables: Vec<Cells>,
@@ -36,9 +40,14 @@ pub trait AtCut {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(study: &'a Study, members: &'a Members, findings: &'a mut Findings) -> Self {
+    pub fn new(
+        study: &'a Study,
+        members: &'a Members,
+        sampling: &'a [Option<Sampling>],
+        findings: &'a mut Findings,
+    ) -> Self {
         let withheld = study.withheld.get(&members.group).cloned();
-        Self { study, members, withheld, findings, tables: vec![], evidence: vec![] }
+        Self { study, members, sampling, withheld, findings, tables: vec![], evidence: vec![] }
     }
 
     pub fn withhold(&mut self, reason: &str) {
@@ -112,15 +121,17 @@ impl<'a> Sheet<'a> {
         let (subject, confidence) =
             (Subject { source, cut: None, name: "base_rate" }, self.study.confidence);
         let base_rate = Indicator::named(subject.name)?;
+        let typical = self.typical_weights(subject);
         self.write(subject, everyone, |at| {
             let reading = at.reading(base_rate);
             Ok(match reading.prevalence {
                 Some(_) => Estimate { method: "given".into(), ..exact(reading.value()) },
-                None => reading.estimate(confidence),
+                None => Lacking::new(reading, typical).estimate(confidence),
             })
         })?;
         // It is the same for every score, so it is compared once.
-        everyone.iter().filter(|_| source == 0).try_for_each(|at| self.compare(subject, at))
+        let rated = self.rated(source, 0);
+        everyone.iter().filter(|_| source == 0).try_for_each(|at| self.compare(subject, at, rated))
     }
 
     /// The table and its indicators at each of a score's cuts.
@@ -139,8 +150,10 @@ impl<'a> Sheet<'a> {
             })?;
             self.tables.push(at.as_ref().map_or([f64::NAN; 4], |at| at.table().cells));
             let subject = |name| Subject { source, cut: Some(place), name };
+            let typical = self.typical_weights(subject(""));
             for indicator in INDICATORS.iter().filter(|indicator| indicator.name != "base_rate") {
-                let estimate = |at: &T| Ok(at.reading(indicator).estimate(confidence));
+                let estimate =
+                    |at: &T| Ok(Lacking::new(at.reading(indicator), typical).estimate(confidence));
                 self.write(subject(indicator.name), &at, estimate)?;
             }
             let Ok(shown) = &at else { continue };
@@ -155,20 +168,43 @@ impl<'a> Sheet<'a> {
                     self.write(subject(name), &at, corrected)?;
                 }
             }
-            for name in COMPARED.into_iter().filter(|_| score.are_asked_for) {
-                self.compare(subject(name), shown)?;
+            if score.are_asked_for {
+                let rated = self.rated(source, score.cuts[place]);
+                COMPARED.iter().try_for_each(|name| self.compare(subject(name), shown, rated))?;
             }
         }
         Ok(())
     }
 
-    fn compare(&mut self, subject: Subject, at: &impl AtCut) -> Result<()> {
+    pub fn has_unequal_weights(&self) -> bool {
+        self.sampling[0].is_some()
+    }
+
+    fn typical_weights(&self, subject: Subject) -> Option<Cells> {
+        Some(
+            self.sampling[subject.source]
+                .as_ref()?
+                .typical_weights(self.members.group, subject.cut),
+        )
+    }
+
+    /// How many people lie below a cut, and from it up. Only unequal weights need them counted.
+    fn rated(&self, source: usize, cut: usize) -> [f64; 2] {
+        match self.sampling[source] {
+            Some(_) => self.members.rated(&self.study.scores[source], cut),
+            None => [f64::NAN; 2],
+        }
+    }
+
+    fn compare(&mut self, subject: Subject, at: &impl AtCut, rated: [f64; 2]) -> Result<()> {
         let reading = at.reading(Indicator::named(subject.name)?);
         if reading.prevalence.is_some() {
             return Ok(()); // Restated, it only repeats the sensitivity and the specificity.
         }
-        let (size, slopes) = (Size::of_indicator(at.table(), reading.indicator), reading.slopes());
-        self.testify(subject, Box::new(reading), size, || at.pulls(slopes))
+        let (size, slopes) =
+            (Size::of_indicator(at.table(), reading.indicator, rated), reading.slopes());
+        let measure = Lacking::new(reading, self.typical_weights(subject));
+        self.testify(subject, Box::new(measure), size, || at.pulls(slopes))
     }
 
     /// An error if the base rate leaves only a few people's risks on one side.

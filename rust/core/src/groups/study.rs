@@ -9,6 +9,8 @@ use super::findings::{Findings, Subject};
 use super::homogeneity::Homogeneity;
 use super::members::{Headcount, Partition};
 use super::pairs::{self, Contrast};
+use super::reweighing::reweigh;
+use super::sampling::Sampling;
 use super::sheet::Sheet;
 use super::summary::Summary;
 use super::{binary, timed};
@@ -92,9 +94,12 @@ impl Study<'_> {
     pub fn analyse(&self, watcher: Watcher) -> Result<Groups> {
         self.check()?;
         let partition = Partition::new(self)?;
+        let sampling = threads::map(&self.scores, |score| Sampling::new(self, score));
         let (mut all, mut evidence) = (Part::default(), BTreeMap::<_, Vec<_>>::new());
         for wave in tasks(&partition).chunks(16) {
-            for part in threads::map(wave, |groups| self.part(&partition, groups.clone())) {
+            for part in
+                threads::map(wave, |groups| self.part(&partition, &sampling, groups.clone()))
+            {
                 let part = part?;
                 all.headcounts.extend(part.headcounts);
                 all.reasons.extend(part.reasons);
@@ -108,10 +113,16 @@ impl Study<'_> {
         }
         evidence.retain(|_, groups| groups.iter().any(Evidence::has_variance));
         evidence.values_mut().for_each(|groups| groups.sort_by_key(|own| !own.has_variance()));
+        for (subject, evidence) in &mut evidence {
+            // A risk goes by the first score's scales.
+            if let Some(sampling) = sampling.get(subject.source).unwrap_or(&sampling[0]) {
+                reweigh(evidence, &sampling.scales, self.cluster.is_some());
+            }
+        }
         let (mut across, evidence) = (vec![], Vec::from_iter(evidence));
         for wave in evidence.chunks(8) {
             across.extend(threads::map(wave, |(subject, evidence)| {
-                self.across(*subject, evidence, partition.n_clusters())
+                self.across(*subject, evidence, partition.n_clusters(), sampling[0].is_some())
             }));
             watcher(0.0)?;
         }
@@ -136,11 +147,16 @@ impl Study<'_> {
         if is_sound { Ok(()) } else { Err(Error::Unclean) }
     }
 
-    fn part(&self, partition: &Partition, groups: Range<usize>) -> Result<Part> {
+    fn part(
+        &self,
+        partition: &Partition,
+        sampling: &[Option<Sampling>],
+        groups: Range<usize>,
+    ) -> Result<Part> {
         let mut part = Part::default();
         for group in groups {
             let members = partition.members(self, group);
-            let mut sheet = Sheet::new(self, &members, &mut part.findings);
+            let mut sheet = Sheet::new(self, &members, sampling, &mut part.findings);
             let headcount = match self.follow_up {
                 None => binary::describe(&mut sheet)?,
                 Some((follow_up, horizon)) => timed::describe(&mut sheet, follow_up, horizon)?,
@@ -153,13 +169,25 @@ impl Study<'_> {
         Ok(part)
     }
 
-    fn across(&self, subject: Subject, evidence: &[Evidence], n_clusters: f64) -> Across {
+    fn across(
+        &self,
+        subject: Subject,
+        evidence: &[Evidence],
+        n_clusters: f64,
+        has_unequal_weights: bool,
+    ) -> Across {
         let n_compared = evidence.partition_point(Evidence::has_variance);
         let compared = &evidence[..n_compared];
         let correlations = Correlations::new(compared, n_clusters);
         let test = Homogeneity::new(compared, &correlations);
         // Groups with one case, or one positive, are no random few: without them the mean is biased.
-        let summary = Summary::new(evidence, test.mean_correlation, n_clusters, self.confidence);
+        let summary = Summary::new(
+            evidence,
+            test.mean_correlation,
+            n_clusters,
+            has_unequal_weights,
+            self.confidence,
+        );
         let contrasts = match n_compared {
             ..=MOST_GROUPS_PAIRED => {
                 pairs::contrasts(subject.name, compared, &correlations, self.confidence)

@@ -31,21 +31,25 @@ impl Summary {
         evidence: &[Evidence],
         correlation: f64,
         n_clusters: f64,
+        has_unequal_weights: bool,
         confidence: Confidence,
     ) -> Self {
         let values = Vec::from_iter(evidence.iter().map(|own| own.value));
         if correlation.is_nan() {
             return Self::none(f64::NAN, "There is no summary where there is no test.");
         }
-        let (within, df) = within(evidence, |own| own.variance);
+        let (within, df) = within(evidence);
         if within <= 0.0 {
-            let sizes = Vec::from_iter(evidence.iter().map(|own| own.size));
+            let sizes = Vec::from_iter(evidence.iter().map(|own| own.size.precision));
             let mean = mean_and_squares(&values, &sizes).0;
             return Self::none(mean, "There is no interval: nothing varies within any group.");
         }
-        let variances = Vec::from_iter(evidence.iter().map(|own| within / df / own.size));
+        let variances = Vec::from_iter(evidence.iter().map(|own| within / df / own.size.precision));
         let model = Model { values: &values, variances: &variances, correlation };
-        let (pooled, scale) = (model.fit(), Scale::of(evidence[0].measure.range()));
+        let range @ [lowest, highest] = evidence[0].measure.range();
+        let (mut pooled, scale) = (model.fit(), Scale::of(range));
+        // Restated values can lie outside the range.
+        pooled.mean = pooled.mean.clamp(lowest, highest);
         let (none, some, fewer) = (model.at(0.0), model.with_spread(), model.without_spread());
         // Where groups share a few clusters, those limit what is known of the variances too.
         let confidence = confidence.with_df(n_clusters - 1.0);
@@ -57,9 +61,9 @@ impl Summary {
             least,
             confidence,
         );
-        let floor =
-            as_one_sample(evidence, confidence).map(|step| pooled.mean + LEAST_MARGIN * step);
-        let [lowest, highest] = evidence[0].measure.range();
+        // Groups that all lack their heavy people agree, so their scatter earns them nothing.
+        let kept = if has_unequal_weights { 1.0 } else { LEAST_MARGIN };
+        let floor = as_one_sample(evidence, confidence).map(|step| pooled.mean + kept * step);
         let limits = union(
             steps.map(|step| scale.moved(pooled.mean, step)),
             floor.map(|limit| limit.clamp(lowest, highest)),
@@ -108,11 +112,11 @@ impl Summary {
 /// How far down and up the groups' mean could lie if they were one sample. Each group's own
 /// interval, at its part of the deviate, allows for errors that none of them happens to show.
 fn as_one_sample(evidence: &[Evidence], confidence: Confidence) -> Limits {
-    let total: f64 = evidence.iter().map(|own| own.size).sum();
+    let total: f64 = evidence.iter().map(|own| own.size.precision).sum();
     evidence.iter().fold([0.0; 2], |sums, own| {
-        let share = own.size / total;
+        let share = own.size.precision / total;
         let limits = own.measure.limits(Confidence { z: confidence.z * share.sqrt() });
-        let steps = limits.map(|limit| share * (limit - own.value));
+        let steps = limits.map(|limit| share * (limit - own.measure.value()));
         [0, 1].map(|end| sums[end] + if steps[end].is_finite() { steps[end] } else { 0.0 })
     })
 }

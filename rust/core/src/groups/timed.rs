@@ -104,7 +104,7 @@ impl<'a> Followed<'a> {
             let curve = self.cohort.curve(0, self.horizon)?;
             let size = match statistic {
                 Statistic::Auc => Size::of_area(&curve)?,
-                _ => Size::of_pairs(&curve),
+                _ => Size::of_pairs(&curve)?,
             };
             let subject = Subject { source, cut: None, name };
             sheet.testify(subject, Box::new(area), size, || Ok(pulls))?;
