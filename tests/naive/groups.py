@@ -3,7 +3,7 @@
 from itertools import combinations, product
 
 import numpy as np
-from scipy import optimize, special, stats
+from scipy import optimize, stats
 
 
 def kish(weights):
