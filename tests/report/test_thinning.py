@@ -43,6 +43,19 @@ def test_a_tiny_sample_shows_no_cutoffs_and_says_why(continuous):
     assert "would give away" in " ".join(report.to_text().split())
 
 
+@pytest.mark.parametrize("weight", [1, 0.1, 0.3, 0.37, 0.7, 3.3])
+@pytest.mark.parametrize("is_timed", [False, True])
+def test_rounding_of_the_base_rate_does_not_reveal_a_small_side(weight, is_timed):
+    risk = np.repeat([0, 0.2, 0.5, 1], [2, 2, 3, 5])
+    outcome = np.array([0, 0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 1])
+    timing = {"time": 2 - outcome, "horizon": 1.5} if is_timed else {}
+
+    found = rv.validate(outcome, risk, risk=risk, sample_weight=[weight] * 12, **timing).indicators
+
+    [note] = found["notes"][found["name"] == "observed_expected_low"]
+    assert "would give away" in note
+
+
 @given(
     rows=st.lists(st.tuples(st.integers(0, 60), st.floats(0.01, 100)), min_size=5, max_size=150),
     weighted=st.booleans(),

@@ -94,15 +94,20 @@ def of_binary(sheet: Sheet, plan: Plan, study: Binary, risks: Sequence[Stated]) 
 
 def _estimates(sheet: Sheet, name: str, found: Calibration) -> None:
     by_risk = found._counted
-    hidden = _sets_few_apart(by_risk, found.observed.value)
+    hidden = _sets_few_apart(by_risk, _boundary(found.observed))
     for indicator in guide.RISK_ENTRIES:
         is_withheld = hidden and indicator.startswith("observed_expected_")
         estimate = sheet.undefined(_TOO_FEW) if is_withheld else getattr(found, indicator)
         sheet.find(indicator, name, estimate)
 
 
-def _sets_few_apart(by_risk: Counted, base_rate: float) -> bool:
-    cut = by_risk.cut(base_rate)
+def _boundary(base_rate: Estimate) -> float:
+    """The lowest risk of the high side, as the core has it: the base rate, however rounded."""
+    return base_rate.value * (1 - 1e-12)
+
+
+def _sets_few_apart(by_risk: Counted, boundary: float) -> bool:
+    cut = by_risk.cut(boundary)
     return 0 < cut < len(by_risk.counts) and not thinning.apart(by_risk.counts, [0, cut])
 
 
@@ -187,7 +192,7 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
         sheet.find("expected", risk.name, sheet.exact(found.expected))
         sheet.find("observed_expected", risk.name, found.observed_expected)
 
-        rate = found.observed.value
+        rate = _boundary(found.observed)
         sides = followed.cohort.ratios_beside(study.horizon, rate, plan.level)
         low, high = (Estimate._from_core(fields, plan.level) for fields in sides)
         for side, ratio in {"high": high, "low": low}.items():
