@@ -16,6 +16,7 @@ mod interval;
 mod partial;
 mod permutation;
 mod quantiles;
+mod shuffles;
 mod statistics;
 mod test;
 mod venkatraman;

@@ -6,8 +6,8 @@
 
 use super::Options;
 use super::frame::{Detail, Frame, Layout, Merging};
-use super::permutation::Exchange;
 use super::quantiles::Spread;
+use super::shuffles::Exchange;
 use crate::compare::{Alternative, Path, Samples, Test, area_between};
 use crate::error::require;
 use crate::estimate::{Limits, Measure};
