@@ -143,6 +143,23 @@ def test_equal_weights_are_none_in_calibration(weight):
     np.testing.assert_allclose(everything(weighted), everything(rv.calibration(outcome, risk)))
 
 
+@pytest.mark.parametrize(
+    ("outcome", "people"),
+    [("00000001000111001011", [7, 4, 7, 2]), ("000000011111", [5, 2, 0, 5])],
+)
+def test_a_smooth_curve_on_the_diagonal_at_a_risk_of_zero(outcome, people):
+    ask = of_risks(lambda result: [result.ici, result.e50, result.emax])
+    columns = [digits(outcome), np.repeat([0, 0.2, 0.5, 1], people)]
+
+    assert_scale_and_order_change_nothing(ask, columns, "1" * len(outcome), None)
+
+
+def test_a_brier_score_that_no_outcome_moves_lies_within_its_limits():
+    found = rv.survival.calibration(digits("27811635"), digits("01011101"), [0.5] * 8, horizon=4)
+
+    assert found.brier.low <= found.brier.value == 0.25 <= found.brier.high
+
+
 def test_two_clusters_do_not_cancel_the_margins_of_phi_and_kappa():
     design = {"sample_weight": [2, 1, 2, 1], "cluster": [1, 1, 0, 0]}
     table = rv.roc([0, 1, 1, 0], [1, 1, 0, 0], **design).at(1)

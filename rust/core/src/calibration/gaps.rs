@@ -139,7 +139,7 @@ impl<'a> Gaps<'a> {
             window.iter().map(|&(level, share)| share * self.errors(level)[which]).sum::<f64>()
         });
         // The errors along the window partly cancel, about as they would if the risks were right.
-        let kept = if error > 0.0 { if_right / (error * error) } else { 1.0 };
+        let kept = if error > TIED * away { if_right / (error * error) } else { 1.0 };
         let chance = [(0, error), (1, towards)].map(|(which, in_window)| {
             (summary.chance[0] * self.mean_error(which) + summary.chance[1] * in_window).powi(2)
         });

@@ -107,7 +107,9 @@ impl<'a> Fit<'a> {
     /// Rounding may not choose the side of a curve that is on the diagonal.
     pub fn gap(&self, level: usize) -> f64 {
         let (fitted, stated) = (self.lines[level].fitted, self.risks.stated[level]);
-        if (fitted - stated).abs() <= TIED * stated { 0.0 } else { fitted - stated }
+        // A line's rounding goes with the rates around it, even at a stated risk of 0.
+        let rounding = TIED * stated.max(self.risks.base_rate());
+        if (fitted - stated).abs() <= rounding { 0.0 } else { fitted - stated }
     }
 
     /// Which point of the grid is nearest to a level.

@@ -55,7 +55,8 @@ impl Skewed {
         let z = confidence.with_df(self.df).z;
         [(0, -1.0), (1, 1.0)].map(|(end, sign)| {
             let margin = skewed_margin(sign, self.variance, self.growth[end], z);
-            at_least_a_leap(margin, self.leaps[end], confidence)
+            // A margin of 0 has no side of its own.
+            at_least_a_leap(margin, self.leaps[end], confidence).copysign(sign)
         })
     }
 }
