@@ -56,6 +56,20 @@ def test_rounding_of_the_base_rate_does_not_reveal_a_small_side(weight, is_timed
     assert "would give away" in note
 
 
+@pytest.mark.parametrize("weight", [1, 0.1, 0.3, 0.37, 0.7, 3.3])
+@pytest.mark.parametrize("is_timed", [False, True])
+def test_nor_does_it_in_a_group(weight, is_timed):
+    risk = np.tile(np.repeat([0, 0.2, 0.5, 1], [2, 2, 3, 5]), 2)
+    outcome = np.tile([0, 0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 1], 2)
+    design = {"sample_weight": [weight] * 24, "by": np.repeat(["a", "b"], 12)}
+    timing = {"time": 2 - outcome, "horizon": 1.5} if is_timed else {}
+
+    found = rv.validate(outcome, risk, risk=risk, **design, **timing).subgroups.indicators
+
+    notes = found["notes"][found["name"] == "observed_expected_low"]
+    assert ["would give away" in note for note in notes] == [True, True]
+
+
 @given(
     rows=st.lists(st.tuples(st.integers(0, 60), st.floats(0.01, 100)), min_size=5, max_size=150),
     weighted=st.booleans(),

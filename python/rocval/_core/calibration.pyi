@@ -6,6 +6,9 @@ from rocval._core import Advance, Counts, EstimateFields, Floats, TestFields
 # People, cases, expected cases, the observed rate, observed over expected.
 ObservedFields: TypeAlias = tuple[float, float, float, EstimateFields, EstimateFields]
 
+def boundary(base_rate: float) -> float:
+    """The lowest risk of the high side: the base rate, however it was rounded."""
+
 @final
 class Stated:
     """A curve with a risk for each level. Lists by side run: low, high, both."""

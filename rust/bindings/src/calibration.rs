@@ -183,8 +183,13 @@ impl Stated {
     }
 }
 
+#[pyfunction]
+fn boundary(base_rate: f64) -> f64 {
+    calibration::boundary(base_rate)
+}
+
 #[pymodule(submodule, name = "calibration")]
 pub mod module {
     #[pymodule_export]
-    use super::Stated;
+    use super::{Stated, boundary};
 }

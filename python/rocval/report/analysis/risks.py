@@ -94,16 +94,11 @@ def of_binary(sheet: Sheet, plan: Plan, study: Binary, risks: Sequence[Stated]) 
 
 def _estimates(sheet: Sheet, name: str, found: Calibration) -> None:
     by_risk = found._counted
-    hidden = _sets_few_apart(by_risk, _boundary(found.observed))
+    hidden = _sets_few_apart(by_risk, _core.calibration.boundary(found.observed.value))
     for indicator in guide.RISK_ENTRIES:
         is_withheld = hidden and indicator.startswith("observed_expected_")
         estimate = sheet.undefined(_TOO_FEW) if is_withheld else getattr(found, indicator)
         sheet.find(indicator, name, estimate)
-
-
-def _boundary(base_rate: Estimate) -> float:
-    """The lowest risk of the high side, as the core has it: the base rate, however rounded."""
-    return base_rate.value * (1 - 1e-12)
 
 
 def _sets_few_apart(by_risk: Counted, boundary: float) -> bool:
@@ -192,7 +187,7 @@ def of_timed(sheet: Sheet, plan: Plan, study: Timed, risks: Sequence[Stated]) ->
         sheet.find("expected", risk.name, sheet.exact(found.expected))
         sheet.find("observed_expected", risk.name, found.observed_expected)
 
-        rate = _boundary(found.observed)
+        rate = _core.calibration.boundary(found.observed.value)
         sides = followed.cohort.ratios_beside(study.horizon, rate, plan.level)
         low, high = (Estimate._from_core(fields, plan.level) for fields in sides)
         for side, ratio in {"high": high, "low": low}.items():

@@ -36,7 +36,7 @@ pub use null::Null;
 pub use observed::Observed;
 pub use omnibus::Binned;
 pub use recalibration::Coefficient;
-pub use risks::{Risks, Side, of_scores, restated};
+pub use risks::{Risks, Side, boundary, of_scores, restated};
 pub use smooth::Smooth;
 pub(crate) use unseen::Whereabouts;
 pub use weighing::Weighing;

@@ -17,6 +17,11 @@ pub(super) const TASK: usize = 1 << 15;
 /// Rates that differ by less than this share of themselves differ only by the rounding of weights.
 pub(super) const TIED: f64 = 1e-12;
 
+/// The lowest risk of the high side: the base rate, however it was rounded.
+pub fn boundary(base_rate: f64) -> f64 {
+    base_rate * (1.0 - TIED)
+}
+
 #[derive(Clone, Copy)]
 pub struct Risks<'a> {
     pub(super) curve: &'a Curve,
@@ -86,9 +91,8 @@ impl<'a> Risks<'a> {
         self.base_rate() < 0.5 - TIED
     }
 
-    /// The lowest risk of the high side: the base rate, however it was rounded.
-    pub(super) fn boundary(&self) -> f64 {
-        self.base_rate() * (1.0 - TIED)
+    pub fn boundary(&self) -> f64 {
+        boundary(self.base_rate())
     }
 
     /// From 0 if the classes are as common as each other, towards 1.

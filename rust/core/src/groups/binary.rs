@@ -150,8 +150,9 @@ fn of_risks(sheet: &mut Sheet, source: usize, of_rows: &[f64]) -> Result<()> {
         require_both_classes(curve.people).and_then(|()| Risks::new(curve, &stated, confidence))
     })?;
     let sided: Answer<_> = match both.clone() {
-        Ok(risks) => sheet
-            .attempt(|| sheet.require_wide_sides(of_rows, risks.base_rate()).map(|()| risks))?,
+        Ok(risks) => {
+            sheet.attempt(|| sheet.require_wide_sides(of_rows, risks.boundary()).map(|()| risks))?
+        }
         lacking => lacking,
     };
     sheet.find((source, "observed_expected_high"), &sided, |risks| ratio(risks, Side::High))?;

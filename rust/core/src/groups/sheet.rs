@@ -207,9 +207,9 @@ impl<'a> Sheet<'a> {
         self.testify(subject, Box::new(measure), size, || at.pulls(slopes))
     }
 
-    /// An error if the base rate leaves only a few people's risks on one side.
-    pub fn require_wide_sides(&self, risks: &[f64], base_rate: f64) -> Result<()> {
-        let sides = self.members.people_by(2, |row| usize::from(risks[row] >= base_rate));
+    /// An error if the boundary leaves only a few people's risks on one side.
+    pub fn require_wide_sides(&self, risks: &[f64], boundary: f64) -> Result<()> {
+        let sides = self.members.people_by(2, |row| usize::from(risks[row] >= boundary));
         if sides.into_iter().any(is_few) { Err(Error::Input(NARROW_SIDE.into())) } else { Ok(()) }
     }
 }

@@ -6,6 +6,7 @@ use super::members::Headcount;
 use super::sheet::{AtCut, Sheet, exact, require_both_classes};
 use super::study::Score;
 use crate::Result;
+use crate::calibration::boundary;
 use crate::estimate::Measure;
 use crate::input::Numbers;
 use crate::survival::{Cohort, FollowUp, HorizonTable, Method, Statistic, Target};
@@ -137,8 +138,9 @@ impl<'a> Followed<'a> {
             .find((source, subject.name), &found, |(found, _)| Ok(found.observed.ratio.clone()))?;
         let sides = match &found {
             Ok((_, observed)) => sheet.attempt(|| {
-                sheet.require_wide_sides(risks, observed.value())?;
-                self.cohort.ratios_beside(self.horizon, observed.value(), confidence)
+                let boundary = boundary(observed.value());
+                sheet.require_wide_sides(risks, boundary)?;
+                self.cohort.ratios_beside(self.horizon, boundary, confidence)
             })?,
             Err(reason) => Err(reason.clone()),
         };
