@@ -51,6 +51,7 @@ TWO_PHASE = {
     ),
     "12 groups, few high scorers": Design([70] * 12, 0.2, 0.6, thinned=(1.05, inf, 8)),
 }
+MANY_SITES = "60 groups, few low scorers", Design([200] * 60, thinned=(-inf, 0.5, 10))
 
 
 def true_values(design, spread, size, rng):
@@ -187,6 +188,7 @@ GRIDS = [
     Grid(asked, [cell(*it, spread) for it in DESIGNS.items()], 250)
     for spread, asked in enumerate((ALIKE, UNLIKE))
 ]
-GRIDS.append(
-    Grid([row for row in ALIKE if row.is_test], [cell(*it, 0) for it in TWO_PHASE.items()], 250)
-)
+GRIDS += [
+    Grid([row for row in ALIKE if row.is_test], [cell(*it, 0) for it in TWO_PHASE.items()], 250),
+    Grid([row for row in UNLIKE if row.ask.func is summary], [cell(*MANY_SITES, 1)], 250),
+]

@@ -120,6 +120,21 @@ def test_the_mean_of_many_small_groups_is_not_biased_by_their_weights():
         assert np.mean([row(it.tests, name)["pvalue"] < 0.05 for it in found]) <= 0.1
 
 
+def test_the_mean_of_unlike_groups_does_not_lean_towards_the_heavier():
+    """Sites of 300 have base rates from 0.03 to 0.45, and one control in ten was sampled."""
+    rng = np.random.default_rng(0)
+
+    def sites():
+        rate = rng.uniform(0.03, 0.45, (60, 1))
+        people = 300 * np.hstack([rate * [0.7, 0.3], (1 - rate) * [0.03, 0.07]])
+        return two_phase(people, 60, [1, 1, 10, 10], rng)
+
+    means = [row(sites().summaries, "base_rate") for _ in range(40)]
+
+    assert np.mean([it["value"] for it in means]) == pytest.approx(0.24, abs=0.012)
+    assert np.mean([it["low"] <= 0.24 <= it["high"] for it in means]) >= 0.9
+
+
 def test_each_groups_weights_may_have_a_scale_of_their_own():
     weights = np.tile([1.0, 8], 12)
 

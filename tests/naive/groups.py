@@ -36,8 +36,11 @@ def homogeneity_of_shares(hit, group, weight, cluster, level):
     values, pulls, dfs = map(np.array, (values, pulls, dfs))
 
     people, totals, effect = members.sum(1), members @ weight, np.mean(weight**2)
-    chance = 1 / (1 + 0.01 * people / (effect - 1))
-    luck = 1 + chance * (totals / people - 1)
+    gaps, df = totals / people - 1, len(people) - 1
+    excess = people @ gaps**2 - (effect - 1) * (df + 2 * np.sqrt(2 * df))
+    true_variance = max(0.01, excess / (people.sum() - people @ people / people.sum()))
+    chance = 1 / (1 + true_variance * people / (effect - 1))
+    luck = 1 + chance * gaps
     own_sizes = totals**2 / (members @ weight**2)
     sizes = 1 / ((1 - chance) / own_sizes + chance * effect / people)
     common = np.average(values, weights=sizes * luck)

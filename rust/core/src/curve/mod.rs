@@ -14,6 +14,7 @@ pub use running::{RunningSum, first_level};
 use serde::{Deserialize, Serialize};
 pub use totals::{Block, Totals};
 pub use unevenness::{Caution, Unevenness, excess_weight, powers};
+pub(crate) use units::are_unequal;
 pub use units::{
     ClusterDeviations, Clusters, Correction, People, Units, allowance_for_clusters, bessel,
     df_of_sharing,

@@ -61,11 +61,15 @@ impl People {
         Weights { count: self.count.as_deref(), sampling: self.sampling.as_deref() }
     }
 
-    /// By more than rounding, even in single precision.
     pub fn has_unequal_weights(&self) -> bool {
         let all = self.sampling.as_deref().unwrap_or_default();
-        !all.iter().all(|weight| (weight - all[0]).abs() <= 1e-6 * all[0])
+        all.iter().any(|&weight| are_unequal(all[0], weight))
     }
+}
+
+/// Whether two weights differ by more than rounding, even in single precision.
+pub fn are_unequal(first: f64, second: f64) -> bool {
+    (second - first).abs() > 1e-6 * first
 }
 
 impl Clusters {

@@ -9,9 +9,11 @@
 use super::evidence::{Evidence, mean_and_squares};
 use crate::estimate::is_below;
 
-/// The variance that groups' mean weights are taken to have truly, relative to their scales. A group
-/// so large that chance adds less keeps its estimate, and the variance that it shows.
-const TRUE_VARIANCE: f64 = 0.01;
+/// The least variance that groups' mean weights are taken to have truly, relative to their scales.
+/// A group so large that chance adds less keeps its estimate, and the variance that it shows.
+const LEAST_TRUE_VARIANCE: f64 = 0.01;
+/// By how many standard deviations those means may scatter more than expected, and still by chance.
+const BENEFIT_OF_DOUBT: f64 = 2.0;
 
 /// The people over whom an estimate takes a mean: everyone, a share's, or one class.
 #[derive(Clone, Copy)]
@@ -103,18 +105,31 @@ fn drawn(evidence: &[Evidence], scales: &[f64], at: usize) -> Vec<Drawn> {
     let mean = each().map(|(_, weight)| weight).sum::<f64>() / people;
     let squares = each().map(|(part, weight)| (weight / mean).powi(2) * part.moments[0]);
     let effect = (squares.sum::<f64>() / people).max(1.0);
+    let gap = |part: Part, weight: f64| weight / mean / part.people - 1.0;
+    let gaps = Vec::from_iter(each().map(|(part, weight)| (part.people, gap(part, weight))));
+    let true_variance = true_variance(&gaps, effect - 1.0);
     let of_group = |(part, weight): (Part, f64)| {
         let noise = (effect - 1.0) / part.people;
-        let chance = noise / (noise + TRUE_VARIANCE);
+        let chance = noise / (noise + true_variance);
         Drawn {
             part,
             chance,
-            luck: 1.0 + chance * (weight / mean / part.people - 1.0),
+            luck: 1.0 + chance * gap(part, weight),
             noise,
             effect: part.effect() + chance * (effect - part.effect()),
         }
     };
     each().map(of_group).collect()
+}
+
+/// Of the groups' mean weights, from each one's people and gap, and the variance of one weight.
+/// Where groups differ in what the sampling goes by, so do those means, and that is not luck.
+fn true_variance(gaps: &[(f64, f64)], of_one: f64) -> f64 {
+    let sum = |term: fn(f64, f64) -> f64| gaps.iter().map(|&(n, gap)| term(n, gap)).sum::<f64>();
+    let (people, df) = (sum(|n, _| n), gaps.len() as f64 - 1.0);
+    let by_chance = (df + BENEFIT_OF_DOUBT * (2.0 * df).sqrt()) * of_one;
+    let excess = sum(|n, gap| n * gap * gap) - by_chance;
+    (excess / (people - sum(|n, _| n * n) / people)).max(LEAST_TRUE_VARIANCE)
 }
 
 /// By how much clusters raise the groups' variances, if at all.

@@ -4,7 +4,7 @@
 //! rates. A weight is so taken as the group's scale times a part that goes by outcome and score.
 
 use super::study::{Score, Study};
-use crate::estimate::is_below;
+use crate::curve::are_unequal;
 use crate::table::Cells;
 
 /// The scales are fitted within each class and so many ranges of the score.
@@ -14,6 +14,8 @@ const ROUNDS: usize = 20;
 pub struct Sampling {
     /// For each group.
     pub scales: Vec<f64>,
+    /// Everyone's design effect, apart from the scales.
+    pub effect: f64,
     /// Over the scales, the sums of each class's weights and of their squares. For those below the
     /// first cut, those below the second, and so on, and last for everyone.
     below: Vec<[[f64; 2]; 2]>,
@@ -24,18 +26,21 @@ impl Sampling {
     pub fn new(study: &Study, score: &Score) -> Option<Self> {
         study.weights.sampling?;
         let scales = scales(study, score)?;
-        let mut below = vec![[[0.0; 2]; 2]; score.cuts.len() + 1];
+        let (mut below, mut everyone) = (vec![[[0.0; 2]; 2]; score.cuts.len() + 1], 0.0);
         for (row, (&cell, &group)) in score.cells.iter().zip(study.groups).enumerate() {
             let (people, weight) = study.weights.of(row);
             let weight = weight / scales[group as usize];
             let band = score.cuts.partition_point(|&cut| cut <= cell as usize / 2);
             let sums = &mut below[band][cell as usize % 2];
             *sums = [sums[0] + people * weight, sums[1] + people * weight * weight];
+            everyone += if weight > 0.0 { people } else { 0.0 };
         }
         for band in 1..below.len() {
             below[band] = [0, 1].map(|i| [0, 1].map(|j| below[band][i][j] + below[band - 1][i][j]));
         }
-        Some(Self { scales, below })
+        let [controls, cases] = below[below.len() - 1];
+        let [weight, squares] = [0, 1].map(|at| controls[at] + cases[at]);
+        Some(Self { scales, effect: everyone / weight * (squares / weight), below })
     }
 
     /// What a person in each cell of a group's table typically weighs, to judge by everyone. Without
@@ -63,7 +68,7 @@ fn scales(study: &Study, score: &Score) -> Option<Vec<f64>> {
             let sums = &mut sums[group as usize][2 * range + cell as usize % 2];
             *sums = [sums[0] + people, sums[1] + people * weight];
             let most = &mut heaviest[group as usize];
-            is_uneven |= *most > 0.0 && is_below(weight.min(*most), weight.max(*most));
+            is_uneven |= *most > 0.0 && are_unequal(*most, weight);
             *most = weight.max(*most);
         }
     }

@@ -120,9 +120,10 @@ impl Study<'_> {
             }
         }
         let (mut across, evidence) = (vec![], Vec::from_iter(evidence));
+        let design_effect = sampling[0].as_ref().map_or(1.0, |sampling| sampling.effect);
         for wave in evidence.chunks(8) {
             across.extend(threads::map(wave, |(subject, evidence)| {
-                self.across(*subject, evidence, partition.n_clusters(), sampling[0].is_some())
+                self.across(*subject, evidence, partition.n_clusters(), design_effect)
             }));
             watcher(0.0)?;
         }
@@ -174,7 +175,7 @@ impl Study<'_> {
         subject: Subject,
         evidence: &[Evidence],
         n_clusters: f64,
-        has_unequal_weights: bool,
+        design_effect: f64,
     ) -> Across {
         let n_compared = evidence.partition_point(Evidence::has_variance);
         let compared = &evidence[..n_compared];
@@ -185,7 +186,7 @@ impl Study<'_> {
             evidence,
             test.mean_correlation,
             n_clusters,
-            has_unequal_weights,
+            design_effect,
             self.confidence,
         );
         let contrasts = match n_compared {

@@ -13,6 +13,8 @@ use crate::roots::root_from;
 /// A few groups can agree by chance. Like a few clusters, they may halve the margin that their
 /// people would have as one sample, and no more.
 const LEAST_MARGIN: f64 = 0.5;
+/// The design effect of weights from which that margin is kept whole.
+const UNEVEN: f64 = 1.1;
 
 #[derive(Debug, Clone)]
 pub struct Summary {
@@ -31,7 +33,7 @@ impl Summary {
         evidence: &[Evidence],
         correlation: f64,
         n_clusters: f64,
-        has_unequal_weights: bool,
+        design_effect: f64,
         confidence: Confidence,
     ) -> Self {
         let values = Vec::from_iter(evidence.iter().map(|own| own.value));
@@ -62,7 +64,8 @@ impl Summary {
             confidence,
         );
         // Groups that all lack their heavy people agree, so their scatter earns them nothing.
-        let kept = if has_unequal_weights { 1.0 } else { LEAST_MARGIN };
+        let unevenness = ((design_effect - 1.0) / (UNEVEN - 1.0)).clamp(0.0, 1.0);
+        let kept = LEAST_MARGIN + unevenness * (1.0 - LEAST_MARGIN);
         let floor = as_one_sample(evidence, confidence).map(|step| pooled.mean + kept * step);
         let limits = union(
             steps.map(|step| scale.moved(pooled.mean, step)),
