@@ -117,7 +117,7 @@ def paired(curve, sizes, is_rated, rng, missing=0.0):
     (shared, *own), lot = rng.normal(size=(3, len(y))), rng.random(len(y))
     a, b = (scores(curve, y, rng, is_rated, 0.7**0.5 * shared + 0.3**0.5 * it) for it in own)
     a, b = np.where(lot < missing, np.nan, a), np.where(1 - lot < missing, np.nan, b)
-    return partial(rv.compare_paired, y, a, b, fit=curve.model, partly_paired=missing > 0)
+    return partial(rv.compare_paired, y, a, b, model=curve.model, partly_paired=missing > 0)
 
 
 def partly_paired(*design):

@@ -313,17 +313,17 @@ class Curve(OfScores[counted.Counted]):
     def across_base_rates(
         self,
         threshold: Any,
-        base_rates: Any = None,
+        prevalence: Any = None,
         *,
         method: IndicatorMethod = "auto",
         confidence_level: float = 0.95,
     ) -> Table:
         """A cut-off's ``ppv``, ``npv`` and ``positive_rate`` at each base rate, by Bayes' rule.
 
-        The base rates are 0.01 ... 0.99 unless given. ``method="log"`` gives Mercaldo's limits.
+        ``prevalence`` lists them, by default 0.01 ... 0.99. ``method="log"`` is Mercaldo's.
         """
         return curves.across_base_rates(
-            self._counted, threshold, base_rates, method, confidence_level
+            self._counted, threshold, prevalence, method, confidence_level
         )
 
     def predictiveness(

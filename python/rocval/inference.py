@@ -132,7 +132,7 @@ def compare_paired(
     sensitivity: Rates = None,
     standardize: Standardize = None,
     prevalence: float | None = None,
-    fit: Model | None = None,
+    model: Model | None = None,
     partly_paired: bool = False,
     method: ComparisonMethod = "auto",
     alternative: Alternative = "two-sided",
@@ -156,12 +156,12 @@ def compare_paired(
     specificity, sensitivity, standardize
         A range for ``"partial_auc"``, as in :meth:`Curve.partial_auc`. Or one value, at which the
         other rate is read: ``statistic="sensitivity", specificity=0.9``.
-    fit
+    model
         Compares the curves that this model fits, and gives a :class:`FittedComparison`. The
         statistic may then be ``"parameters"``, for the binormal a and b together, and the method
         ``"wald"``, or ``"corroc"`` (or ``"rockit"``) for the bivariate binormal model.
     partly_paired
-        With ``fit``, a row that lacks one score still counts towards the other's curve.
+        With ``model``, a row that lacks one score still counts towards the other's curve.
     method
         ``"auto"`` combines the two default intervals and their correlation [1]_, and so keeps its
         level in small samples. ``"delong"`` [2]_ is the test that pROC prints, and ``"wald"`` its
@@ -206,7 +206,7 @@ def compare_paired(
     # An option either reaches the core or rules out the short way. A test tries every one.
     is_plain = (
         (specificity is None and sensitivity is None and standardize is None)
-        and (prevalence is None and fit is None and partly_paired is False and margin is None)
+        and (prevalence is None and model is None and partly_paired is False and margin is None)
         and (n_resamples is None and rng is None and stratify is None)
         and isinstance(progress, bool)
         and not data_options
@@ -229,12 +229,12 @@ def compare_paired(
         stratify,
         progress,
     )
-    if options.flag("partly_paired", partly_paired) and fit is None:
-        raise InputError(f"Partly paired data need a model. Add {option('fit', 'binormal')}.")
-    if fit is not None:
+    if options.flag("partly_paired", partly_paired) and model is None:
+        raise InputError(f"Partly paired data need a model. Add {option('model', 'binormal')}.")
+    if model is not None:
         from rocval.fits import comparison as fitted
 
-        return fitted.paired(sample, fit, partly_paired, question)
+        return fitted.paired(sample, model, partly_paired, question)
     return comparison.test(counted.count_paired(sample), True, question)
 
 
@@ -248,7 +248,7 @@ def compare_independent(
     sensitivity: Rates = None,
     standardize: Standardize = None,
     prevalence: float | None = None,
-    fit: Model | None = None,
+    model: Model | None = None,
     method: ComparisonMethod = "auto",
     alternative: Alternative = "two-sided",
     margin: Margin = None,
@@ -265,7 +265,7 @@ def compare_independent(
     different people too. For ``statistic="dor"`` there are ``"breslow-day"`` and, with its
     correction, ``"tarone"``; their estimate is the first odds ratio over the second.
 
-    Two fits of one model, or two curves with ``fit=``, give a :class:`FittedComparison`. Its
+    Two fits of one model, or two curves with ``model=``, give a :class:`FittedComparison`. Its
     methods are ``"auto"``, ``"wald"`` and, for the binormal model, ``"indroc"``.
 
     Examples
@@ -288,11 +288,11 @@ def compare_independent(
         stratify,
         progress,
     )
-    if fit is None and isinstance(curve_a, Curve) and isinstance(curve_b, Curve):
+    if model is None and isinstance(curve_a, Curve) and isinstance(curve_b, Curve):
         return comparison.test([curve_a._counted, curve_b._counted], False, question)
     from rocval.fits import comparison as fitted
 
-    return fitted.independent(_fits({"curve_a": curve_a, "curve_b": curve_b}, fit), question)
+    return fitted.independent(_fits({"curve_a": curve_a, "curve_b": curve_b}, model), question)
 
 
 def permutation_test(
@@ -351,5 +351,5 @@ def _fits(given: dict[str, Any], model: Model | None) -> list[Fit]:
         curves = [_counted(curve, name) for name, curve in given.items()]
         return [Fit(curve, choice.checked(model)) for curve in curves]
     if len(fits) < len(given) or model is not None:
-        raise InputError(f"Give two fits, or two curves with {option('fit')}, but not a mixture.")
+        raise InputError(f"Give two fits, or two curves with {option('model')}, but not a mixture.")
     return fits

@@ -324,6 +324,7 @@ def options(s):
         dict(criterion="ppv", at_least=low),
         dict(criterion="cost", cost=low),
         dict(fit="binormal"),
+        dict(model="binormal"),
         dict(model="kernel", bandwidth=low),
         dict(adjust={"b": s.b}),
         dict(adjust={"group": s.group}, categorical=["group"]),

@@ -34,7 +34,7 @@ def test_indroc_is_the_difference_over_its_standard_error():
     test = rv.compare_independent(a, b, method="indroc")
     z = (a.auc().value - b.auc().value) / np.hypot(a.auc().se, b.auc().se)
     assert [test.statistic, test.pvalue] == pytest.approx([z, 2 * stats.norm.sf(z)])
-    assert test == rv.compare_independent(FIRST, SECOND, fit="binormal", method="indroc")
+    assert test == rv.compare_independent(FIRST, SECOND, model="binormal", method="indroc")
     gap = np.subtract([*a.params.values()], [*b.params.values()])
     chi2 = gap @ np.linalg.solve(a.covariance + b.covariance, gap)
     both = rv.compare_independent(a, b, "parameters", method="indroc")
@@ -61,7 +61,7 @@ def test_paired_curves_take_the_score_statistic_of_each_persons_two_pulls():
     pulls = a[:, Y, A.astype(int)] - b[:, Y, B.astype(int)]
     chi2 = pulls.sum(axis=1) @ np.linalg.solve(pulls @ pulls.T, pulls.sum(axis=1))
 
-    test = rv.compare_paired(Y, A, B, "parameters", fit="binormal")
+    test = rv.compare_paired(Y, A, B, "parameters", model="binormal")
 
     assert test.statistic == pytest.approx(chi2, rel=1e-3)
 
@@ -70,7 +70,7 @@ def test_one_stray_case_does_not_tell_two_curves_apart():
     y, a = np.repeat([0, 1], 150), np.repeat([0, 1, 2, 1, 2, 3], [75, 70, 5, 5, 70, 75])
     b = np.where(np.arange(300) == 150, 0, a)
 
-    assert rv.compare_paired(y, a, b, "parameters", fit="binormal").pvalue > 0.3
+    assert rv.compare_paired(y, a, b, "parameters", model="binormal").pvalue > 0.3
     assert (
         rv.compare_independent(*(rv.roc(y, it).fit() for it in (a, b)), "parameters").pvalue > 0.3
     )
@@ -78,7 +78,7 @@ def test_one_stray_case_does_not_tell_two_curves_apart():
 
 def test_corroc_takes_equal_weights_as_none():
     def compare(**design):
-        return numbers(rv.compare_paired(Y, A, B, fit="binormal", method="corroc", **design))
+        return numbers(rv.compare_paired(Y, A, B, model="binormal", method="corroc", **design))
 
     assert compare(sample_weight=np.full(len(Y), 0.3)) == pytest.approx(compare())
 
@@ -86,7 +86,7 @@ def test_corroc_takes_equal_weights_as_none():
 @pytest.mark.parametrize("model", study.MODELS)
 def test_the_default_test_agrees_with_its_interval(model):
     def compare(a=A, b=B, **options):
-        return rv.compare_paired(Y, a, b, fit=model, **options)
+        return rv.compare_paired(Y, a, b, model=model, **options)
 
     test = compare()
     assert test.first == rv.roc(Y, A).fit(model).auc()
@@ -99,7 +99,7 @@ def test_the_default_test_agrees_with_its_interval(model):
 
 @pytest.mark.parametrize("method", ["auto", "wald", "corroc"])
 def test_parts_of_the_curve_and_margins(method):
-    how = {"fit": "binormal", "method": method}
+    how = {"model": "binormal", "method": method}
     area = rv.compare_paired(Y, A, B, **how)
     whole = rv.compare_paired(Y, A, B, "partial_auc", specificity=(0, 1), **how)
     assert numbers(whole) == pytest.approx(numbers(area), rel=1e-5)
@@ -115,9 +115,9 @@ def test_parts_of_the_curve_and_margins(method):
 def test_with_nobody_in_common_the_test_is_the_independent_one(method):
     half = np.arange(len(Y)) < 80
     a, b = np.where(half, A, np.nan), np.where(half, np.nan, B)
-    test = rv.compare_paired(Y, a, b, fit="binormal", method=method, partly_paired=True)
+    test = rv.compare_paired(Y, a, b, model="binormal", method=method, partly_paired=True)
     curves = [rv.roc(Y, x, nan_policy="omit") for x in (a, b)]
-    apart = rv.compare_independent(*curves, fit="binormal", method="indroc")
+    apart = rv.compare_independent(*curves, model="binormal", method="indroc")
     assert numbers(test) == pytest.approx(numbers(apart), rel=1e-5)
     assert any("0 with both scores, 80 with only the first" in note for note in test.notes)
 
@@ -125,7 +125,7 @@ def test_with_nobody_in_common_the_test_is_the_independent_one(method):
 def test_rockit_recovers_the_model_from_partly_paired_ratings():
     y, a, b = ratings(30_000)
     a[:5000], b[-8000:] = np.nan, np.nan
-    how = {"fit": "binormal", "partly_paired": True}
+    how = {"model": "binormal", "partly_paired": True}
     joint, apart = (rv.compare_paired(y, a, b, method=m, **how) for m in ("rockit", "auto"))
     assert joint.parameters["value"][:6] == pytest.approx([1.5, 0.8, 1, 1, 0.6, 0.6], abs=0.04)
     assert 0.85 * apart.estimate.se < joint.estimate.se < apart.estimate.se
@@ -134,7 +134,7 @@ def test_rockit_recovers_the_model_from_partly_paired_ratings():
 def test_corroc_pools_continuous_scores():
     rng, y = np.random.default_rng(2), np.arange(4000) % 2
     a, b = rng.multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]], 4000).T + y
-    test = rv.compare_paired(y, a, b, fit="binormal", method="corroc")
+    test = rv.compare_paired(y, a, b, model="binormal", method="corroc")
     assert test.parameters["value"][:6] == pytest.approx([1, 1, 1, 1, 0.8, 0.8], abs=0.09)
     assert "pooled" in test.notes[0]
 
@@ -142,14 +142,14 @@ def test_corroc_pools_continuous_scores():
 @pytest.mark.parametrize("method", ["auto", "corroc"])
 def test_counts_stand_for_rows_in_any_order(method):
     rows, count = np.unique([Y, A, B], axis=1, return_counts=True)
-    how = {"fit": "binormal", "method": method}
+    how = {"model": "binormal", "method": method}
     found = rv.compare_paired(*rows, count=count, **how)
     assert numbers(found) == pytest.approx(numbers(rv.compare_paired(Y, A, B, **how)))
 
 
 def test_copies_in_a_cluster_add_nothing():
     a = np.where(np.arange(160) < 30, np.nan, A)
-    how = {"fit": "binormal", "partly_paired": True}
+    how = {"model": "binormal", "partly_paired": True}
     once = rv.compare_paired(Y, a, B, cluster=np.arange(160), **how)
     y, a, b, cluster = (np.repeat(column, 3) for column in (Y, a, B, np.arange(160)))
     thrice = rv.compare_paired(y, a, b, cluster=cluster, sample_weight=np.full(480, 7), **how)
@@ -158,16 +158,16 @@ def test_copies_in_a_cluster_add_nothing():
 
 def test_a_row_with_neither_score_is_missing():
     a, b = (np.append(np.nan, x[1:]) for x in (A, B))
-    how = {"fit": "binormal", "partly_paired": True}
+    how = {"model": "binormal", "partly_paired": True}
     with pytest.raises(rv.InputError, match="1 missing value"):
         rv.compare_paired(Y, a, b, **how)
     found = rv.compare_paired(Y, a, b, nan_policy="omit", **how)
-    assert numbers(found) == numbers(rv.compare_paired(Y[1:], A[1:], B[1:], fit="binormal"))
+    assert numbers(found) == numbers(rv.compare_paired(Y[1:], A[1:], B[1:], model="binormal"))
 
 
 def test_a_degenerate_table_has_a_default_test_but_no_bivariate_fit():
     default, joint = (
-        rv.compare_paired(Y, Y, B, fit="binormal", method=m) for m in ("auto", "corroc")
+        rv.compare_paired(Y, Y, B, model="binormal", method=m) for m in ("auto", "corroc")
     )
     assert default.pvalue < 1e-3
     assert np.isnan(joint.pvalue)
@@ -177,10 +177,10 @@ def test_a_degenerate_table_has_a_default_test_but_no_bivariate_fit():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"fit": "kernel"}, "Kernel fits are not compared"),
-        ({"fit": None, "partly_paired": True}, "need a model"),
-        ({"fit": "proper", "method": "corroc"}, "for the binormal model"),
-        ({"fit": "proper", "statistic": "parameters"}, "for the binormal model"),
+        ({"model": "kernel"}, "Kernel fits are not compared"),
+        ({"model": None, "partly_paired": True}, "need a model"),
+        ({"model": "proper", "method": "corroc"}, "for the binormal model"),
+        ({"model": "proper", "statistic": "parameters"}, "for the binormal model"),
         ({"method": "corroc", "cluster": np.arange(160) // 2}, "independent rows"),
         ({"method": "indroc"}, "Choose from"),
         ({"statistic": "ppv"}, "not compared by"),
@@ -191,7 +191,7 @@ def test_a_degenerate_table_has_a_default_test_but_no_bivariate_fit():
 )
 def test_paired_refusals(options, message):
     with pytest.raises(rv.InputError, match=message):
-        rv.compare_paired(Y, A, B, **({"fit": "binormal"} | options))
+        rv.compare_paired(Y, A, B, **({"model": "binormal"} | options))
 
 
 @pytest.mark.parametrize(
@@ -228,5 +228,5 @@ def test_binormal_curves_cross_where_their_lines_do():
 
 @pytest.mark.parametrize("method", ["corroc", "rockit", "indroc"])
 def test_a_programs_name_without_a_model_says_what_to_add(method):
-    with pytest.raises(rv.InputError, match="Add fit='binormal'"):
+    with pytest.raises(rv.InputError, match="Add model='binormal'"):
         rv.compare_paired(Y, A, B, method=method)

@@ -122,7 +122,7 @@ def test_correlated_binormal(reference):
     entry = reference["correlated_binormal.corroc2_example"]
     counts = np.array([entry["values"]["absent"], entry["values"]["present"]])
     rows = np.indices(counts.shape).reshape(3, -1)
-    test = rv.compare_paired(*rows, count=counts.ravel(), fit="binormal", method="corroc")
+    test = rv.compare_paired(*rows, count=counts.ravel(), model="binormal", method="corroc")
     names, scores, values = (test.parameters[column] for column in ("name", "score", "value"))
     found = {
         **{

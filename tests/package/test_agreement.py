@@ -117,7 +117,7 @@ def test_whatever_is_made_of_binned_curves_says_so():
     [note] = first.notes
     for found in (
         rv.compare_independent(first, second),
-        rv.compare_independent(first, second, fit="binormal"),
+        rv.compare_independent(first, second, model="binormal"),
         rv.compare_many([first, second]),
         rv.power.auc(pilot=first, power=0.8, method="wald"),
     ):

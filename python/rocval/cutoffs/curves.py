@@ -64,7 +64,7 @@ def by_percentile(
 def across_base_rates(
     curve: Counted,
     threshold: Any,
-    base_rates: Any,
+    prevalence: Any,
     method: IndicatorMethod,
     confidence_level: float,
 ) -> Table:
@@ -73,7 +73,7 @@ def across_base_rates(
         options.share("confidence_level", confidence_level),
         options.text("method", method),
     )
-    rates = columns.shares("base_rates", base_rates, _PERCENTILES)
+    rates = columns.shares("prevalence", prevalence, _PERCENTILES)
     table = curve.counts.table(curve.cut(threshold))
     ppv, npv = (
         [table.estimate(indicator, name, level, rate, None) for rate in rates]

@@ -51,7 +51,7 @@ def independent(fits: Sequence[Fit], question: Question) -> FittedComparison:
 def paired(
     sample: gate.Sample, model: str, partly_paired: bool, question: Question
 ) -> FittedComparison:
-    _require_likelihood([options.text("fit", model)])
+    _require_likelihood([options.text("model", model)])
     asked = _asked(question)
     curves, rated, notes = _partly(sample) if partly_paired else (count_paired(sample), None, ())
     curves[0].require_both_classes()

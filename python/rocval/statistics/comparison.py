@@ -108,7 +108,7 @@ def orientation(curves: Sequence[Counted], hypothesis: hypotheses.Hypothesis) ->
 def _method(curves: Sequence[Counted], paired: bool, name: str) -> str:
     if name in ("indroc", "corroc", "rockit"):
         raise InputError(
-            f"{option('method', name)} compares fitted curves. Add {option('fit', 'binormal')}."
+            f"{option('method', name)} compares fitted curves. Add {option('model', 'binormal')}."
         )
     # Categories have no Pearson correlation, so Hanley and McNeil take Kendall's for them.
     has_labels = any(curve.scale.labels is not None for curve in curves)
