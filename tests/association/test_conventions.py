@@ -78,3 +78,13 @@ def test_copies_within_a_cluster_add_nothing(name):
     )
     found, expected = (getattr(result, "test", result).estimate for result in (found, expected))
     assert found.se == close(expected.se, 1e-7)
+
+
+def test_a_limit_near_which_no_fit_can_be_made_is_still_given():
+    outcome, score = np.repeat([0, 1], 4), [0.2, 0.2, 0.8, 0.8] * 2
+    known = [0, 0.2, 0.8, 1, 0, 0.2, 0.5, 0.8]
+    count = [1, 11_008_010, 7_006_009, 10**6, 10**6, 2_000_002, 10**6, 11_005_005]
+
+    found = rv.added_value(outcome, score, known, count=count).estimate
+
+    assert found.low < found.value < found.high

@@ -88,7 +88,8 @@ impl Fit<'_> {
             reach = if next.is_nan() { ((inside + outside) / 2.0).min(2.0 * reach) } else { next };
             start = nearest.clone();
         }
-        Ok(f64::NAN)
+        // Where no fit can be made near the limit, the nearest value known to lie beyond it.
+        Ok(at(outside))
     }
 
     /// The derivative of the profile log-likelihood by a coefficient that was held.
