@@ -154,6 +154,44 @@ def test_a_smooth_curve_on_the_diagonal_at_a_risk_of_zero(outcome, people):
     assert_scale_and_order_change_nothing(ask, columns, "1" * len(outcome), None)
 
 
+def test_a_band_at_a_risk_of_zero():
+    columns = [digits("111001100101"), digits("666666100606") / 10]
+
+    assert_scale_and_order_change_nothing(of_risks("smooth"), columns, "223111133233", None)
+
+
+def test_classes_that_a_marker_parts_exactly():
+    def ask(*rows, **design):
+        return rv.multiclass.pairwise(*rows, [0, 1, 2], **design)
+
+    columns = [np.repeat(it, [58, 49, 48, 45]) for it in ([0, 1, 1, 2], [0, 0, 1, 1])]
+
+    assert_scale_and_order_change_nothing(ask, columns, "1" * 200, None)
+
+
+def test_cases_whose_risks_move_alike():
+    columns = digits("000000000111"), digits("001111116666") / 10, digits("882288888888") / 10
+    count = digits("231213333233")
+
+    counted = rv.reclassification(*columns, count=count)
+    repeated = rv.reclassification(*(np.repeat(it, count) for it in columns))
+
+    np.testing.assert_allclose(numbers(counted.idi), numbers(repeated.idi), atol=1e-7)
+
+
+def test_a_variance_of_readers_that_cancels_is_zero():
+    modality, reader, case = np.indices((2, 2, 20)).reshape(3, -1)
+    truth = case >= 10
+    rating = truth ^ np.isin(np.arange(80), [11, 41, 55, 70])
+
+    for ids in np.random.default_rng(0).permuted(np.tile(np.arange(20), (20, 1)), axis=1):
+        rows = dict(modality=modality, reader=reader, case=ids[case], truth=truth, rating=rating)
+        test = rv.readers.analyze(rows).test
+
+        assert np.isnan(test.pvalue)
+        assert "agree exactly" in test.notes[0]
+
+
 def test_a_brier_score_that_no_outcome_moves_lies_within_its_limits():
     found = rv.survival.calibration(digits("27811635"), digits("01011101"), [0.5] * 8, horizon=4)
 

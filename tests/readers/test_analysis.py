@@ -282,7 +282,7 @@ def test_repeat_readings_are_averaged(rows):
 def test_where_nothing_varies_a_mean_still_has_an_interval(rows):
     found = analyze(rows.assign(rating=rows.truth))
     assert found.test.pvalue == 1
-    assert "nothing in the sample varies" in found.test.notes[0]
+    assert "agree exactly" in found.test.notes[0]
     assert 0.85 < found.modalities["low"][0] < 0.99
     apart = analyze(rows.assign(rating=rows.truth * (rows.modality == 1)))
     assert apart.test.estimate.value == 0.5

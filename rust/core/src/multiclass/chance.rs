@@ -56,7 +56,9 @@ impl Chance {
     }
 
     fn has_variance(&self) -> bool {
-        self.variance() > 0.0 && self.value > 0.0 && self.value < 1.0
+        let room = self.value.min(1.0 - self.value);
+        // More than the rounding of weights leaves where everybody is placed alike.
+        room > 0.0 && self.variance().sqrt() > 1e-12 * room
     }
 
     fn is_widened(&self) -> bool {

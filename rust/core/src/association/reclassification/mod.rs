@@ -6,7 +6,7 @@ mod nri;
 use super::sample::{Sample, sum_rows};
 use super::spread::Spread;
 use crate::Result;
-use crate::compare::revision::Revision;
+use crate::compare::revision::{ROUNDING, Revision};
 use crate::compare::{Alternative, Hypothesis, Test};
 use crate::count::Cell;
 use crate::error::{choose, require};
@@ -140,7 +140,9 @@ impl Judge<'_> {
                 f64::from(among.contains(&class)) * BETTER[class] / sample.totals[class]
             });
             let slope = |cell: Cell| {
-                factors[cell as usize % 2] * (change(cell as usize / 2) - means[cell as usize % 2])
+                let gap = change(cell as usize / 2) - means[cell as usize % 2];
+                // A class that moves alike has no skew, whatever the rounding of its mean.
+                if gap * gap > ROUNDING { factors[cell as usize % 2] * gap } else { 0.0 }
             };
             let value = among.iter().fold(0.0, |sum, &class| sum + BETTER[class] * means[class]);
             let lacking = sample.lacking(slope);

@@ -196,6 +196,9 @@ impl<'a> Anova<'a> {
         shared: f64,
         of_cases: f64,
     ) -> Contrast {
+        // Both are differences of covariances, which cancel only up to their rounding.
+        let [shared, of_cases] = [shared, of_cases]
+            .map(|part| if part.abs() < 1e-12 * self.covariances[0] { 0.0 } else { part });
         let (variance, df) = match self.rules.fixed {
             Fixed::Nothing if shared > 0.0 => {
                 (spread + shared, df * (1.0 + shared / spread).powi(2))

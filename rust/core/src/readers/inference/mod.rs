@@ -93,7 +93,7 @@ impl Contrast {
 
     fn note(&self) -> Option<String> {
         let why = match self.se() {
-            0.0 => "is 0, since nothing in the sample varies",
+            0.0 => "is 0, since the readers or the cases agree exactly",
             _ if self.variance < 0.0 => "is negative, as an unbiased one can be",
             se if se.is_nan() => "needs at least two readers",
             _ => return None,
