@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, log_ndtr, logit, ndtr, ndtri
 
 import rocval as rv
-from study.calibration import ESTIMATES
+from study.calibration import DISTANCES, ESTIMATES
 from study.harness import Drawn, Row
 from study.populations import Sampling
 
@@ -132,7 +132,7 @@ class Study:
         return rv.survival.calibration(*follow_up, self.stated, horizon=1, bins=1, **self.design)
 
 
-NAMES = [*ESTIMATES, "intercept", "nagelkerke", "nagelkerke_recalibrated"]
+NAMES = [*ESTIMATES, *DISTANCES, "intercept", "nagelkerke", "nagelkerke_recalibrated"]
 ROWS = [
     *(Row(f"`{name}`", attrgetter(f"binary.{name}")) for name in NAMES),
     *(Row(f"`{it}` at a horizon", attrgetter(f"timed.{it}")) for it in ("brier", "brier_skill")),

@@ -18,7 +18,8 @@ def coverage(name, levels, people, *, analyse=rv.calibration, controls_kept=1.0)
     """Each level is its share of people, their true risk and their stated one."""
     share, true, stated = np.transpose(levels)
     weight = np.r_[share * (1 - true), share * true]
-    everyone = analyse(np.repeat([0, 1], len(share)), np.tile(stated, 2), sample_weight=weight)
+    rows = np.repeat([0, 1], len(share)), np.tile(stated, 2)
+    everyone = analyse(*rows, count=np.round(1e9 * weight))
     truth, rng, held = getattr(everyone, name).value, np.random.default_rng(1), []
     for _ in range(400):
         level = rng.choice(len(share), people, p=share)
@@ -40,6 +41,22 @@ A_COIN_FOR_MOST = [(0.93, 0.47, 0.49), (0.07, 0.98, 0.9)]
 @pytest.mark.parametrize("name", SPREADS)
 def test_a_spread_allows_for_a_risk_that_was_not_drawn(name):
     assert coverage(name, RARE_HIGH_RISK, 25) >= 0.925
+
+
+def test_the_median_distance_allows_for_cases_where_none_were_seen():
+    assert coverage("e50", [(0.7, 0.02, 0.005), (0.2, 0.3, 0.3), (0.1, 0.6, 0.6)], 100) >= 0.925
+
+
+@pytest.mark.parametrize(
+    ("name", "levels"),
+    [
+        ("e50", [(0.51, 0.1, 0.1), (0.49, 0.4, 0.6)]),
+        ("e90", [(0.7, 0.05, 0.05), (0.205, 0.3, 0.3), (0.095, 0.6, 0.9)]),
+        ("e90", [(0.89, 0.05, 0.05), (0.11, 0.4, 0.7)]),
+    ],
+)
+def test_a_quantile_of_the_distances_may_leap_between_common_risks(name, levels):
+    assert coverage(name, levels, 600) >= 0.925
 
 
 @pytest.mark.parametrize("name", ["brier", "log_loss"])

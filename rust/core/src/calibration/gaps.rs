@@ -5,7 +5,7 @@ use super::distance::Distance;
 use super::risks::{Risks, Side, TIED, running_sums, sums};
 use super::smooth::{Fit, Precision};
 use crate::Result;
-use crate::estimate::{Estimate, Limits, NO_LIMITS};
+use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS};
 
 /// The mean or a quantile of everybody's distance.
 struct Summary {
@@ -13,17 +13,17 @@ struct Summary {
     /// Its error is taken to be that of the mean distance between these quantiles.
     window: Limits,
     /// What noise alone makes it, in the curve's standard errors over everybody and in that window.
-    /// Together they are about the same summary of a normal deviate's size.
+    /// Together they are about the same summary of a normal deviate's size; the split is by simulation.
     chance: [f64; 2],
 }
 
 const MEAN: Summary = Summary { quantile: None, window: [0.0, 1.0], chance: [0.8, 0.0] };
-const MEDIAN: Summary = Summary { quantile: Some(0.5), window: [0.4, 0.6], chance: [0.3, 0.35] };
+const MEDIAN: Summary = Summary { quantile: Some(0.5), window: [0.4, 0.6], chance: [0.15, 0.45] };
 const NINETIETH: Summary =
-    Summary { quantile: Some(0.9), window: [0.87, 0.93], chance: [1.64, 0.0] };
+    Summary { quantile: Some(0.9), window: [0.87, 0.93], chance: [1.0, 0.44] };
 
 /// What noise alone makes the maximum, in the mean and the largest standard error. By simulation.
-const CHANCE_MAXIMUM: [f64; 2] = [1.1, 0.3];
+const CHANCE_MAXIMUM: [f64; 2] = [0.7, 0.5];
 
 pub(super) struct Gaps<'a> {
     fit: &'a Fit<'a>,
@@ -89,9 +89,8 @@ impl<'a> Gaps<'a> {
     /// The curve's standard error near a level: if the risks are right, towards the diagonal and
     /// away from it.
     fn errors(&self, level: usize) -> [f64; 3] {
-        let Precision { if_right, errors, usual_errors, .. } = self.precision[self.nearest[level]];
-        let away = usize::from(self.fit.gap(level) > 0.0);
-        [if_right, usual_errors[1 - away], errors[away]]
+        let (near, gap) = (&self.precision[self.nearest[level]], self.fit.gap(level));
+        [near.if_right, near.usual_errors[usize::from(gap <= 0.0)], near.error_away(gap)]
     }
 
     fn mean_error(&self, which: usize) -> f64 {
@@ -144,11 +143,55 @@ impl<'a> Gaps<'a> {
             (summary.chance[0] * self.mean_error(which) + summary.chance[1] * in_window).powi(2)
         });
         let variance = [if_right, kept * towards * towards + of_people];
-        let low = Distance { value, chance, variance, bulge: 0.0, df: [influence.model_df(); 2] }
-            .lowest(risks.confidence);
+        let distance =
+            Distance { value, chance, variance, bulge: 0.0, df: [influence.model_df(); 2] };
         let z = risks.confidence.with_df(influence.df).z;
-        let high = value + z * (kept * away * away + of_people).sqrt();
+        let mut low = distance.lowest(risks.confidence);
+        let mut high = value + z * (kept * away * away + of_people).sqrt();
+        for (level, [down, up]) in summary.quantile.map_or(Ok(vec![]), |it| self.leaps(it, z))? {
+            let (value, [error, towards, away]) = (self.distance(level), self.errors(level));
+            if down > 0.0 {
+                let variance = [error * error, towards * towards];
+                let rest = Confidence { z: down * risks.confidence.z };
+                low = low.min(Distance { value, variance, ..distance }.lowest(rest));
+            }
+            if up > 0.0 {
+                high = high.max(value + up * z * away);
+            }
+        }
         Ok(self.finished(value, influence.variance.sqrt(), [low, high]))
+    }
+
+    /// Where many people share a risk, a quantile leaps between such levels. For each, how much of
+    /// the deviate `z` is left for the curve's error there, downwards and upwards, after the error
+    /// in the shares of people that would make it the quantile (Woodruff 1952).
+    fn leaps(&self, share: f64, z: f64) -> Result<Vec<(usize, Limits)>> {
+        let (Ranked { up_to, people }, error) =
+            (&self.ranked, self.error_of_share(share)?.max(TIED));
+        let left = |lacking: f64| (1.0 - (lacking.max(0.0) / (z * error)).powi(2)).max(0.0).sqrt();
+        let leap = |(&level, up_to): (&usize, &f64)| {
+            let (size, to) =
+                (self.fit.risks.weight(level) / self.fit.risks.total(), up_to / people);
+            let in_place = (to - size - share).max(share - to);
+            // A level that is large enough bounds the quantile wherever it ranks.
+            let lacking = [share, 1.0 - share].map(|needed| in_place.min(needed - size));
+            (size > error).then(|| (level, lacking.map(left)))
+        };
+        Ok(self.order.iter().zip(up_to).filter_map(leap).collect())
+    }
+
+    /// The standard error of a share of people, as the design shows it at the nearest division.
+    fn error_of_share(&self, share: f64) -> Result<f64> {
+        let Ranked { up_to, people } = &self.ranked;
+        let miss = |&place: &usize| ((up_to[place] / people - share).abs() / ROUNDING).round();
+        let Some(last) = (0..up_to.len() - 1).min_by(|a, b| miss(a).total_cmp(&miss(b))) else {
+            return Ok(0.0);
+        };
+        let mut is_within = vec![0.0; up_to.len()];
+        self.order[..=last].iter().for_each(|&level| is_within[level] = 1.0);
+        let found = self.fit.risks.mean(0..up_to.len(), |level| [is_within[level]; 2])?;
+        let seen = up_to[last] / people;
+        Ok((found.variance * share * (1.0 - share) / (seen * (1.0 - seen))).sqrt())
     }
 
     fn maximum(&self) -> Estimate {
@@ -168,8 +211,7 @@ impl<'a> Gaps<'a> {
         };
         // The true one may lie anywhere, so its upper limit is that of the whole band.
         let high = self.largest(|level| {
-            let [below, above] = self.precision[self.nearest[level]].margins();
-            (self.fit.gap(level) + above).max(below - self.fit.gap(level))
+            self.distance(level) + self.precision[self.nearest[level]].z * self.errors(level)[2]
         });
         self.finished(value, se, [distance.lowest(self.fit.risks.confidence), high])
     }

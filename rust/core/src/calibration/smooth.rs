@@ -74,12 +74,19 @@ pub(super) struct Precision {
     /// As many people would give a plain rate the same precision.
     pub people: f64,
     pub df: f64,
-    z: f64,
+    pub z: f64,
 }
 
 impl Precision {
-    pub fn margins(&self) -> Limits {
+    fn margins(&self) -> Limits {
         self.errors.map(|error| self.z * error)
+    }
+
+    /// How far the band reaches from the diagonal beyond a curve with this gap, in deviates. Its
+    /// other end can be the further one, as where nobody had the outcome.
+    pub fn error_away(&self, gap: f64) -> f64 {
+        let away = usize::from(gap > 0.0);
+        self.errors[away].max(self.errors[1 - away] - 2.0 * gap.abs() / self.z)
     }
 }
 
@@ -134,7 +141,9 @@ impl<'a> Fit<'a> {
             [squared, noise(self.lines[level].fitted.clamp(0.0, 1.0)), noise(risks.stated[level])]
         });
         let [z, usual] = [risks.confidence, Confidence::USUAL].map(|it| it.with_df(mean.df).z);
-        let by_weights = match risks.curve.has_unequal_weights() {
+        // A line that rests on risks of 0 or 1 has no noise but its rounding.
+        let is_noisy = stated_noise > TIED * TIED * says * Risks::noise(0.5, typical);
+        let by_weights = match is_noisy && risks.curve.has_unequal_weights() {
             true => risks.variance_if_right(line.levels.clone(), |risk| line.say(risk)).1,
             false => 1.0,
         };
