@@ -183,10 +183,10 @@ def test_a_variance_of_readers_that_cancels_is_zero():
     modality, reader, case = np.indices((2, 2, 20)).reshape(3, -1)
     truth = case >= 10
     rating = truth ^ np.isin(np.arange(80), [11, 41, 55, 70])
+    rows = {"modality": modality, "reader": reader, "truth": truth, "rating": rating}
 
     for ids in np.random.default_rng(0).permuted(np.tile(np.arange(20), (20, 1)), axis=1):
-        rows = dict(modality=modality, reader=reader, case=ids[case], truth=truth, rating=rating)
-        test = rv.readers.analyze(rows).test
+        test = rv.readers.analyze(rows | {"case": ids[case]}).test
 
         assert np.isnan(test.pvalue)
         assert "agree exactly" in test.notes[0]

@@ -149,3 +149,10 @@ def test_discrimination_cannot_pass_the_variance_of_a_coin():
         rv.calibration([0, 0, 0, 1, 1, 1], [0.1, 0.2, 0.6, 0.5, 0.8, 0.9]).discrimination.high
         == 0.25
     )
+
+
+def test_certain_risks_that_were_all_right_do_not_bound_the_log_loss():
+    found = rv.calibration([0, 0, 0, 1, 1, 1], [0, 0, 0, 1, 1, 1])
+
+    assert (found.log_loss.low, found.log_loss.high) == (0, np.inf)
+    assert (found.log_likelihood.low, found.log_likelihood.high) == (-np.inf, 0)

@@ -143,7 +143,9 @@ impl Risks<'_> {
         }
         let losses = self.stated_log_losses()?;
         let mean = self.mean_of_all(|level| [losses[CONTROL][level], losses[CASE][level]])?;
-        Ok(self.loss(mean, f64::INFINITY, log_losses))
+        let loss = self.loss(mean, f64::INFINITY, log_losses);
+        // Where every risk is 0 or 1, one more person could make it infinite.
+        Ok(if mean.value == 0.0 { Estimate { limits: [0.0, f64::INFINITY], ..loss } } else { loss })
     }
 
     /// Sampling weights are scaled to add up to the number of people.
