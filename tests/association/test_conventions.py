@@ -80,11 +80,23 @@ def test_copies_within_a_cluster_add_nothing(name):
     assert found.se == close(expected.se, 1e-7)
 
 
-def test_a_limit_near_which_no_fit_can_be_made_is_still_given():
-    outcome, score = np.repeat([0, 1], 4), [0.2, 0.2, 0.8, 0.8] * 2
-    known = [0, 0.2, 0.8, 1, 0, 0.2, 0.5, 0.8]
-    count = [1, 11_008_010, 7_006_009, 10**6, 10**6, 2_000_002, 10**6, 11_005_005]
+@pytest.mark.parametrize(
+    ("score", "known", "count", "limits"),
+    [
+        ("25858858", "28x25058", [1000, 1, 800, 1, 1, 1, 1, 1100], [2.416e34, 8.504e76]),
+        ("88858828", "88508x52", [1, 200, 100, 1, 200, 400, 200, 1], [3.399e-35, 5.453e-9]),
+        (
+            "22882288",
+            "028x0258",
+            [1, 11_008_010, 7_006_009, 10**6, 10**6, 2_000_002, 10**6, 11_005_005],
+            [3.902e32, 1.067e42],
+        ),
+    ],
+)
+def test_profile_limits_where_the_classes_are_nearly_separated(score, known, count, limits):
+    """The limits are from nested root searches in SciPy. A digit is tenths, and x is ten."""
+    columns = (["0123456789x".index(digit) / 10 for digit in it] for it in (score, known))
 
-    found = rv.added_value(outcome, score, known, count=count).estimate
+    found = rv.added_value(np.repeat([0, 1], 4), *columns, count=count).estimate
 
-    assert found.low < found.value < found.high
+    np.testing.assert_allclose([found.low, found.high], limits, rtol=0.01)

@@ -62,14 +62,17 @@ impl Fit<'_> {
         // Reaches are multiples of Wald's margin.
         let (mut reach, mut inside, mut outside) = (1.0, 0.0, f64::INFINITY);
         let mut start = moved(&self.scaled, &ridge, wald / ridge[place]);
-        let mut nearest = self.scaled.clone();
+        let mut last_inside = self.scaled.clone();
         for tries in 0..100 {
             start[place] = at(reach);
             let mut next = f64::NAN;
             match self.regression.ascend(start, place..place + 1, 1e-4) {
                 Err(Failure::Interrupted) => return Err(Failure::Interrupted),
                 // So far out that every risk is 0 or 1. Try again from nearer in.
-                Err(_) => next = (inside + reach) / 2.0,
+                Err(_) => {
+                    next = (inside + reach) / 2.0;
+                    start = moved(&last_inside, &ridge, (next - inside) * wald / ridge[place]);
+                }
                 Ok(held) => {
                     let root = (2.0 * (self.log_likelihood - held.log_likelihood)).max(0.0).sqrt();
                     *(if root < z.abs() { &mut inside } else { &mut outside }) = reach;
@@ -82,11 +85,13 @@ impl Fit<'_> {
                     if inside < newton && newton < outside {
                         next = newton.min(4.0 * reach);
                     }
-                    nearest = held.scaled;
+                    if root < z.abs() {
+                        last_inside.clone_from(&held.scaled);
+                    }
+                    start = held.scaled;
                 }
             }
             reach = if next.is_nan() { ((inside + outside) / 2.0).min(2.0 * reach) } else { next };
-            start = nearest.clone();
         }
         // Where no fit can be made near the limit, the nearest value known to lie beyond it.
         Ok(at(outside))
