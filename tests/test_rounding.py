@@ -82,6 +82,10 @@ TIES = {
             "03010033033102111330",
         ),
     ),
+    "a person who weighs as much as the error of a share": (
+        of_risks("e90"),
+        ("0000010001", "6014271248", "1111111111", None),
+    ),
     "a flat line": (of_risks("slope"), ("010100", "222666", "414144", None)),
     "its R²": (
         of_risks("nagelkerke_recalibrated"),

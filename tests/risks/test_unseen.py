@@ -59,6 +59,13 @@ def test_a_quantile_of_the_distances_may_leap_between_common_risks(name, levels)
     assert coverage(name, levels, 600) >= 0.925
 
 
+@pytest.mark.parametrize("name", ["e50", "emax"])
+def test_so_may_the_window_of_the_smooth_curve(name):
+    three_hold_two_thirds = [(0.113, 0.71, 0.548), (0.092, 0.95, 0.627), (0.453, 0.696, 0.631)]
+
+    assert coverage(name, [(0.342, 0.214, 0.179), *three_hold_two_thirds], 2000) >= 0.925
+
+
 @pytest.mark.parametrize("name", ["brier", "log_loss"])
 def test_so_does_a_loss_that_hardly_varies(name):
     assert coverage(name, A_COIN_FOR_MOST, 20) >= 0.925

@@ -2,6 +2,7 @@
 
 use super::bins::{ROUNDING, Ranked};
 use super::distance::Distance;
+use super::leaps::is_common;
 use super::risks::{Risks, Side, TIED, running_sums, sums};
 use super::smooth::{Fit, Precision};
 use crate::Result;
@@ -175,7 +176,7 @@ impl<'a> Gaps<'a> {
             let in_place = (to - size - share).max(share - to);
             // A level that is large enough bounds the quantile wherever it ranks.
             let lacking = [share, 1.0 - share].map(|needed| in_place.min(needed - size));
-            (size > error).then(|| (level, lacking.map(left)))
+            is_common(size, error).then(|| (level, lacking.map(left)))
         };
         Ok(self.order.iter().zip(up_to).filter_map(leap).collect())
     }
@@ -187,11 +188,9 @@ impl<'a> Gaps<'a> {
         let Some(last) = (0..up_to.len() - 1).min_by(|a, b| miss(a).total_cmp(&miss(b))) else {
             return Ok(0.0);
         };
-        let mut is_within = vec![0.0; up_to.len()];
-        self.order[..=last].iter().for_each(|&level| is_within[level] = 1.0);
-        let found = self.fit.risks.mean(0..up_to.len(), |level| [is_within[level]; 2])?;
-        let seen = up_to[last] / people;
-        Ok((found.variance * share * (1.0 - share) / (seen * (1.0 - seen))).sqrt())
+        let mut is_within = vec![false; up_to.len()];
+        self.order[..=last].iter().for_each(|&level| is_within[level] = true);
+        self.fit.risks.error_of_share(share, |level| is_within[level])
     }
 
     fn maximum(&self) -> Estimate {

@@ -9,7 +9,7 @@ use crate::machine::lanes::{LANES, Lanes};
 use crate::machine::simd::vectorized;
 
 /// The share of people that each local line is fitted to.
-const SPAN: f64 = 2.0 / 3.0;
+pub(super) const SPAN: f64 = 2.0 / 3.0;
 
 /// A line needs risks that spread over this share of their whole range. Otherwise it is level.
 const LEAST_SPREAD: f64 = 1e-3;
@@ -19,6 +19,7 @@ pub(super) struct Lowess<'a> {
     cases: &'a [f64],
     weights: Vec<f64>,
     pub ranked: Ranked,
+    span: f64,
 }
 
 /// The line that is fitted around one risk.
@@ -40,13 +41,14 @@ fn nearness(distance: f64) -> f64 {
 }
 
 impl<'a> Lowess<'a> {
-    pub fn new(risks: &Risks<'a>) -> Self {
+    pub fn new(risks: &Risks<'a>, span: f64) -> Self {
         let weights = (0..risks.stated.len()).map(|level| risks.weight(level)).collect();
         Self {
             stated: risks.stated,
             cases: &risks.curve.levels.weights[CASE],
             weights,
             ranked: risks.ranked(),
+            span,
         }
     }
 
@@ -59,7 +61,7 @@ impl<'a> Lowess<'a> {
     /// The distance to the furthest of the nearest people who make up the span.
     fn radius(&self, level: usize) -> f64 {
         let (at, Ranked { up_to, people }) = (self.stated[level], &self.ranked);
-        let wanted = (SPAN * people + ROUNDING).floor().max(2.0) - ROUNDING;
+        let wanted = (self.span * people + ROUNDING).floor().max(2.0) - ROUNDING;
         let is_enough = |risk: f64| {
             let Range { start, end } = self.within(at, (risk - at).abs());
             up_to[end - 1] - start.checked_sub(1).map_or(0.0, |below| up_to[below]) >= wanted

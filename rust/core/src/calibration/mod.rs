@@ -11,6 +11,7 @@ mod ends;
 mod estimates;
 mod gaps;
 mod isotonic;
+mod leaps;
 mod losses;
 mod lowess;
 mod mean;

@@ -1,7 +1,7 @@
 //! The smooth calibration curve, and its band.
 
 use super::gaps::Gaps;
-use super::lowess::{Line, Lowess};
+use super::lowess::{Line, Lowess, SPAN};
 use super::risks::{Risks, TIED, clustered_units, sums};
 use crate::Result;
 use crate::cutoffs::merged;
@@ -24,13 +24,21 @@ pub struct Smooth {
 impl Risks<'_> {
     pub fn smooth(&self) -> Result<Smooth> {
         if self.stated.len() <= MOST_LEVELS {
-            return Fit::new(*self).summary();
+            return self.smooth_at_each_level();
         }
         let (starts, stated) = self.coarse_groups();
         let mut curve = merged(self.curve, &starts);
         let group = |level: usize| starts.partition_point(|&start| start <= level) as u32 - 1;
         curve.units = clustered_units(self.curve, group);
-        Fit::new(Risks { curve: &curve, stated: &stated, ..*self }).summary()
+        Risks { curve: &curve, stated: &stated, ..*self }.smooth_at_each_level()
+    }
+
+    fn smooth_at_each_level(&self) -> Result<Smooth> {
+        let fit = Fit::new(*self, SPAN);
+        let on_grid = fit.precisions()?;
+        let mut smooth = fit.summary(&on_grid)?;
+        fit.allow_for_leaps(&on_grid, &mut smooth)?;
+        Ok(smooth)
     }
 
     /// The first level and the mean risk of groups that are narrow both in risk and in their
@@ -91,8 +99,8 @@ impl Precision {
 }
 
 impl<'a> Fit<'a> {
-    fn new(risks: Risks<'a>) -> Self {
-        let (lowess, stated) = (Lowess::new(&risks), risks.stated);
+    pub fn new(risks: Risks<'a>, span: f64) -> Self {
+        let (lowess, stated) = (Lowess::new(&risks, span), risks.stated);
         let lines = threads::map(threads::ranges(stated.len(), 256), |levels| {
             levels.map(|level| lowess.line(level)).collect::<Vec<_>>()
         });
@@ -171,9 +179,12 @@ impl<'a> Fit<'a> {
         })
     }
 
-    fn summary(&self) -> Result<Smooth> {
-        let on_grid =
-            self.grid.iter().map(|&level| self.precision(level)).collect::<Result<Vec<_>>>()?;
+    /// At each point of the grid.
+    pub fn precisions(&self) -> Result<Vec<Precision>> {
+        self.grid.iter().map(|&level| self.precision(level)).collect()
+    }
+
+    pub fn summary(&self, on_grid: &[Precision]) -> Result<Smooth> {
         let point = |(&level, precision): (&usize, &Precision)| {
             let (rate, [below, above]) =
                 (self.lines[level].fitted.clamp(0.0, 1.0), precision.margins());
@@ -181,8 +192,8 @@ impl<'a> Fit<'a> {
                 .map(|value| value.clamp(0.0, 1.0))
         };
         Ok(Smooth {
-            points: self.grid.iter().zip(&on_grid).map(point).collect(),
-            distances: Gaps::new(self, &on_grid).summaries()?,
+            points: self.grid.iter().zip(on_grid).map(point).collect(),
+            distances: Gaps::new(self, on_grid).summaries()?,
         })
     }
 }
