@@ -1,6 +1,7 @@
 //! Threads, vector instructions and memory. None of them changes a result.
 
 mod allocator;
+pub(crate) mod elementary;
 pub(crate) mod lanes;
 pub(crate) mod memory;
 pub(crate) mod replicate;

@@ -1,11 +1,14 @@
 //! Estimators that take the hazard to rise exponentially with the score, as Cox's model does.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use super::cohort::{Cohort, Fate, Sample, gather};
 use super::ranking::Ranking;
 use super::tally::{AHEAD, Tally};
 use crate::error::require;
+use crate::machine::elementary::exp;
+use crate::machine::simd::vectorized;
 use crate::{Error, Result};
 
 /// Beyond this many tied events, Efron's sum over them is taken by the midpoint rule.
@@ -45,7 +48,7 @@ struct Cox<'a> {
 }
 
 impl<'a> Cox<'a> {
-    /// By Newton's method, kept within the bracket that the gradient's signs give.
+    /// Steps are kept within the bracket that the gradient's signs give.
     fn fit(sample: Sample<'a>, ranking: &'a Ranking, ties: Ties) -> Result<Self> {
         let scores = gather(&standardized(ranking)?, &ranking.levels)?;
         let mut model = Self { sample, ranking, scores, slope: 0.0 };
@@ -57,9 +60,12 @@ impl<'a> Cox<'a> {
         }
         let mut bracket = [f64::NEG_INFINITY, f64::INFINITY];
         for _ in 0..200 {
-            let ([gradient, information], slope) = (model.derivatives(ties), model.slope);
-            let step = gradient / information.max(f64::MIN_POSITIVE);
-            if step.abs().min(bracket[1] - bracket[0]) < 1e-11 * (1.0 + slope.abs()) {
+            let ([newton, step], slope) =
+                (steps(vectorized!(model.derivatives(ties))), model.slope);
+            // What a step leaves of the error is about its cube.
+            if newton.abs() < 1e-6 * (1.0 + slope.abs()) {
+                return Ok(Self { slope: slope + step, ..model });
+            } else if bracket[1] - bracket[0] < 1e-11 * (1.0 + slope.abs()) {
                 return Ok(model);
             }
             bracket[usize::from(step < 0.0)] = slope;
@@ -102,37 +108,48 @@ impl<'a> Cox<'a> {
 
     /// The score with the highest hazard, of `top` and these rows'.
     fn riskiest(&self, rows: Range<usize>, top: f64) -> f64 {
-        let riskier = |top: f64, own: f64| if self.slope * (own - top) > 0.0 { own } else { top };
-        self.scores_of(rows).fold(top, riskier)
+        let scores = self.scores_of(rows);
+        match self.slope < 0.0 {
+            true => scores.fold(top, |top, own| if own < top { own } else { top }),
+            false => scores.fold(top, |top, own| if own > top { own } else { top }),
+        }
     }
 
+    #[inline(always)]
     fn hazard_ratio(&self, score: f64, top: f64) -> f64 {
-        if score == top { 1.0 } else { libm::exp((self.slope * (score - top)).min(HEADROOM)) }
+        exp((self.slope * (score - top)).min(HEADROOM))
     }
 
+    #[inline(always)]
     fn hazard(&self, row: usize, top: f64) -> f64 {
         self.sample.weight(row) * self.hazard_ratio(self.score(row), top)
     }
 
-    /// The log partial likelihood's gradient and information.
-    fn derivatives(&self, ties: Ties) -> [f64; 2] {
-        let (mut at_risk, mut top) = ([0.0; 3], self.last_score());
-        let (mut gradient, mut information) = (0.0, 0.0);
+    /// Adds each row's hazard times the powers 0 to 3 of its score, as measured from `top`.
+    #[inline(always)]
+    fn add_powers(&self, mut sums: [f64; 4], rows: Range<usize>, top: f64) -> [f64; 4] {
+        for row in rows {
+            let (hazard, x) = (self.hazard(row, top), self.score(row) - top);
+            let powers = [1.0, x, x * x, x * x * x];
+            (0..4).for_each(|i| sums[i] += hazard * powers[i]);
+        }
+        sums
+    }
+
+    /// The log partial likelihood's gradient, its information, and the information's slope.
+    #[inline(always)]
+    fn derivatives(&self, ties: Ties) -> [f64; 3] {
+        let (mut at_risk, mut top) = ([0.0; 4], self.last_score());
+        let (mut gradient, mut information, mut skew) = (0.0, 0.0, 0.0);
         for (cases, others) in moments(self.sample.cohort) {
             let new_top = self.riskiest(cases.start..others.end, top);
             if new_top != top {
-                let ([total, first, second], shift) = (at_risk, top - new_top);
-                at_risk =
-                    [total, first + shift * total, second + shift * (2.0 * first + shift * total)]
-                        .map(|sum| sum * self.hazard_ratio(top, new_top));
+                let ratio = self.hazard_ratio(top, new_top);
+                at_risk = shifted(at_risk, top - new_top).map(|sum| sum * ratio);
                 top = new_top;
             }
-            let add_moments = |sums: [f64; 3], row: usize| {
-                let (hazard, score) = (self.hazard(row, top), self.score(row) - top);
-                [sums[0] + hazard, sums[1] + hazard * score, sums[2] + hazard * score * score]
-            };
-            let survivors = others.fold(at_risk, add_moments);
-            let failing = cases.clone().fold([0.0; 3], add_moments);
+            let survivors = self.add_powers(at_risk, others, top);
+            let failing = self.add_powers([0.0; 4], cases.clone(), top);
             let (mut people, mut weight) = (0.0, 0.0);
             for row in cases {
                 people += self.sample.weights.of(row).0;
@@ -144,14 +161,36 @@ impl<'a> Cox<'a> {
             let terms = turns.min(MOST_TERMS);
             for term in 0..terms as u32 {
                 let left = 1.0 - (f64::from(term) + 0.5) / terms + 0.5 / turns;
-                let [total, first, second] = [0, 1, 2].map(|i| survivors[i] + left * failing[i]);
-                gradient -= weight / terms * (first / total);
-                information += weight / terms * (second / total - (first / total).powi(2));
+                let sums: [f64; 4] = from_fn(|i| survivors[i] + left * failing[i]);
+                let powers: [f64; 4] = from_fn(|i| sums[i] / sums[0]);
+                let [.., variance, third] = shifted(powers, -powers[1]);
+                gradient -= weight / terms * powers[1];
+                information += weight / terms * variance;
+                skew += weight / terms * third;
             }
-            at_risk = [0, 1, 2].map(|i| survivors[i] + failing[i]);
+            at_risk = from_fn(|i| survivors[i] + failing[i]);
         }
-        [gradient, information]
+        [gradient, information, skew]
     }
+}
+
+/// From sums of the powers 0 to 3 of x to those of x + `by`.
+#[inline(always)]
+fn shifted([total, first, second, third]: [f64; 4], by: f64) -> [f64; 4] {
+    [
+        total,
+        first + by * total,
+        second + by * (2.0 * first + by * total),
+        third + by * (3.0 * second + by * (3.0 * first + by * total)),
+    ]
+}
+
+/// Newton's step, and the one to the root if the information changes exponentially. It does where
+/// a few extreme scores hold most of the hazard, and there Newton's steps crawl.
+fn steps([gradient, information, skew]: [f64; 3]) -> [f64; 2] {
+    let newton = gradient / information.max(f64::MIN_POSITIVE);
+    let bend = (newton * skew / information).max(-0.99);
+    [newton, if bend.is_normal() { newton * (libm::log1p(bend) / bend) } else { newton }]
 }
 
 /// Each level's score, rising with risk over a range of 1, with the middle level at 0.
@@ -212,21 +251,33 @@ impl IncidentAreas {
             rescalings: 0,
         };
         let mut found = Self::default();
-        for (cases, others) in moments(sample.cohort) {
-            risk_set.make_room(cases.start..others.end)?;
-            (cases.start..others.end).for_each(|row| risk_set.add_case(row));
-            others.for_each(|row| risk_set.add_control(row));
-            let (failing, controls) = (
-                cases.clone().map(|row| sample.weight(row)).sum::<f64>(),
-                risk_set.as_controls.total,
-            );
-            if failing > 0.0 && cases.start < ended {
-                found.times.push(sample.cohort.time[cases.start]);
-                found.areas.push(risk_set.wins / risk_set.as_cases.total / controls);
-                found.shares.push(failing / (failing + controls));
+        vectorized!({
+            for (cases, others) in moments(sample.cohort) {
+                risk_set.make_room(cases.start..others.end)?;
+                for row in (cases.start..others.end).rev() {
+                    risk_set.fetch(row.saturating_sub(AHEAD));
+                    risk_set.add_case(row);
+                    if row >= others.start {
+                        risk_set.add_control(row);
+                    }
+                }
+                let failing: f64 = cases.clone().map(|row| sample.weight(row)).sum();
+                let controls = risk_set.as_controls.total;
+                if failing > 0.0 && cases.start < ended {
+                    found.times.push(sample.cohort.time[cases.start]);
+                    found.areas.push(risk_set.wins / risk_set.as_cases.total / controls);
+                    found.shares.push(failing / (failing + controls));
+                }
+                for row in cases.clone() {
+                    // Thousands of tied cases push one another out of the cache.
+                    if row + AHEAD < cases.end {
+                        risk_set.fetch(row + AHEAD);
+                    }
+                    risk_set.add_control(row);
+                }
             }
-            cases.for_each(|row| risk_set.add_control(row));
-        }
+            Ok::<_, Error>(())
+        })?;
         for column in [&mut found.times, &mut found.areas, &mut found.shares] {
             column.reverse();
         }
@@ -271,23 +322,22 @@ impl RiskSet<'_> {
         Ok(())
     }
 
-    /// The row's level. Rows of one time are taken in order, so a later one's is fetched ahead.
-    fn level(&self, row: usize) -> usize {
-        if let Some(&ahead) = self.model.ranking.levels.get(row + AHEAD) {
-            self.as_cases.prefetch(ahead as usize);
-            self.as_controls.prefetch(ahead as usize);
-        }
-        self.model.ranking.level(row)
+    #[inline(always)]
+    fn fetch(&self, row: usize) {
+        self.as_cases.prefetch(self.model.ranking.level(row));
+        self.as_controls.prefetch(self.model.ranking.level(row));
     }
 
+    #[inline(always)]
     fn add_case(&mut self, row: usize) {
-        let (level, hazard) = (self.level(row), self.model.hazard(row, self.top));
+        let (level, hazard) = (self.model.ranking.level(row), self.model.hazard(row, self.top));
         self.wins += hazard * self.as_controls.below(level);
         self.as_cases.add(level, hazard);
     }
 
+    #[inline(always)]
     fn add_control(&mut self, row: usize) {
-        let (level, weight) = (self.level(row), self.model.sample.weight(row));
+        let (level, weight) = (self.model.ranking.level(row), self.model.sample.weight(row));
         self.wins += weight * (self.as_cases.total - self.as_cases.below(level));
         self.as_controls.add(level, weight);
     }
