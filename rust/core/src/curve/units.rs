@@ -177,7 +177,9 @@ impl Units {
             let batches = ids.chunks(256).zip(self.cells[rows.clone()].chunks(256));
             for (start, (ids, cells)) in rows.step_by(256).zip(batches) {
                 for ((found, &cell), &id) in found.iter_mut().zip(cells).zip(ids) {
-                    memory::prefetch(&sums[id as usize - low]);
+                    // A cluster's sums may lie across two lines of the cache.
+                    let [first, .., last] = &sums[id as usize - low];
+                    [first, last].into_iter().for_each(|sum| memory::prefetch(sum));
                     *found = look_up(cell);
                 }
                 for (row, ((&id, &cell), &found)) in (start..).zip(zip(ids, cells).zip(&found)) {

@@ -44,7 +44,9 @@ impl<'a> Text<'a> {
     }
 }
 
+/// Two to a line of the cache.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Entry<'a> {
     hash: u32,
     code: u32,
@@ -80,19 +82,17 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn fetch_ahead(&self, batch: &[(u32, Text)]) {
-        if self.0.len() > MOST_SLOTS_IN_CACHE {
-            for &(hash, _) in batch {
-                // An entry, or the one after it, may reach into the next line of the cache.
-                let slot = self.0.as_ptr().wrapping_add(self.home(hash));
-                [slot, slot.wrapping_add(2)].into_iter().for_each(prefetch);
-            }
-            for &(hash, _) in batch.iter().filter(|(_, text)| matches!(text, Text::Long(_))) {
-                if let Some(Entry { text: Text::Long(text), .. }) =
-                    self.0[self.find(hash, |_| true)]
-                {
-                    [&text[0], &text[text.len() - 1]].into_iter().for_each(|end| prefetch(end));
-                }
+    /// The slot at which a search starts, and the next line of the cache, into which it may run.
+    #[inline(always)]
+    fn fetch_slots(&self, hash: u32) {
+        let slot = self.0.as_ptr().wrapping_add(self.home(hash));
+        [slot, slot.wrapping_add(2)].into_iter().for_each(prefetch);
+    }
+
+    fn fetch_long_texts(&self, batch: &[(u32, Text)]) {
+        for &(hash, _) in batch.iter().filter(|(_, text)| matches!(text, Text::Long(_))) {
+            if let Some(Entry { text: Text::Long(text), .. }) = self.0[self.find(hash, |_| true)] {
+                [&text[0], &text[text.len() - 1]].into_iter().for_each(|end| prefetch(end));
             }
         }
     }
@@ -109,9 +109,15 @@ pub fn text_codes<'a>(
         require!(first_rows.len() < MOST, "A column can hold at most {MOST} different labels.");
         table.make_room(first_rows.len() + codes.len());
         batch.clear();
-        let hashed = |text| (FxBuildHasher.hash_one(text) as u32, Text::new(text));
-        batch.extend(texts.by_ref().take(BATCH).map(hashed));
-        table.fetch_ahead(&batch);
+        // Slots arrive while the next texts are hashed.
+        batch.extend(texts.by_ref().take(BATCH).map(|text| {
+            let hash = FxBuildHasher.hash_one(text) as u32;
+            table.fetch_slots(hash);
+            (hash, Text::new(text))
+        }));
+        if table.0.len() > MOST_SLOTS_IN_CACHE {
+            table.fetch_long_texts(&batch);
+        }
         for ((row, code), &(hash, text)) in (start..).zip(codes).zip(&batch) {
             let slot = table.find(hash, |entry| entry.text == text);
             let entry = table.0[slot].get_or_insert_with(|| {

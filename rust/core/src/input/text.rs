@@ -1,7 +1,7 @@
 //! Labels and ids that are text, of which a registry may hold millions.
 
 use super::key::{Key, key_of_float};
-use crate::machine::threads;
+use crate::machine::{memory, threads};
 
 /// Texts in UTF-8, end to end.
 #[derive(Default)]
@@ -22,7 +22,12 @@ impl Texts {
 
     pub fn take(&self, places: &[usize]) -> Self {
         let mut taken = Self::default();
-        places.iter().for_each(|&place| taken.push(self.get(place)));
+        let text = |at: usize| {
+            let text = self.get(places[at]);
+            memory::prefetch(text.as_ptr());
+            text
+        };
+        memory::in_two_steps(places.len(), text, |_, text| taken.push(text));
         taken
     }
 

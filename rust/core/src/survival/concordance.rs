@@ -105,7 +105,7 @@ impl<'a> Pairs<'a> {
             let row = row_at(step);
             passed.prefetch(rung(row_at((step + AHEAD).min(cohort.len() - 1))));
             // Tied cases wait for one another, so that they form no pair.
-            if step > 0 && !cohort.is_tied_case(row.max(row_at(step - 1))) {
+            if step > 0 && (row > self.ended || !cohort.is_tied_case(row.max(row_at(step - 1)))) {
                 for waited in waiting..step {
                     // Thousands of them push one another out of the cache.
                     if waited + AHEAD < step {
@@ -118,6 +118,9 @@ impl<'a> Pairs<'a> {
                     }
                 }
                 waiting = step;
+            }
+            if side == Side::Cases && row >= self.ended {
+                continue;
             }
             let (factor, below) = (self.factor(row, partners, side), passed.below(rung(row)));
             let concordant = if side == Side::Cases { below } else { passed.total - below };

@@ -7,6 +7,7 @@ use super::censoring::Censoring;
 use super::cohort::{Census, Cohort, Fate, Sample};
 use super::influence::Influence;
 use super::ranking::Ranking;
+use super::tally::AHEAD;
 use crate::curve::{Headcount, People, Units, excess_weight, powers};
 use crate::error::require;
 use crate::input::{CASE, CONTROL};
@@ -209,11 +210,16 @@ impl<'a> Horizon<'a> {
         amount: impl Fn(usize) -> f64,
     ) -> Result<[Vec<f64>; 2]> {
         let mut sums = [memory::zeros(ranking.n_levels())?, memory::zeros(ranking.n_levels())?];
-        memory::in_two_steps(
-            self.rows().len(),
-            |row| (self.class(row), level(row), amount(row)),
-            |_, (class, level, amount)| sums[class][level] += amount,
-        );
+        // The censored add nothing, so they all go to one level and spare a miss of the cache.
+        let fate = &self.sample.cohort.fate;
+        let level =
+            |row| level(row) * usize::from((row >= self.ended) | (fate[row] != Fate::Censored));
+        for row in self.rows() {
+            if row + AHEAD < self.rows().end {
+                memory::prefetch(&sums[self.class(row + AHEAD)][level(row + AHEAD)]);
+            }
+            sums[self.class(row)][level(row)] += amount(row);
+        }
         Ok(sums)
     }
 
