@@ -232,6 +232,7 @@ impl<'a> Decomposition<'a> {
             variance,
             bulge,
             df: [df; 2],
+            band: 0.0,
         };
         if side == Side::Low {
             distance = self.of_few_cases(distance, chance.if_right / chance.mean, clustering);

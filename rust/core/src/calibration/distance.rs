@@ -20,6 +20,8 @@ pub(super) struct Distance {
     /// How far that variance lies above their mean halfway between the two.
     pub bulge: f64,
     pub df: [f64; 2],
+    /// If its upper limit is a whole band's: the distance that is halfway to being missed by that.
+    pub band: f64,
 }
 
 impl Distance {
@@ -36,7 +38,8 @@ impl Distance {
                 .map(|[at_zero, found]| at_zero + (found - at_zero) * way);
             let variance = variance + 4.0 * way * (1.0 - way) * self.bulge;
             let (square, chance) = (distance * distance, chance.max(f64::MIN_POSITIVE));
-            let z = near + (far - near) * square / (square + DISCERNIBLE * chance);
+            let halfway = DISCERNIBLE * chance + self.band * self.band;
+            let z = near + (far - near) * square / (square + halfway);
             // The root of a central chi-square has half the variance of a far noncentral one's.
             let variance = variance * (square + chance / 2.0) / (square + chance);
             self.value <= (square + chance).sqrt() + z * variance.sqrt()

@@ -23,8 +23,8 @@ const MEDIAN: Summary = Summary { quantile: Some(0.5), window: [0.4, 0.6], chanc
 const NINETIETH: Summary =
     Summary { quantile: Some(0.9), window: [0.87, 0.93], chance: [1.0, 0.44] };
 
-/// What noise alone makes the maximum, in the mean and the largest standard error. By simulation.
-const CHANCE_MAXIMUM: [f64; 2] = [0.7, 0.5];
+/// The maximum's [`Distance::band`], in the curve's largest standard error. By simulation.
+const BAND: f64 = 5.0;
 
 pub(super) struct Gaps<'a> {
     fit: &'a Fit<'a>,
@@ -144,8 +144,14 @@ impl<'a> Gaps<'a> {
             (summary.chance[0] * self.mean_error(which) + summary.chance[1] * in_window).powi(2)
         });
         let variance = [if_right, kept * towards * towards + of_people];
-        let distance =
-            Distance { value, chance, variance, bulge: 0.0, df: [influence.model_df(); 2] };
+        let distance = Distance {
+            value,
+            chance,
+            variance,
+            bulge: 0.0,
+            df: [influence.model_df(); 2],
+            band: 0.0,
+        };
         let z = risks.confidence.with_df(influence.df).z;
         let mut low = distance.lowest(risks.confidence);
         let mut high = value + z * (kept * away * away + of_people).sqrt();
@@ -197,16 +203,16 @@ impl<'a> Gaps<'a> {
         let level = self.order[self.order.len() - 1];
         let (value, [if_right, towards, _]) = (self.distance(level), self.errors(level));
         let Precision { se, people, df, .. } = self.precision[self.nearest[level]];
-        let chance = CHANCE_MAXIMUM[0] * self.mean_error(0)
-            + CHANCE_MAXIMUM[1] * self.largest(|level| self.errors(level)[0]);
+        let noisiest = self.largest(|level| self.errors(level)[0]);
         let distance = Distance {
             // It tends to lie at an end, on a few people, so it is corrected for continuity.
             value: (value - 0.5 / people).max(0.0),
-            // A maximum that is real owes nothing to the noise elsewhere.
-            chance: [chance * chance, 0.0],
+            // Noise alone makes it about the largest error. One that is real owes nothing to that.
+            chance: [noisiest * noisiest, 0.0],
             variance: [if_right * if_right, towards * towards],
             bulge: 0.0,
             df: [df; 2],
+            band: BAND * noisiest,
         };
         // The true one may lie anywhere, so its upper limit is that of the whole band.
         let high = self.largest(|level| {
