@@ -24,14 +24,26 @@ pub(super) struct Distance {
     pub band: f64,
 }
 
+fn one_sided(confidence: Confidence) -> Confidence {
+    Confidence { z: (-normal_quantile(2.0 * confidence.tail())).max(0.0) }
+}
+
 impl Distance {
+    /// The chance at zero for which the usual lower limit leaves zero at this value. The value is
+    /// for known errors, and grows as Student's t does.
+    pub fn chance_for(value: f64, variance: f64, df: f64) -> f64 {
+        let usual = Confidence::USUAL;
+        let margin = one_sided(usual).with_df(df).z * (variance / 2.0).sqrt();
+        (value * usual.with_df(df).z / usual.z - margin).max(0.0).powi(2)
+    }
+
     /// The least true distance that could well have come out this large.
     ///
     /// No upper limit falls below a distance that is lost in the noise, so there the lower limit
     /// takes both tails, as in Feldman and Cousins's (1998) intervals.
     pub fn lowest(&self, confidence: Confidence) -> f64 {
-        let one_sided = Confidence { z: (-normal_quantile(2.0 * confidence.tail())).max(0.0) };
-        let (near, far) = (one_sided.with_df(self.df[0]).z, confidence.with_df(self.df[1]).z);
+        let (near, far) =
+            (one_sided(confidence).with_df(self.df[0]).z, confidence.with_df(self.df[1]).z);
         let is_plausible = |distance: f64| {
             let way = distance / self.value;
             let [chance, variance] = [self.chance, self.variance]

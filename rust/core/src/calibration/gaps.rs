@@ -25,6 +25,9 @@ const NINETIETH: Summary =
 
 /// The maximum's [`Distance::band`], in the curve's largest standard error. By simulation.
 const BAND: f64 = 5.0;
+/// A correction for continuity makes the maximum's lower limit cautious, so it leaves zero at this
+/// share of a rare peak. By simulation.
+const OF_RARE_PEAK: f64 = 0.945;
 
 pub(super) struct Gaps<'a> {
     fit: &'a Fit<'a>,
@@ -203,16 +206,16 @@ impl<'a> Gaps<'a> {
         let level = self.order[self.order.len() - 1];
         let (value, [if_right, towards, _]) = (self.distance(level), self.errors(level));
         let Precision { se, people, df, .. } = self.precision[self.nearest[level]];
-        let noisiest = self.largest(|level| self.errors(level)[0]);
+        let peak = OF_RARE_PEAK * self.fit.rare_peak(self.precision);
         let distance = Distance {
             // It tends to lie at an end, on a few people, so it is corrected for continuity.
             value: (value - 0.5 / people).max(0.0),
-            // Noise alone makes it about the largest error. One that is real owes nothing to that.
-            chance: [noisiest * noisiest, 0.0],
+            // A maximum that is real owes nothing to the noise elsewhere.
+            chance: [Distance::chance_for(peak, if_right * if_right, df), 0.0],
             variance: [if_right * if_right, towards * towards],
             bulge: 0.0,
             df: [df; 2],
-            band: BAND * noisiest,
+            band: BAND * self.largest(|level| self.errors(level)[0]),
         };
         // The true one may lie anywhere, so its upper limit is that of the whole band.
         let high = self.largest(|level| {

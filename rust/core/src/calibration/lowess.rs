@@ -28,7 +28,7 @@ pub(super) struct Line {
     /// Its height at that risk.
     pub fitted: f64,
     at: f64,
-    radius: f64,
+    per_radius: f64,
     /// A person's say is their nearness times this polynomial in their signed distance.
     say: [f64; 2],
 }
@@ -82,7 +82,13 @@ impl<'a> Lowess<'a> {
         let tilt =
             if variance.sqrt() * radius > LEAST_SPREAD * range { -centre / variance } else { 0.0 };
         let say = [(1.0 - tilt * centre) / weight, tilt / weight];
-        Line { levels, fitted: say[0] * cases + say[1] * cases_first, at, radius, say }
+        Line {
+            levels,
+            fitted: say[0] * cases + say[1] * cases_first,
+            at,
+            per_radius: 1.0 / radius,
+            say,
+        }
     }
 
     /// Sums weighted by nearness: of people times 1, d and d², and of cases times 1 and d.
@@ -115,7 +121,7 @@ impl Line {
     /// How far the fitted height moves with the outcome of a unit of weight at this risk.
     #[inline(always)]
     pub fn say(&self, risk: f64) -> f64 {
-        let distance = (risk - self.at) / self.radius;
+        let distance = (risk - self.at) * self.per_radius;
         nearness(distance) * (self.say[0] + self.say[1] * distance)
     }
 }

@@ -19,6 +19,7 @@ mod null;
 mod observed;
 mod omnibus;
 mod overfit;
+mod peak;
 mod predictiveness;
 mod recalibration;
 mod risks;
