@@ -165,3 +165,9 @@ def test_certain_risks_that_were_all_right_do_not_bound_the_log_loss():
 
     assert (found.log_loss.low, found.log_loss.high) == (0, np.inf)
     assert (found.log_likelihood.low, found.log_likelihood.high) == (-np.inf, 0)
+
+
+def test_one_outlying_risk_does_not_hide_a_distance_that_thousands_show():
+    found = rv.calibration([1, 0, 1, 0, 1], [0.01, 0.01, 0.02, 0.02, 0.6], count=[1000] * 4 + [1])
+
+    assert 0.45 < found.emax.low < found.emax.value

@@ -20,7 +20,7 @@ pub(super) struct Distance {
     /// How far that variance lies above their mean halfway between the two.
     pub bulge: f64,
     pub df: [f64; 2],
-    /// If its upper limit is a whole band's: the distance that is halfway to being missed by that.
+    /// An upper limit that is the far edge of a band can miss only true distances above about this.
     pub band: f64,
 }
 
@@ -29,8 +29,8 @@ fn one_sided(confidence: Confidence) -> Confidence {
 }
 
 impl Distance {
-    /// The chance at zero for which the usual lower limit leaves zero at this value. The value is
-    /// for known errors, and grows as Student's t does.
+    /// The [`Self::chance`] at zero that makes a 95% lower limit positive from this `value` on.
+    /// With few degrees of freedom the value is first raised, by Student's t over the normal deviate.
     pub fn chance_for(value: f64, variance: f64, df: f64) -> f64 {
         let usual = Confidence::USUAL;
         let margin = one_sided(usual).with_df(df).z * (variance / 2.0).sqrt();

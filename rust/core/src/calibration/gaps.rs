@@ -6,6 +6,7 @@ use super::leaps::is_common;
 use super::risks::{Risks, Side, TIED, running_sums, sums};
 use super::smooth::{Fit, Precision};
 use crate::Result;
+use crate::distributions::normal_quantile;
 use crate::estimate::{Confidence, Estimate, Limits, NO_LIMITS};
 
 /// The mean or a quantile of everybody's distance.
@@ -23,11 +24,16 @@ const MEDIAN: Summary = Summary { quantile: Some(0.5), window: [0.4, 0.6], chanc
 const NINETIETH: Summary =
     Summary { quantile: Some(0.9), window: [0.87, 0.93], chance: [1.0, 0.44] };
 
-/// The maximum's [`Distance::band`], in the curve's largest standard error. By simulation.
+/// The median size of a normal deviate.
+const MEDIAN_DEVIATE: f64 = 0.6745;
+
+/// [`Distance::band`] for the maximum, in units of the curve's largest standard error. By simulation.
 const BAND: f64 = 5.0;
 /// A correction for continuity makes the maximum's lower limit cautious, so it leaves zero at this
 /// share of a rare peak. By simulation.
-const OF_RARE_PEAK: f64 = 0.945;
+const OF_RARE_PEAK: f64 = 0.96;
+/// The points of a curve count as this many independent chances of a false alarm. By simulation.
+const LOOKS: f64 = 8.0;
 
 pub(super) struct Gaps<'a> {
     fit: &'a Fit<'a>,
@@ -146,6 +152,8 @@ impl<'a> Gaps<'a> {
         let chance = [(0, error), (1, towards)].map(|(which, in_window)| {
             (summary.chance[0] * self.mean_error(which) + summary.chance[1] * in_window).powi(2)
         });
+        // It is no less than for one normal deviate, which is all that a window of one level holds.
+        let chance = [chance[0].max(MEDIAN_DEVIATE.powi(2) * if_right), chance[1]];
         let variance = [if_right, kept * towards * towards + of_people];
         let distance = Distance {
             value,
@@ -221,7 +229,18 @@ impl<'a> Gaps<'a> {
         let high = self.largest(|level| {
             self.distance(level) + self.precision[self.nearest[level]].z * self.errors(level)[2]
         });
-        self.finished(value, se, [distance.lowest(self.fit.risks.confidence), high])
+        let low = distance.lowest(self.fit.risks.confidence).max(self.largest_for_sure());
+        self.finished(value, se, [low, high])
+    }
+
+    /// The largest distance that one point shows beyond doubt, however noisy the curve is elsewhere.
+    fn largest_for_sure(&self) -> f64 {
+        let strict = Confidence { z: -normal_quantile(self.fit.risks.confidence.tail() / LOOKS) };
+        let least = |(&level, at): (&usize, &Precision)| {
+            let [if_right, towards, _] = self.errors(level);
+            self.distance(level) - 0.5 / at.people - strict.with_df(at.df).z * if_right.max(towards)
+        };
+        self.fit.grid.iter().zip(self.precision).map(least).fold(0.0, f64::max)
     }
 
     fn finished(&self, value: f64, se: f64, [low, high]: Limits) -> Estimate {

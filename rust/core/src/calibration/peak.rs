@@ -45,7 +45,7 @@ fn rare_peak(errors: &[f64], neighbours: &[f64]) -> f64 {
     if largest == 0.0 {
         return 0.0;
     }
-    // Hunter's (1976) bound on the chance of a peak so high, as a deviate.
+    // Hunter's (1976) bound on the probability of such a peak on one side, as a deviate.
     let deviate = |peak: f64| {
         let z = |point: usize| -peak * (largest / errors[point]);
         let each: f64 = (0..errors.len()).map(|point| normal_cdf(z(point))).sum();
@@ -53,9 +53,10 @@ fn rare_peak(errors: &[f64], neighbours: &[f64]) -> f64 {
         -normal_quantile(each - neighbours.iter().enumerate().map(both).sum::<f64>())
     };
     // That is nearly straight in the peak, which mostly lies between these two.
-    let [low, high] = [Confidence::USUAL.z, 2.5];
+    let wanted = Confidence::USUAL.z;
+    let [low, high] = [wanted, 2.5];
     let [at_low, at_high] = [low, high].map(deviate);
-    largest * (low + (high - low) * (low - at_low) / (at_high - at_low))
+    largest * (low + (high - low) * (wanted - at_low) / (at_high - at_low))
 }
 
 #[cfg(test)]
