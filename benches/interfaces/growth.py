@@ -40,4 +40,8 @@ def retimed(cell, surveys, runs):
     """By the medians of fresh runs. The sizes take turns, so that a slow spell weighs on both."""
     costs = [[survey.afresh(cell) for survey in surveys] for _ in range(runs)]
     small, large = (map(median, zip(*own, strict=True)) for own in zip(*costs, strict=True))
-    return Growth.of(cell, small, large, is_retimed=True)
+    found = Growth.of(cell, small, large, is_retimed=True)
+    if found.memory > n_log_n(*(survey.n for survey in surveys)):
+        small, large = ((0, survey.peak_alone(cell)) for survey in surveys)
+        return found._replace(memory=Growth.of(cell, small, large).memory)
+    return found

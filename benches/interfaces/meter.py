@@ -16,6 +16,7 @@ import pyarrow as pa
 from rocval import _core
 
 _SECONDS_OF_REPEATS = 0.03
+_LONG = 0.2
 _MOST_RUNS = 30
 _BYTES_A_ROW = 250
 _M_ARENA_MAX = -8
@@ -38,10 +39,10 @@ class Cost(NamedTuple):
 
 
 def cost(source, names):
-    """The quickest of a few runs, or a single one if it is long."""
+    """The quickest of a few runs, or a single one if it is long. The first may load modules."""
     seconds, peak = once(source, names)
     times = [seconds]
-    while sum(times) < _SECONDS_OF_REPEATS and len(times) < _MOST_RUNS:
+    while seconds < _LONG and sum(times[1:]) < _SECONDS_OF_REPEATS and len(times) < _MOST_RUNS:
         times.append(_seconds(source, names))
     return Cost(min(times), peak, seconds)
 

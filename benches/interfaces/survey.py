@@ -1,7 +1,9 @@
 """Runs the calls on a cohort of one size."""
 
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from functools import lru_cache
+from multiprocessing import get_context
 from timeit import repeat
 from typing import NamedTuple
 
@@ -58,6 +60,11 @@ class Survey:
         with chdir(self.folder):
             return meter.once(cell.source, self._names(cell.source, cell.container))
 
+    def peak_alone(self, cell):
+        """The bytes in a new process. Here, allocators hold memory that earlier calls freed."""
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            return process.submit(_peak, self.n, self.folder, cell).result()
+
     def _chosen(self, sources):
         return [source for source in sources if any(word in source for word in self.options.only)]
 
@@ -100,3 +107,9 @@ class Survey:
     def _untidy(self, of_readings):
         untidy = cohort.untidy_readings if of_readings else cohort.untidy
         return untidy(self._held(of_readings, CLEAN))
+
+
+def _peak(n, folder, cell):
+    """Of a second run, since the first loads modules."""
+    survey = Survey(n, folder, None, None)
+    return [survey.afresh(cell) for _ in range(2)][1][1]
