@@ -100,3 +100,23 @@ def test_profile_limits_where_the_classes_are_nearly_separated(score, known, cou
     found = rv.added_value(np.repeat([0, 1], 4), *columns, count=count).estimate
 
     np.testing.assert_allclose([found.low, found.high], limits, rtol=0.01)
+
+
+def test_a_profile_limit_beside_the_kink_that_an_outlier_makes():
+    """The limit is from nested root searches in SciPy."""
+    outcome, score = [1, 0, 1, 1, 0, 0], [-0.193, -0.0731, 0.398, 0.602, -0.0977, -8.46]
+
+    assert rv.odds_ratio(outcome, score, method="likelihood-ratio").per_point.low == close(
+        0.9566, 1e-4
+    )
+
+
+def test_a_profile_limit_where_the_coefficients_are_huge_and_precise():
+    found = rv.odds_ratio(
+        [0, 1, 1, 1, 0, 1],
+        [-117.5766, 234.58362, -531.78068, -159.83278, -1334.1965, 556.84421],
+        adjust=[-0.18366978, -0.53116092, 0.45699747, -0.11622803, 1.7987091, -0.78534901],
+        count=[100_000, 10, 10, 100_000, 100_000, 10],
+    ).per_point
+
+    assert found.high / found.value == close(1.047, 1e-3)

@@ -48,7 +48,7 @@ struct Cox<'a> {
 }
 
 impl<'a> Cox<'a> {
-    /// Steps are kept within the bracket that the gradient's signs give.
+    /// By Newton's method with a bend, kept within the bracket that the gradient's signs give.
     fn fit(sample: Sample<'a>, ranking: &'a Ranking, ties: Ties) -> Result<Self> {
         let scores = gather(&standardized(ranking)?, &ranking.levels)?;
         let mut model = Self { sample, ranking, scores, slope: 0.0 };
@@ -185,10 +185,11 @@ fn shifted([total, first, second, third]: [f64; 4], by: f64) -> [f64; 4] {
     ]
 }
 
-/// Newton's step, and the one to the root if the information changes exponentially. It does where
-/// a few extreme scores hold most of the hazard, and there Newton's steps crawl.
+/// Newton's step, and the step to the root if the information is exponential in the slope. That is
+/// so where a few extreme scores hold most of the hazard, and Newton's steps would crawl.
 fn steps([gradient, information, skew]: [f64; 3]) -> [f64; 2] {
     let newton = gradient / information.max(f64::MIN_POSITIVE);
+    // Below -1 there would be no root. This allows some five of Newton's steps at once.
     let bend = (newton * skew / information).max(-0.99);
     [newton, if bend.is_normal() { newton * (libm::log1p(bend) / bend) } else { newton }]
 }

@@ -69,8 +69,13 @@ impl<'a> Regression<'a> {
             let changes = step.iter().zip(&scaled).map(|(step, at)| step.abs() / (1.0 + at.abs()));
             let change = changes.fold(0.0, f64::max);
             // Nearly collinear terms leave rounding noise that no further step removes.
-            if change < precision || (change < 1e-4 && change >= last_change) {
-                let log_likelihood = point.log_likelihood + dot(&step, &point.gradient) / 2.0;
+            let has_settled = change < precision || (change < 1e-4 && change >= last_change);
+            // A small share of a huge coefficient can still be too far for a parabola to hold.
+            let gain = dot(&step, &point.gradient) / 2.0;
+            let is_near = step.iter().all(|step| step.abs() < 1e-3)
+                || gain < 1e-8 - 1e-14 * point.log_likelihood;
+            if has_settled && is_near {
+                let log_likelihood = point.log_likelihood + gain;
                 let scaled = moved(&scaled, &step, 1.0);
                 return Ok(Fit {
                     log_likelihood,

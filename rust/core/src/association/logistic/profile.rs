@@ -82,7 +82,9 @@ impl Fit<'_> {
                     if (newton - reach).abs() < (close + rounding) * reach {
                         return Ok(at(newton));
                     }
-                    if inside < newton && newton < outside {
+                    // Newton's steps can cycle around a kink, so halving soon takes every other turn.
+                    let may_cycle = tries > 5 && tries % 2 == 0;
+                    if inside < newton && newton < outside && !may_cycle {
                         next = newton.min(4.0 * reach);
                     }
                     if root < z.abs() {
