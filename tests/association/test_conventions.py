@@ -120,3 +120,15 @@ def test_a_profile_limit_where_the_coefficients_are_huge_and_precise():
     ).per_point
 
     assert found.high / found.value == close(1.047, 1e-3)
+
+
+def test_a_profile_limit_on_the_cliff_that_a_wild_value_makes():
+    """The limit is from nested root searches in SciPy."""
+    found = rv.odds_ratio(
+        [1, 0, 1, 0, 0, 0, 1, 0, 0, 1],
+        [-0.427, 0.467, 2_790_000, -0.299, 1.99, 1.13, 0.37, 2.05, -0.67, 3],
+        adjust=[4.19, -21.8, -7.58, -1.21, -3.18, -0.351, -0.149, -0.763, 0.305, -0.317],
+        method="likelihood-ratio",
+    ).per_point
+
+    assert np.log(found.low) == close(1.6088e-6, 1e-3)

@@ -79,7 +79,9 @@ impl Fit<'_> {
                     let newton = reach + (root - z.abs()) * root / (held.slope(place) * wald);
                     // Where Wald's limit is this close the line is so straight that one step will do.
                     let close = if tries == 0 { 2e-3 } else { 1e-5 };
-                    if (newton - reach).abs() < (close + rounding) * reach {
+                    // The step is short on the cliff that an outlier makes, too.
+                    let is_near = (root - z.abs()).abs() < 0.01 * z.abs();
+                    if is_near && (newton - reach).abs() < (close + rounding) * reach {
                         return Ok(at(newton));
                     }
                     // Newton's steps can cycle around a kink, so halving soon takes every other turn.
