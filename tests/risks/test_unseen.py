@@ -97,6 +97,7 @@ def test_observed_over_expected_allows_for_heavy_controls_of_high_risk():
         pytest.param(474, "`miscalibration_low`", id="the same with the classes exchanged"),
         pytest.param(10300, "`emax`", id="the curve is noisy where few people are"),
         pytest.param(10998, "`emax`", id="the same with weights"),
+        pytest.param(10052, "`e50`", id="the median lies within one level"),
         pytest.param(630, "`observed_expected_low`", id="a sample of one risk"),
         pytest.param(735, "`observed_expected`", id="no heavy control at the top"),
         pytest.param(735, "`in_the_large`", id="the same for the intercept"),
